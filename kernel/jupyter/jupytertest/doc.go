@@ -1,0 +1,2 @@
+// Package jupytertest finds the real Jupyter for tests that need it.
+package jupytertest
