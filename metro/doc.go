@@ -1,0 +1,2 @@
+// Package metro explores the Metropolis algorithm: targets, chains, their spectra, and sampling.
+package metro
