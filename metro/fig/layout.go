@@ -1,0 +1,163 @@
+package fig
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// insets are the distances from the edges of a figure to its data.
+type insets struct{ left, right, bottom, top vg.Length }
+
+func (a insets) atLeast(b insets) insets {
+	return insets{max(a.left, b.left), max(a.right, b.right), max(a.bottom, b.bottom), max(a.top, b.top)}
+}
+
+func (a insets) crop(c draw.Canvas) draw.Canvas {
+	return draw.Crop(c, a.left, -a.right, a.bottom, -a.top)
+}
+
+// A layout is a single plot made ready for a canvas of one size.
+type layout struct {
+	figure *Figure
+	plot   plot.Plot // a copy with its ranges settled and no title
+	title  string
+	axes   insets // the room that the axes take
+	all    insets // that, with the title, the colour bar and the legend
+}
+
+// draw draws the figure on the whole of c.
+func (f *Figure) draw(c draw.Canvas) error {
+	if f.plot == nil {
+		return f.drawPanels(c)
+	}
+	l, err := f.layOut(c)
+	if err != nil {
+		return err
+	}
+	return l.draw(c, l.all)
+}
+
+func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
+	l := &layout{figure: f, plot: *f.plot}
+	p := &l.plot
+	if f.bare {
+		useTypesetter(p)
+	}
+	if !f.bare || f.x.log || f.x.limits != nil {
+		if err := f.x.settle(&p.X, "X"); err != nil {
+			return nil, err
+		}
+	}
+	if !f.bare || f.y.log || f.y.limits != nil {
+		if err := f.y.settle(&p.Y, "Y"); err != nil {
+			return nil, err
+		}
+	}
+	size := c.Size()
+	l.title, p.Title.Text = wrap(p.Title.Text, p.Title.TextStyle, size.X-2*margin), ""
+
+	// The ticks depend on the room for the data, and that on the ticks' labels.
+	area := c
+	for range 2 {
+		fitTicks(p, area.Size())
+		data := p.DataCanvas(c)
+		l.axes = insets{data.Min.X - c.Min.X, c.Max.X - data.Max.X, data.Min.Y - c.Min.Y, c.Max.Y - data.Max.Y}
+		l.all = insets{
+			left:   margin + l.axes.left,
+			right:  margin + max(l.axes.right, f.bar.width()+f.legendWidth(), 6*px),
+			bottom: margin + l.axes.bottom,
+			top:    margin + max(l.axes.top, 6*px),
+		}
+		if l.title != "" {
+			l.all.top += p.Title.TextStyle.Height(l.title) + p.Title.Padding
+		}
+		area = l.dataArea(c, l.all)
+	}
+	return l, nil
+}
+
+// useTypesetter lets the plain text of a caller's plot hold exponents.
+func useTypesetter(p *plot.Plot) {
+	for _, style := range []*text.Style{
+		&p.Title.TextStyle, &p.Legend.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label,
+	} {
+		if plain, ok := style.Handler.(text.Plain); ok {
+			style.Handler = scriptText{plain}
+		}
+	}
+}
+
+// fitTicks chooses as many ticks as a data area of this size can label.
+func fitTicks(p *plot.Plot, size vg.Point) {
+	if t, ok := p.Y.Tick.Marker.(ticker); ok {
+		t.most = max(int(size.Y/(36*px)), 3)
+		p.Y.Tick.Marker = t
+	}
+	t, ok := p.X.Tick.Marker.(ticker)
+	if !ok {
+		return
+	}
+	for t.most = max(int(size.X/(48*px)), 3); t.most > 3; t.most-- {
+		var labels, widest vg.Length
+		for _, tick := range t.Ticks(p.X.Min, p.X.Max) {
+			if !tick.IsMinor() {
+				labels, widest = labels+1, max(widest, p.X.Tick.Label.Width(tick.Label))
+			}
+		}
+		if labels*(widest+12*px) <= size.X {
+			break
+		}
+	}
+	p.X.Tick.Marker = t
+}
+
+// dataArea returns the part of c inside in, narrowed about its centre if the aspect is to be equal.
+func (l *layout) dataArea(c draw.Canvas, in insets) draw.Canvas {
+	c = in.crop(c)
+	if !l.figure.equal {
+		return c
+	}
+	length := func(a *plot.Axis, log bool) float64 {
+		if log {
+			return log10(a.Max) - log10(a.Min)
+		}
+		return math.Abs(a.Max - a.Min)
+	}
+	ratio := vg.Length(length(&l.plot.Y, l.figure.y.log) / length(&l.plot.X, l.figure.x.log))
+	size := c.Size()
+	dx, dy := max(size.X-size.Y/ratio, 0)/2, max(size.Y-size.X*ratio, 0)/2
+	return insets{dx, dx, dy, dy}.crop(c)
+}
+
+// draw draws the plot on c with its data inside in.
+func (l *layout) draw(c draw.Canvas, in insets) error {
+	if room := in.crop(c).Size(); !(room.X > 10*px && room.Y > 10*px) {
+		return fmt.Errorf("fig: a plot of %.0f×%.0f pixels has no room for data beside its labels; enlarge it with Resize",
+			c.Size().X/px, c.Size().Y/px)
+	}
+	f, p := l.figure, &l.plot
+	if p.BackgroundColor != nil {
+		c.SetColor(p.BackgroundColor)
+		c.Fill(c.Path())
+		p.BackgroundColor = nil
+	}
+	area := l.dataArea(c, in)
+	outer := draw.Crop(area, -l.axes.left, l.axes.right, -l.axes.bottom, l.axes.top)
+	area = p.DataCanvas(outer)
+	p.Draw(outer)
+
+	if l.title != "" {
+		style := p.Title.TextStyle
+		half := style.Width(l.title)/2 + margin
+		x := max(min(area.Center().X, c.Max.X-half), c.Min.X+half)
+		c.FillText(style, vg.Point{X: x, Y: area.Max.Y + l.all.top - margin}, l.title)
+	}
+	f.bar.draw(area)
+	f.drawLegend(c, vg.Point{X: area.Max.X + f.bar.width(), Y: area.Max.Y})
+	return nil
+}

@@ -1,0 +1,182 @@
+package fig
+
+import (
+	"fmt"
+	"image/color"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// A mark is the way a series is drawn.
+type mark int
+
+const (
+	lineMark mark = iota
+	pointMark
+	barMark // x holds the edges, one more than the heights in y
+)
+
+// A series is one line, set of points or set of bars.
+type series struct {
+	mark   mark
+	x, y   []float64
+	name   string
+	color  color.NRGBA
+	dashed bool
+	about  string // replaces the usual description
+}
+
+// Line joins the points (x[i], y[i]). A nil x stands for 0, 1, 2, ...
+func Line(x, y []float64) *Figure { return New().Line(x, y) }
+
+// Scatter marks the points (x[i], y[i]). A nil x stands for 0, 1, 2, ...
+func Scatter(x, y []float64) *Figure { return New().Scatter(x, y) }
+
+// Curve draws fn from lo to hi.
+func Curve(fn func(float64) float64, lo, hi float64) *Figure { return New().Curve(fn, lo, hi) }
+
+// Line adds a line in the next colour; see the function [Line].
+func (f *Figure) Line(x, y []float64) *Figure { return f.points("Line", lineMark, x, y) }
+
+// Scatter adds points in the next colour; see the function [Scatter].
+func (f *Figure) Scatter(x, y []float64) *Figure { return f.points("Scatter", pointMark, x, y) }
+
+// Curve adds the graph of fn from lo to hi in the next colour. It calls fn before it returns.
+func (f *Figure) Curve(fn func(float64) float64, lo, hi float64) *Figure {
+	if fn == nil {
+		return f.failf("Curve got a nil function; give a func(x float64) float64")
+	}
+	if f.interval("Curve", lo, hi) == nil {
+		return f
+	}
+	x := abscissae(lo, hi)
+	y := make([]float64, len(x))
+	for i := range x {
+		y[i] = fn(x[i])
+	}
+	return f.points("Curve", lineMark, x, y)
+}
+
+// Dashed draws the latest series with a dashed line.
+func (f *Figure) Dashed() *Figure {
+	return f.latest("Dashed", func(s *series) { s.dashed = true })
+}
+
+// Color sets the colour of the latest series.
+func (f *Figure) Color(c color.Color) *Figure {
+	if c == nil {
+		return f.failf("Color got nil; give a colour such as color.Black")
+	}
+	return f.latest("Color", func(s *series) { s.color = color.NRGBAModel.Convert(c).(color.NRGBA) })
+}
+
+// latest calls do on the series that was added last.
+func (f *Figure) latest(caller string, do func(*series)) *Figure {
+	return f.each(func(f *Figure) {
+		if len(f.series) == 0 {
+			f.failf("%s has no series to apply to; call it after Line, Scatter or Curve", caller)
+			return
+		}
+		do(f.series[len(f.series)-1])
+	})
+}
+
+func (f *Figure) points(caller string, m mark, x, y []float64) *Figure {
+	if x == nil {
+		f.x.integer = f.x.data.empty()
+		x = make([]float64, len(y))
+		for i := range x {
+			x[i] = float64(i)
+		}
+	} else {
+		x = slices.Clone(x)
+	}
+	switch {
+	case len(x) != len(y):
+		return f.failf("%s got %d values of x and %d of y; give as many of each, or nil for x", caller, len(x), len(y))
+	case len(y) == 0:
+		return f.failf("%s got no points; give at least one", caller)
+	}
+	s := &series{mark: m, x: x, y: slices.Clone(y)}
+	if _, _, n := s.extents(); n == 0 {
+		return f.failf("%s has no finite point among %d, the first being (%g, %g); check how they are computed", caller, len(y), x[0], y[0])
+	}
+	return f.add(s)
+}
+
+// add takes over s and gives it the next colour.
+func (f *Figure) add(s *series) *Figure {
+	if f.plot == nil {
+		return f.failf("cannot add a series to a figure of %s; add it to one of them, as in Panel(0).Line(x, y)", count(len(f.panels), "panel"))
+	}
+	n := len(f.series)
+	if n == 0 && f.bar == nil && !f.bare {
+		f.plot.Add(gridLines{})
+	}
+	s.color = seriesColors[n%len(seriesColors)]
+	s.dashed = n/len(seriesColors)%2 == 1
+	f.series = append(f.series, s)
+	f.plot.Add(s)
+	f.show(s)
+	return f
+}
+
+// show extends the axes to cover s.
+func (f *Figure) show(s *series) {
+	x, y, _ := s.extents()
+	if s.mark == barMark {
+		x.add(s.x[len(s.y)])
+		y.add(0)
+	}
+	f.x.cover(&f.plot.X, x)
+	f.y.cover(&f.plot.Y, y)
+}
+
+// extents returns the ranges of the finite points, and their number.
+func (s *series) extents() (x, y extent, n int) {
+	x, y = emptyExtent(), emptyExtent()
+	for i := range s.y {
+		if finite(s.x[i]) && finite(s.y[i]) {
+			x.add(s.x[i])
+			y.add(s.y[i])
+			n++
+		}
+	}
+	return x, y, n
+}
+
+func (s *series) String() string {
+	if s.about != "" {
+		return s.about
+	}
+	text := "line"
+	if s.mark == pointMark {
+		text = "scatter plot"
+	}
+	if s.name != "" {
+		text += fmt.Sprintf(" %q", s.name)
+	}
+	x, y, n := s.extents()
+	text += fmt.Sprintf(" of %s, x %v, y %v", count(n, "point"), x, y)
+	if n < len(s.y) {
+		text += fmt.Sprintf(" (%d not finite, left out)", len(s.y)-n)
+	}
+	return text
+}
+
+// abscissae returns the points at which a function is drawn: evenly spaced, and on a wide positive
+// range also evenly in the logarithm, since the axis may yet be made logarithmic.
+func abscissae(lo, hi float64) []float64 {
+	const n = 1000
+	x := make([]float64, n+1)
+	for i := range x {
+		t := float64(i) / n
+		x[i] = min(max(lo*(1-t)+hi*t, lo), hi)
+	}
+	if lo > 0 && hi > 20*lo {
+		x = append(x, floats.LogSpan(make([]float64, n), lo, hi)[1:n-1]...)
+		slices.Sort(x)
+	}
+	return x
+}

@@ -1,0 +1,82 @@
+package fig
+
+import (
+	"image/color"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// px is one CSS pixel.
+const px = vg.Inch / 96
+
+const (
+	titleSize = 15 * px
+	labelSize = 13 * px
+	tickSize  = 12 * px
+	margin    = 8 * px
+)
+
+var (
+	ink       = color.NRGBA{0x22, 0x22, 0x22, 0xff}
+	gridColor = color.NRGBA{0xe8, 0xe8, 0xe8, 0xff}
+	rule      = draw.LineStyle{Color: ink, Width: px}
+
+	// seriesColors are Okabe and Ito's, which colour-blind readers can tell apart. Their yellow is
+	// too faint on white and is left out.
+	seriesColors = []color.NRGBA{
+		{0x00, 0x72, 0xb2, 0xff}, {0xd5, 0x5e, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff},
+		{0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0x00, 0x00, 0x00, 0xff},
+	}
+)
+
+func textStyle(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style {
+	return text.Style{
+		Color:   ink,
+		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
+		XAlign:  x,
+		YAlign:  y,
+		Handler: typesetter,
+	}
+}
+
+func styledPlot() *plot.Plot {
+	p := plot.New()
+	p.BackgroundColor = nil // the surface is white already
+	p.TextHandler = typesetter
+	p.Title.TextStyle = textStyle(titleSize, text.XCenter, text.YTop)
+	p.Title.Padding = 6 * px
+	p.Legend.TextStyle = textStyle(tickSize, text.XLeft, text.YBottom)
+	for _, a := range []*plot.Axis{&p.X, &p.Y} {
+		a.LineStyle, a.Tick.LineStyle = rule, rule
+		a.Padding = 0
+		a.Label.TextStyle = textStyle(labelSize, text.XCenter, text.YBottom)
+		a.Label.Padding = 3 * px
+		a.Tick.Label = textStyle(tickSize, a.Tick.Label.XAlign, a.Tick.Label.YAlign)
+		a.Tick.Length = 5 * px
+		a.Tick.Marker = ticker{}
+		a.Scale = linearScale{}
+	}
+	return p
+}
+
+// gridLines are faint lines at the labelled ticks.
+type gridLines struct{}
+
+func (gridLines) Plot(c draw.Canvas, p *plot.Plot) {
+	style := draw.LineStyle{Color: gridColor, Width: px}
+	toX, toY := p.Transforms(&c)
+	for _, t := range p.X.Tick.Marker.Ticks(p.X.Min, p.X.Max) {
+		if x := toX(t.Value); !t.IsMinor() && x > c.Min.X+px && c.ContainsX(x) {
+			c.StrokeLine2(style, x, c.Min.Y, x, c.Max.Y)
+		}
+	}
+	for _, t := range p.Y.Tick.Marker.Ticks(p.Y.Min, p.Y.Max) {
+		if y := toY(t.Value); !t.IsMinor() && y > c.Min.Y+px && c.ContainsY(y) {
+			c.StrokeLine2(style, c.Min.X, y, c.Max.X, y)
+		}
+	}
+}
