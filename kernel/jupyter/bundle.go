@@ -1,6 +1,7 @@
 package jupyter
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -55,6 +56,14 @@ func (b Bundle) wire() Bundle {
 	return b
 }
 
+// size returns the number of bytes in b's forms.
+func (b Bundle) size() (n int) {
+	for _, value := range b.Data {
+		n += len(value)
+	}
+	return n
+}
+
 // check reports a form that is not valid JSON.
 func (b Bundle) check() error {
 	for _, forms := range []map[string]json.RawMessage{b.Data, b.Metadata} {
@@ -77,9 +86,11 @@ func with(m map[string]json.RawMessage, key string, value json.RawMessage) map[s
 // encode marshals a value whose embedded JSON, if any, is known to be valid.
 // Bytes that are not UTF-8 become U+FFFD.
 func encode[T any](v T) json.RawMessage {
-	data, err := json.Marshal(v)
-	if err != nil {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(v); err != nil {
 		panic("jupyter: " + err.Error())
 	}
-	return data
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
 }

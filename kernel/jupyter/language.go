@@ -42,8 +42,8 @@ type Language interface {
 }
 
 // Output is the way from one request to the front end. It is safe for
-// concurrent use, keeps the order of calls, and stays usable after the request
-// has ended. A Bundle must not be changed once it has been handed over.
+// concurrent use, keeps prints and displays in order, and stays usable after
+// the request has ended. A Bundle must not be changed once it has been handed over.
 type Output interface {
 	// Stdout and Stderr return writers that never fail.
 	Stdout() io.Writer
