@@ -1,0 +1,129 @@
+package metro
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// A run is trusted within these limits, which Vehtari et al. (2021) recommend for four chains.
+const (
+	trustedRHat = 1.01
+	trustedESS  = 400
+)
+
+// Summary returns a table with the [Diagnostics] of each coordinate and the acceptance rate.
+// Its notes are the run's [Run.Warnings], or say that there are none.
+func (r *Run) Summary() Table {
+	if r == nil || r.Chains() == 0 {
+		return Table{Notes: []string{"The run is empty: make one with Sample."}}
+	}
+	chains := fmt.Sprintf("%d chains", r.Chains())
+	if r.Chains() == 1 {
+		chains = "1 chain"
+	}
+	t := Table{
+		Title:  fmt.Sprintf("%s of %d steps after %d of burn-in", chains, r.Steps(), r.walk.Burn),
+		Header: []string{"", "mean", "sd", "MCSE", "ESS bulk", "ESS tail", "R-hat", "acceptance"},
+		Notes:  r.Warnings(),
+	}
+	for i := range r.Dim() {
+		d := r.Diagnostics(i)
+		t.Rows = append(t.Rows, []string{
+			r.Name(i), formatEstimate(d.Mean, d.MCSE), formatCell("%#.3g", d.SD), formatCell("%#.2g", d.MCSE),
+			formatCell("%.0f", d.ESSBulk), formatCell("%.0f", d.ESSTail), formatCell("%.3f", d.RHat), formatCell("%.3f", r.Acceptance()),
+		})
+	}
+	if len(t.Notes) == 0 {
+		t.Notes = []string{"No sign of trouble, though these checks cannot see a region that no chain visited."}
+	}
+	if r.Chains() == 1 {
+		t.Notes = append(t.Notes, "With one chain R-hat only compares its two halves: four chains make a stronger check.")
+	}
+	return t
+}
+
+// Warnings says in sentences why the run cannot be trusted, and what to change. It is empty if
+// every coordinate has R-hat at most 1.01, and bulk and tail ESS at least 400.
+func (r *Run) Warnings() []string {
+	if r.Steps() < minDiagnosedDraws {
+		return []string{fmt.Sprintf("Do not trust this run: Steps is %d, too few to check. Raise it.", r.Steps())}
+	}
+	var constant, disagree, scarce []string
+	worstRHat, leastESS := 0.0, math.Inf(1)
+	for i := range r.Dim() {
+		d := r.Diagnostics(i)
+		if math.IsNaN(d.ESSBulk) {
+			constant = append(constant, r.Name(i))
+			continue
+		}
+		if d.RHat > trustedRHat {
+			disagree, worstRHat = append(disagree, r.Name(i)), max(worstRHat, d.RHat)
+		}
+		if ess := min(d.ESSBulk, d.ESSTail); ess < trustedESS {
+			scarce, leastESS = append(scarce, r.Name(i)), min(leastESS, ess)
+		}
+	}
+
+	var warnings []string
+	warn := func(names []string, format string, args ...any) {
+		if len(names) == 0 {
+			return
+		}
+		if len(names) > 5 {
+			names = append(names[:4], fmt.Sprintf("%d more", len(names)-4))
+		}
+		opening := "Also, "
+		if warnings == nil {
+			opening = "Do not trust this run: "
+		}
+		warnings = append(warnings, opening+fmt.Sprintf(format, append([]any{strings.Join(names, ", ")}, args...)...))
+	}
+	warn(constant, "the chains never move in %s, and constant draws have no ESS.")
+	warn(disagree, "the chains disagree about %s (R-hat %.3f, above %v). They need more steps, or are held in different wells.",
+		worstRHat, trustedRHat)
+	warn(scarce, "the draws of %s are worth only %.0f independent ones (ESS below %d). Raise Steps.", math.Floor(leastESS), trustedESS)
+	if warnings != nil {
+		warnings = append(warnings, r.stepAdvice()...)
+	}
+	return warnings
+}
+
+// stepAdvice explains an acceptance rate that is far from the efficient ones.
+func (r *Run) stepAdvice() []string {
+	rate := r.Acceptance()
+	var remedy string
+	switch {
+	case r.target.KT() == 0:
+		return []string{"At kT = 0 a walk only descends: it finds a local minimum and does not sample."}
+	case rate >= 0.1 && rate <= 0.8:
+		return nil
+	case r.walk.Step == 0:
+		remedy = "raise Burn, so that the step is tuned for longer"
+	case rate < 0.1:
+		remedy = fmt.Sprintf("lower Step from %v, or leave it 0 to have it tuned", r.walk.Step)
+	default:
+		remedy = fmt.Sprintf("raise Step from %v, or leave it 0 to have it tuned", r.walk.Step)
+	}
+	return []string{fmt.Sprintf("%.1f%% of the proposals were accepted: %s.", 100*rate, remedy)}
+}
+
+func formatCell(format string, v float64) string {
+	if math.IsNaN(v) {
+		return "n/a"
+	}
+	return strings.TrimSuffix(fmt.Sprintf(format, v), ".")
+}
+
+// formatEstimate writes v as far as the second digit of its error.
+func formatEstimate(v, err float64) string {
+	if !(err > 0) || math.IsInf(err, 0) {
+		return formatCell("%.6g", v)
+	}
+	last := int(math.Floor(math.Log10(err))) - 1
+	if size := max(math.Abs(v), err); size < 1e-4 || size >= 1e7 {
+		return strconv.FormatFloat(v, 'e', min(int(math.Floor(math.Log10(size)))-last, 16), 64)
+	}
+	return strconv.FormatFloat(v, 'f', min(max(-last, 0), 20), 64)
+}

@@ -1,0 +1,73 @@
+package metro
+
+import (
+	"fmt"
+	"math"
+)
+
+const (
+	startReach = 2       // how far from the origin, or from its one wall, an unbounded axis starts
+	nearTries  = 200     // starting points tried within that reach
+	startTries = 100_000 // and in all, at every distance from 1e-7 to 1e7
+)
+
+// start puts the walker at a point of positive density.
+func (k *walker) start() error {
+	if k.walk.Start != nil {
+		return k.startAt(k.walk.Start)
+	}
+	// Each axis deals its four quarters to the chains in an order of its own, so that any four
+	// chains in a row begin on both sides of the middle.
+	order := newStream(k.walk.Seed, startStream, 0)
+	for try := range startTries {
+		if err := k.meter.report(); err != nil {
+			return err
+		}
+		reach := float64(startReach)
+		for i := range k.axes {
+			u := k.rng.Float64()
+			switch {
+			case try == 0:
+				u = (float64(order.Perm(4)[k.chain%4]) + u) / 4
+			case try >= nearTries && (i == 0 || try%2 == 0): // one distance for all axes, or one for each
+				reach = math.Pow(10, 14*k.rng.Float64()-7)
+			}
+			lo, hi := k.axes[i].window(reach)
+			k.x[i] = min(max(float64(lo*(1-u))+float64(hi*u), lo), hi)
+		}
+		var err error
+		if k.energy, err = k.target.EnergyAt(k.x); err != nil || !math.IsInf(k.energy, 1) {
+			return err
+		}
+	}
+	return fmt.Errorf("metro: the density is zero at all %d points tried as a start: narrow the box with On, "+
+		"give Walk.Start a point where it is positive, or use LogDensity if it underflows", startTries)
+}
+
+func (k *walker) startAt(x []float64) error {
+	for i, v := range x {
+		var inside bool
+		if k.x[i], inside = k.axes[i].admit(v); !inside {
+			return fmt.Errorf("metro: Walk.Start is %s, outside the %v: give a finite point in it", formatPoint(x), k.target)
+		}
+	}
+	var err error
+	if k.energy, err = k.target.EnergyAt(k.x); err == nil && math.IsInf(k.energy, 1) {
+		return fmt.Errorf("metro: the density is zero at Walk.Start %s: give a point where it is positive", formatPoint(x))
+	}
+	return err
+}
+
+// window returns the range in which to start: the whole axis if it is bounded.
+func (a *walkAxis) window(reach float64) (lo, hi float64) {
+	below, above := a.lo > -math.MaxFloat64, a.hi < math.MaxFloat64
+	switch {
+	case below && above:
+		return a.lo, a.hi
+	case below:
+		return a.lo, max(a.lo, 0) + reach
+	case above:
+		return min(a.hi, 0) - reach, a.hi
+	}
+	return -reach, reach
+}
