@@ -27,6 +27,7 @@ type Figure struct {
 	series []*series
 	bar    *colorScale // the colour bar, if there is one
 	equal  bool        // a unit of x is as long as a unit of y
+	hist   *histogram
 
 	panels  []*Figure
 	columns int

@@ -1,0 +1,231 @@
+package fig
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"metrolab/metro"
+)
+
+// Mode draws the eigenfunction φ of s.Values[j], with the eigenvalue in the title: a curve on a
+// line, a heat map on a square, and on a cube the three slices through the cell where √π·|φ| is
+// largest. On any other chain it is drawn against the number of the state.
+//
+// Where π is tiny φ can be huge. The scale then covers only the states that hold 99% of φ²π, and
+// the title says so. If φ still spans orders of magnitude there, √π·φ is drawn in its place.
+func Mode(s *metro.Spectrum, j int) *Figure {
+	m, failed := newMode(s, j)
+	if failed != nil {
+		return failed
+	}
+	if len(m.shape) != 3 {
+		return m.figure()
+	}
+	return Panels(m.slice(2), m.slice(1), m.slice(0)).Title(m.title())
+}
+
+// Modes draws a panel for each eigenfunction in s but the constant one, as [Mode] does. On a cube
+// each panel is the one of the three slices in which the mode varies most. It stops at 24 panels,
+// and then says so.
+func Modes(s *metro.Spectrum) *Figure {
+	const most = 24
+	if _, failed := newMode(s, 1); failed != nil {
+		return failed
+	}
+	var panels []*Figure
+	for j := 1; j < len(s.Values) && j <= most; j++ {
+		m, _ := newMode(s, j) // it exists
+		panels = append(panels, m.figure())
+	}
+	if len(panels) == 1 {
+		return panels[0]
+	}
+	f := Panels(panels...)
+	if all := len(s.Values) - 1; all > most {
+		f.Title(fmt.Sprintf("The first %d of %d modes", most, all))
+	}
+	return f
+}
+
+// A mode is an eigenfunction made ready to draw.
+type mode struct {
+	name, eigenvalue string
+	values           []float64
+	limit            float64 // the scale ends at ±limit
+	clipped          bool    // some values lie beyond it
+	peak             int     // the state where √π·|φ| is largest
+
+	shape  []int // nil if the chain is not a grid
+	lo, hi []float64
+}
+
+// newMode returns mode j, or else a figure that carries the error.
+func newMode(s *metro.Spectrum, j int) (*mode, *Figure) {
+	switch {
+	case s == nil || s.Chain == nil:
+		return nil, New().failf("the spectrum is nil or empty; compute one with Eigen")
+	case j < 0:
+		return nil, New().failf("there is no mode %d; choose from 0 to %d", j, len(s.Values)-1)
+	case j >= len(s.Values):
+		return nil, New().failf("the spectrum has modes 0 to %d and no mode %d; ask Eigen for more", len(s.Values)-1, j)
+	}
+	index := script(j, subscripts)
+	m := &mode{name: "φ" + index, eigenvalue: "λ" + index + " = " + fromLog(s.Values[j], s.LogValues[j]), shape: s.Chain.Shape()}
+	m.lo, m.hi = s.Chain.Box()
+	m.setValues(s.Mode(j), s.Weighted(j))
+	return m, nil
+}
+
+// fromLog writes a number given with its logarithm, which still has the digits if the number has underflowed.
+func fromLog(v, log float64) string {
+	if v > 1e-300 || !finite(log) {
+		return number(v)
+	}
+	exponent := math.Floor(log / math.Ln10)
+	mantissa := number(math.Pow(10, log/math.Ln10-exponent))
+	if mantissa == "10" {
+		mantissa, exponent = "1", exponent+1
+	}
+	return mantissa + "×10" + script(int(exponent), superscripts)
+}
+
+// setValues chooses between φ and ψ = √π·φ, and the scale.
+func (m *mode) setValues(phi, psi []float64) {
+	const (
+		leeway = 3   // show all of φ if that widens the scale by no more than this factor
+		spike  = 100 // φ is a spike if its scale is this many times its typical size
+	)
+	tallest := 0.0
+	for i, v := range psi {
+		// The margin keeps rounding from choosing between symmetric peaks.
+		if math.Abs(v) > tallest*(1+1e-6) {
+			m.peak, tallest = i, math.Abs(v)
+		}
+	}
+	typical, bulk, largest := sizes(phi, psi)
+	switch {
+	case !(bulk/spike <= typical) || !finite(bulk):
+		e := extentOf(psi)
+		m.name, m.values, m.limit = "√π·"+m.name, psi, max(-e.lo, e.hi)
+	case largest/leeway > bulk:
+		m.values, m.limit, m.clipped = phi, bulk, true
+	default:
+		m.values, m.limit = phi, largest
+	}
+}
+
+// sizes returns the 25% and 99% points of |φ| under the weights ψ², rounded up by at most an
+// eighth, and the largest |φ|.
+func sizes(phi, psi []float64) (typical, bulk, largest float64) {
+	// Positive floats are ordered as their bits are, so the leading bits make logarithmic bins.
+	const shift = 49
+	weights, total := make([]float64, 1<<(63-shift)), 0.0
+	for i, v := range phi {
+		if v = math.Abs(v); !math.IsNaN(v) {
+			weights[math.Float64bits(v)>>shift] += psi[i] * psi[i]
+			total += psi[i] * psi[i]
+			largest = max(largest, v)
+		}
+	}
+	point := func(fraction float64) float64 {
+		sum := 0.0
+		for bin, w := range weights {
+			if sum += w; sum >= fraction*total && bin+1 < int(math.Float64bits(math.Inf(1))>>shift) {
+				return min(math.Float64frombits(uint64(bin+1)<<shift), largest)
+			}
+		}
+		return largest
+	}
+	return point(0.25), point(0.99), largest
+}
+
+func (m *mode) title() string {
+	if m.clipped {
+		return m.name + " (clipped), " + m.eigenvalue
+	}
+	return m.name + ", " + m.eigenvalue
+}
+
+// figure draws the mode as a single plot.
+func (m *mode) figure() *Figure {
+	var f *Figure
+	switch len(m.shape) {
+	case 1:
+		x := make([]float64, len(m.values))
+		for i := range x {
+			x[i] = extent{lo: m.lo[0], hi: m.hi[0]}.at((float64(i) + 0.5) / float64(len(x)))
+		}
+		f = m.curve(lineMark, x).XLabel("x").XLim(m.lo[0], m.hi[0])
+	case 2:
+		f = m.plane(0, 1, 0)
+	case 3:
+		f = m.liveliestSlice()
+		return f.Title(m.title() + ", " + f.plot.Title.Text)
+	default:
+		f = m.curve(pointMark, nil).XLabel("state")
+	}
+	return f.Title(m.title())
+}
+
+func (m *mode) curve(with mark, x []float64) *Figure {
+	f := New().points("Mode", with, x, m.values)
+	f.y.cover(&f.plot.Y, extent{0, 0, math.Inf(1)})
+	if e := extentOf(m.values); m.clipped {
+		const room = 1.25
+		lo, hi := pad(max(min(e.lo, 0), -room*m.limit), min(max(e.hi, 0), room*m.limit), e.lo > -m.limit, e.hi < m.limit)
+		f.YLim(lo, hi)
+	}
+	return f
+}
+
+// stride returns the difference between the numbers of neighbouring states along an axis.
+func (m *mode) stride(axis int) int {
+	stride := 1
+	for _, n := range m.shape[axis+1:] {
+		stride *= n
+	}
+	return stride
+}
+
+var axisNames = [...]string{"x", "y", "z"}
+
+// plane draws the cells reached from the state first by moving along the axes across and up.
+func (m *mode) plane(across, up, first int) *Figure {
+	g := &field{
+		nx: m.shape[across], ny: m.shape[up],
+		x: extentOf([]float64{m.lo[across], m.hi[across]}), y: extentOf([]float64{m.lo[up], m.hi[up]}),
+	}
+	g.values = make([]float64, g.nx*g.ny)
+	right, above := m.stride(across), m.stride(up)
+	for i := range g.nx {
+		for j := range g.ny {
+			g.values[j*g.nx+i] = m.values[first+i*right+j*above]
+		}
+	}
+	f := New().addField(g).XLabel(axisNames[across]).YLabel(axisNames[up])
+	f.bar.centre(m.limit)
+	return f
+}
+
+// slice draws the plane through the peak on which one coordinate of a cube is fixed.
+func (m *mode) slice(fixed int) *Figure {
+	free := slices.Delete([]int{0, 1, 2}, fixed, fixed+1)
+	cell := m.peak / m.stride(fixed) % m.shape[fixed]
+	at := extent{lo: m.lo[fixed], hi: m.hi[fixed]}.at((float64(cell) + 0.5) / float64(m.shape[fixed]))
+	return m.plane(free[0], free[1], cell*m.stride(fixed)).Title(axisNames[fixed] + " = " + number(at))
+}
+
+func (m *mode) liveliestSlice() *Figure {
+	var (
+		best   *Figure
+		widest float64
+	)
+	for fixed := 2; fixed >= 0; fixed-- {
+		f := m.slice(fixed)
+		if width := f.bar.position(f.bar.most) - f.bar.position(f.bar.least); best == nil || width > widest*1.01 {
+			best, widest = f, width
+		}
+	}
+	return best
+}
