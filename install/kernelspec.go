@@ -1,0 +1,105 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2/maybe"
+)
+
+// The kernel's names, as notebooks record them and Jupyter shows them.
+const (
+	KernelName  = "metrolab"
+	DisplayName = "Go (metrolab)"
+	Language    = "go"
+)
+
+// kernelspec is the content of kernel.json.
+type kernelspec struct {
+	Argv          []string `json:"argv"`
+	DisplayName   string   `json:"display_name"`
+	Language      string   `json:"language"`
+	InterruptMode string   `json:"interrupt_mode"`
+}
+
+// KernelDir returns the folder of the kernelspec in the Jupyter data folder
+// dataDir.
+func KernelDir(dataDir string) string {
+	return filepath.Join(dataDir, "kernels", KernelName)
+}
+
+// Register writes or refreshes the kernelspec in the Jupyter data folder
+// dataDir, with a copy of the given executable. Kernels that are running keep
+// the old copy, and those started afterwards get the new one.
+func Register(dataDir, executable string) error {
+	dir, err := filepath.Abs(KernelDir(dataDir))
+	if err != nil {
+		return err
+	}
+	program, err := os.ReadFile(executable)
+	if err != nil {
+		return fmt.Errorf("cannot read the executable to register: %w", err)
+	}
+	if err := writeKernelspec(dir, program); err != nil {
+		return fmt.Errorf("cannot register the kernel in %s: %w", dir, withRemedy(err))
+	}
+	return nil
+}
+
+func writeKernelspec(dir string, program []byte) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	// The program comes first, so that Jupyter never lists a kernel it cannot start.
+	lasting := filepath.Join(dir, host.executable(KernelName))
+	if !holds(lasting, program) {
+		if err := replaceProgram(lasting, program); err != nil {
+			return err
+		}
+	}
+	spec, err := json.MarshalIndent(kernelspec{
+		Argv:          []string{lasting, "kernel", "{connection_file}"},
+		DisplayName:   DisplayName,
+		Language:      Language,
+		InterruptMode: "message",
+	}, "", " ")
+	if err != nil {
+		return err
+	}
+	return maybe.WriteFile(filepath.Join(dir, "kernel.json"), append(spec, '\n'), 0o644)
+}
+
+// holds reports whether the file at path is the given program, ready to run.
+func holds(path string, program []byte) bool {
+	info, err := os.Stat(path)
+	if err != nil || info.Size() != int64(len(program)) || (host.goos != "windows" && info.Mode()&0o100 == 0) {
+		return false
+	}
+	old, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(old, program)
+}
+
+// Unregister removes the kernelspec from the Jupyter data folder dataDir, and
+// reports whether there was one.
+func Unregister(dataDir string) (found bool, err error) {
+	dir := KernelDir(dataDir)
+	if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		return true, fmt.Errorf("cannot remove the kernel from %s: %w", dir, withRemedy(err))
+	}
+	return true, nil
+}
+
+func withRemedy(err error) error {
+	if errors.Is(err, fs.ErrPermission) {
+		return fmt.Errorf("%w; run the command as that folder's owner, or choose another with --prefix DIR", err)
+	}
+	return err
+}
