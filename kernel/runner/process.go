@@ -1,0 +1,128 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"metrolab/kernel/jupyter"
+)
+
+const (
+	// startLimit allows for a loaded machine and a slow network file system.
+	startLimit = 2 * time.Minute
+	// grace is how long a kernel is given to exit before it is killed.
+	grace = 3 * time.Second
+)
+
+// ErrKernelDied is returned, wrapped, when the kernel's process ends unasked.
+var ErrKernelDied = errors.New("the kernel died")
+
+// A process is a running kernel and the client that talks to it.
+type process struct {
+	cmd    *exec.Cmd
+	client *jupyter.Client
+	dir    string          // private; holds the connection file and the sockets
+	ctx    context.Context // ends with the caller's context or with the process
+	exited chan struct{}
+}
+
+// start returns a kernel that is ready to execute, and must be stopped.
+func start(ctx context.Context, opts Options) (*process, error) {
+	dir, err := os.MkdirTemp("", "metrolab-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a temporary folder for the kernel: %w", err)
+	}
+	p := &process{dir: dir, exited: make(chan struct{})}
+	conn, err := p.spawn(ctx, opts)
+	if err != nil {
+		_ = os.RemoveAll(dir)
+		return nil, fmt.Errorf("cannot start the kernel: %w", err)
+	}
+
+	dialing, cancel := context.WithTimeout(p.ctx, startLimit)
+	defer cancel()
+	if p.client, err = jupyter.Dial(dialing, conn); err != nil {
+		err = p.explain(err)
+		p.stop()
+		return nil, fmt.Errorf("cannot start the kernel: %w", err)
+	}
+	return p, nil
+}
+
+func (p *process) spawn(ctx context.Context, opts Options) (jupyter.Connection, error) {
+	// The kernel works in another folder, where a relative TMPDIR means nothing.
+	dir, err := filepath.Abs(p.dir)
+	if err != nil {
+		return jupyter.Connection{}, err
+	}
+	conn, err := jupyter.NewConnection(transportFor(dir), dir)
+	if err != nil {
+		return conn, err
+	}
+	file := filepath.Join(dir, "connection.json")
+	if err := conn.WriteFile(file); err != nil {
+		return conn, err
+	}
+
+	p.cmd = exec.Command(opts.Command[0], slices.Concat(opts.Command[1:], []string{file})...)
+	p.cmd.Dir = opts.Dir
+	p.cmd.Stdout, p.cmd.Stderr = opts.Log, opts.Log
+	p.cmd.WaitDelay = time.Second // A program that a cell started may hold the pipe.
+	adopt(p.cmd)
+	if err := p.cmd.Start(); err != nil {
+		return conn, err
+	}
+
+	var died context.CancelCauseFunc
+	p.ctx, died = context.WithCancelCause(ctx)
+	go func() {
+		_ = p.cmd.Wait()
+		died(fmt.Errorf("%w (%v)", ErrKernelDied, p.cmd.ProcessState))
+		close(p.exited)
+	}()
+	return conn, nil
+}
+
+func (p *process) execute(code string, handle func(jupyter.Event)) (jupyter.Reply, error) {
+	reply, err := p.client.Execute(p.ctx, jupyter.Request{Code: code}, handle)
+	if err != nil {
+		return reply, p.explain(err)
+	}
+	return reply, nil
+}
+
+// explain replaces an error of the client by its cause, if that is known. The
+// sockets of a dying process close a moment before its status can be had.
+func (p *process) explain(err error) error {
+	select {
+	case <-p.ctx.Done():
+		return context.Cause(p.ctx)
+	case <-time.After(grace):
+		return err
+	}
+}
+
+// stop asks the kernel to exit, kills whatever is left of it, and removes its
+// files.
+func (p *process) stop() {
+	if p.client != nil {
+		patience, cancel := context.WithTimeout(context.Background(), grace)
+		defer cancel()
+		go func() {
+			<-p.exited
+			cancel()
+		}()
+		_ = p.client.Shutdown(patience)
+		<-patience.Done()
+		_ = p.client.Close()
+	}
+	kill(p.cmd.Process)
+	<-p.exited
+	_ = os.RemoveAll(p.dir)
+}
