@@ -114,6 +114,9 @@ func (a *axis) settle(p *plot.Axis, name string) error {
 				name, p.Min, p.Max)
 		}
 		p.Scale, p.Tick.Marker = logScale{}, ticker{log: true}
+		if p.Max/p.Min < 1+1e-12 {
+			p.Min, p.Max = max(p.Min/3, math.SmallestNonzeroFloat64), min(p.Max*3, math.MaxFloat64)
+		}
 		lo, hi := pad(log10(p.Min), log10(p.Max), padLo, padHi)
 		if lo != log10(p.Min) {
 			p.Min = max(math.Pow(10, lo), math.SmallestNonzeroFloat64)

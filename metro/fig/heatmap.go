@@ -89,7 +89,7 @@ func (f *Figure) addField(g *field) *Figure {
 }
 
 func (g *field) String() string {
-	text := fmt.Sprintf("heat map of %d×%d cells", g.nx, g.ny)
+	text := fmt.Sprintf("heat map of %s and %s", count(g.ny, "row"), count(g.nx, "column"))
 	if e := extentOf(g.values); !e.empty() {
 		text += fmt.Sprintf(", values %v", e)
 	}

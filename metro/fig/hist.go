@@ -82,7 +82,7 @@ func roundTo(v float64, digits int) float64 {
 
 // chooseBins sets the range and returns the number of bins, by Freedman and Diaconis's rule.
 func (h *histogram) chooseBins() int {
-	const sampled, fewest, most = 20_000, 5, 100
+	const sampled, fewest, most = 20_000, 5, 80
 	var sample []float64
 	for i := 0; i < len(h.values); i += len(h.values)/sampled | 1 {
 		sample = append(sample, h.values[i])
@@ -105,11 +105,18 @@ func (h *histogram) chooseBins() int {
 	}
 	if width <= 1e-13*max(-h.shown.lo, h.shown.hi) {
 		h.shown.lo, h.shown.hi = pad(h.shown.lo, h.shown.lo, true, true)
-		return 1
+		return 11 // odd, so that the one bar is in the middle
 	}
-	root := math.Cbrt(float64(len(h.values)))
+	// A draw that repeats the one before, as after a rejection, supports no finer bins.
+	moves := 1
+	for i, v := range h.values[1:] {
+		if v != h.values[i] {
+			moves++
+		}
+	}
+	root := math.Cbrt(float64(moves))
 	bins := width / (2 * (quantile(0.75) - quantile(0.25)) / root)
-	if math.IsNaN(bins) {
+	if math.IsNaN(bins) { // both ranges overflow
 		return most
 	}
 	// The rule gives too few bins for two peaks, whose quartiles lie far apart; Rice's sets a floor.

@@ -47,6 +47,7 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 	p := &l.plot
 	if f.bare {
 		useTypesetter(p)
+		p.Title.Padding = max(p.Title.Padding, 6*px)
 	}
 	if !f.bare || f.x.log || f.x.limits != nil {
 		if err := f.x.settle(&p.X, "X"); err != nil {

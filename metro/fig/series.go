@@ -114,8 +114,11 @@ func (f *Figure) add(s *series) *Figure {
 	if n == 0 && f.bar == nil && !f.bare {
 		f.plot.Add(gridLines{})
 	}
-	s.color = seriesColors[n%len(seriesColors)]
-	s.dashed = n/len(seriesColors)%2 == 1
+	colors := seriesColors
+	if f.bar != nil {
+		colors = overlayColors
+	}
+	s.color, s.dashed = colors[n%len(colors)], n/len(colors)%2 == 1
 	f.series = append(f.series, s)
 	f.plot.Add(s)
 	f.show(s)

@@ -31,6 +31,8 @@ var (
 		{0x00, 0x72, 0xb2, 0xff}, {0xd5, 0x5e, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff},
 		{0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0x00, 0x00, 0x00, 0xff},
 	}
+	// overlayColors are those of them that stand out on a heat map.
+	overlayColors = []color.NRGBA{seriesColors[4], seriesColors[3], seriesColors[2], seriesColors[6]}
 )
 
 func textStyle(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style {
@@ -52,7 +54,7 @@ func styledPlot() *plot.Plot {
 	p.Legend.TextStyle = textStyle(tickSize, text.XLeft, text.YBottom)
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
 		a.LineStyle, a.Tick.LineStyle = rule, rule
-		a.Padding = 0
+		a.Padding = -rule.Width / 2 // the axis lies on the edge of the data
 		a.Label.TextStyle = textStyle(labelSize, text.XCenter, text.YBottom)
 		a.Label.Padding = 3 * px
 		a.Tick.Label = textStyle(tickSize, a.Tick.Label.XAlign, a.Tick.Label.YAlign)

@@ -82,8 +82,8 @@ func (t ticker) linear(lo, hi float64) []plot.Tick {
 func (t ticker) decades(lo, hi float64) []plot.Tick {
 	width := log10(hi) - log10(lo)
 	every := 1
-	if width > float64(t.most) {
-		m, e := roundUp(width / float64(t.most))
+	if most := float64(max(t.most, 5)); width > most { // five leave at least two labels after rounding
+		m, e := roundUp(width / most)
 		every = int(decimal(int64(m), e))
 	}
 	short := lo >= 1e-3 && hi < 1e5

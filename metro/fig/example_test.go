@@ -1,0 +1,45 @@
+package fig_test
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"metrolab/metro"
+	"metrolab/metro/fig"
+)
+
+func ExampleLine() {
+	n, gap := []float64{10, 100, 1000}, []float64{4.9e-2, 4.9e-4, 4.9e-6}
+	f := fig.Line(n, gap).Named("uniform").Title("Gaps").XLabel("N").LogX().LogY()
+	fmt.Println(f)
+	fmt.Println(f.Size())
+	// Output:
+	// Gaps: line "uniform" of 3 points, x from 10 to 1000, y from 4.9×10⁻⁶ to 0.049; horizontal axis N (logarithmic); vertical axis logarithmic
+	// 640 400
+}
+
+func ExampleHist() {
+	target := metro.Boltzmann(func(x float64) float64 { return x }, 1).On(1, 4)
+	fmt.Println(fig.Hist([]float64{1, 1, 2, 3}).Against(target))
+	// Output:
+	// histogram of 4 values in 3 bins from 0.5 to 3.5, tallest at 1; the target's density, highest at 1.001; vertical axis density
+}
+
+func ExamplePanels() {
+	fmt.Println(fig.Panels(
+		fig.Curve(math.Exp, 0, 1),
+		fig.HeatMap(mat.NewDense(1, 2, []float64{-1, 1})),
+	))
+	// Output:
+	// 2 panels:
+	//   1. line of 1001 points, x from 0 to 1, y from 1 to 2.718
+	//   2. heat map of 1 row and 2 columns, values from −1 to 1; horizontal axis column; vertical axis row
+}
+
+func ExampleFigure_PNG() {
+	_, err := fig.Line([]float64{1, 2, 3}, []float64{1, 4}).Title("Squares").PNG()
+	fmt.Println(err)
+	// Output: fig: Line got 3 values of x and 2 of y; give as many of each, or nil for x
+}
