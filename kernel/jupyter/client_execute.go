@@ -119,7 +119,7 @@ func report(m *message, handle func(Event)) (idle bool, err error) {
 	}
 	if kind != "status" && handle != nil {
 		handle(Event{
-			Kind: kind, Stream: content.streamContent.Name, Text: content.streamContent.Text,
+			Kind: kind, Stream: content.streamContent.Name, Text: content.Text,
 			Bundle: content.Bundle, DisplayID: content.Transient.DisplayID,
 			Count: content.Count, Error: content.Error, Wait: content.Wait,
 		})

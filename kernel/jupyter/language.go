@@ -45,7 +45,9 @@ type Language interface {
 // concurrent use, keeps prints and displays in order, and stays usable after
 // the request has ended. A Bundle must not be changed once it has been handed over.
 type Output interface {
-	// Stdout and Stderr return writers that never fail.
+	// Stdout and Stderr return writers that never fail. Like Display and Clear,
+	// they hold up a caller that is faster than the front end, and cut what
+	// exceeds the limits of a cell.
 	Stdout() io.Writer
 	Stderr() io.Writer
 
@@ -108,7 +110,21 @@ type LanguageInfo struct {
 	MIMEType       string `json:"mimetype"`
 	FileExtension  string `json:"file_extension"`
 	PygmentsLexer  string `json:"pygments_lexer,omitempty"`
-	CodeMirrorMode string `json:"codemirror_mode,omitempty"`
+	CodeMirrorMode Mode   `json:"codemirror_mode,omitempty"`
+}
+
+// A Mode names the syntax highlighting of an editor.
+type Mode string
+
+// UnmarshalJSON accepts both forms that the protocol allows: a name, or an
+// object with a name and options, which are dropped.
+func (m *Mode) UnmarshalJSON(data []byte) error {
+	var object struct{ Name string }
+	if json.Unmarshal(data, &object) == nil {
+		*m = Mode(object.Name)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(m))
 }
 
 // A HelpLink is an entry in the front end's Help menu.

@@ -80,12 +80,14 @@ func (p *peer) receive() ([][]byte, error) {
 	}
 }
 
-// post queues a packet without waiting. Whoever can post without bound calls
-// awaitRoom first.
+// post queues a packet without waiting, and drops a peer that has stayed
+// stalled. Whoever can post at any speed calls awaitRoom first.
 func (p *peer) post(packet []byte) {
 	p.mu.Lock()
 	if p.queued == 0 {
 		p.moved = time.Now()
+	} else if p.queued > p.limits.queue && time.Since(p.moved) > p.limits.stall {
+		p.close()
 	}
 	p.queue = append(p.queue, packet)
 	p.queued += len(packet)
