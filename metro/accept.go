@@ -19,8 +19,17 @@ func Accept(dE, kT float64, rng *rand.Rand) bool {
 	if dE <= 0 {
 		return true
 	}
+	if kT == 0 {
+		return false
+	}
+	x, u := dE/kT, rng.Float64()
+	// Most rejections need no exponential, since exp(x) exceeds its Taylor polynomial. The margin
+	// covers rounding, so the answer is always that of the last line.
+	if u*(1+x*(1+x*(1.0/2+x*(1.0/6)))) > 1+1e-12 {
+		return false
+	}
 	// The inequality is strict, so that a move of probability 0 is not taken when 0 is drawn.
-	return kT > 0 && rng.Float64() < math.Exp(-dE/kT)
+	return u < math.Exp(-x)
 }
 
 func acceptMisuse(dE, kT float64) string {

@@ -27,6 +27,15 @@ func TestAcceptHasTheBoltzmannProbability(t *testing.T) {
 	}
 }
 
+func TestAcceptComparesOneUniformWithTheExponential(t *testing.T) {
+	rng, twin := rand.New(rand.NewPCG(5, 6)), rand.New(rand.NewPCG(5, 6))
+	for dE := 1e-18; dE < 1000; dE *= 1.0002 {
+		if got, want := metro.Accept(dE, 2, rng), twin.Float64() < math.Exp(-dE/2); got != want {
+			t.Fatalf("Accept(%v, 2) = %v", dE, got)
+		}
+	}
+}
+
 // A fixedSource always gives the same bits.
 type fixedSource uint64
 

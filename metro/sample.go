@@ -108,7 +108,7 @@ func (w Walk) fits(dim int, total uint64) error {
 	}
 	need := 8 * float64(w.Chains) * (float64(w.Steps)*(float64(dim)+workspace) + overhead*float64(dim))
 	if limit := float64(total) / 2; need > limit {
-		return fmt.Errorf("metro: %d chains of %d steps in %d-D need %.3g GB, and at most %.3g GB may be used: lower Steps or Chains",
+		return fmt.Errorf("metro: %d chains of %d steps in %d-D need %.5g GB, and at most %.3g GB may be used: lower Steps or Chains",
 			w.Chains, w.Steps, dim, need/1e9, limit/1e9)
 	}
 	return nil

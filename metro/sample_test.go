@@ -72,6 +72,7 @@ func TestSampleDrawsFromExactLaws(t *testing.T) {
 		"half line":          {metro.Boltzmann(identity, 2).On(0, math.Inf(1)), 0, distuv.Exponential{Rate: 0.5}.CDF},
 		"support far away": {metro.Density(func(x float64) float64 { return max(0, (x-500)*(600-x)) }), 0,
 			func(x float64) float64 { u := (x - 500) / 100; return u * u * (3 - 2*u) }},
+		"small support in a vast box": {metro.Density(distuv.UnitNormal.Prob).On(-1e12, 1e12), 0, distuv.UnitNormal.CDF},
 		"ring": {metro.Density(func(x float64) float64 { return 1 + math.Sin(x) }).On(0, 2*math.Pi).Periodic(), 0,
 			func(x float64) float64 { return (x + 1 - math.Cos(x)) / (2 * math.Pi) }},
 	} {

@@ -71,14 +71,15 @@ func (r *Run) Warnings() []string {
 		if len(names) == 0 {
 			return
 		}
+		list := strings.Join(names, ", ")
 		if len(names) > 5 {
-			names = append(names[:4], fmt.Sprintf("%d more", len(names)-4))
+			list = fmt.Sprintf("%s and %d more", strings.Join(names[:4], ", "), len(names)-4)
 		}
 		opening := "Also, "
 		if warnings == nil {
 			opening = "Do not trust this run: "
 		}
-		warnings = append(warnings, opening+fmt.Sprintf(format, append([]any{strings.Join(names, ", ")}, args...)...))
+		warnings = append(warnings, opening+fmt.Sprintf(format, append([]any{list}, args...)...))
 	}
 	warn(constant, "the chains never move in %s, and constant draws have no ESS.")
 	warn(disagree, "the chains disagree about %s (R-hat %.3f, above %v). They need more steps, or are held in different wells.",

@@ -45,7 +45,7 @@ func TestSummarySaysWhyARunCannotBeTrusted(t *testing.T) {
 		{flatLine.On(0, 1), metro.Walk{Steps: 100, Step: 1e12}, []string{"never move", "no ESS", "n/a"}},
 		{unitNormal, metro.Walk{Steps: 1, Chains: 1}, []string{"too few", "one chain"}},
 		{twoWells(0), metro.Walk{Steps: 100}, []string{"kT = 0"}},
-		{metro.LogDensity(func([]float64) float64 { return 0 }).InDim(9).On(0, 1), metro.Walk{Steps: 50}, []string{"x[3], 5 more"}},
+		{metro.LogDensity(func([]float64) float64 { return 0 }).InDim(9).On(0, 1), metro.Walk{Steps: 50}, []string{"x[3] and 5 more"}},
 	} {
 		text := sampleRun(t, c.target, c.walk).String()
 		for _, want := range append(c.want, "Do not trust this run") {

@@ -33,6 +33,10 @@ func (k *walker) start() error {
 				reach = math.Pow(10, 14*k.rng.Float64()-7)
 			}
 			lo, hi := k.axes[i].window(reach)
+			if try >= nearTries && try%4 >= 2 { // a generous box may hold a small support, most likely near 0
+				near := min(max(0, lo), hi)
+				lo, hi = max(lo, near-reach), min(hi, near+reach)
+			}
 			k.x[i] = min(max(float64(lo*(1-u))+float64(hi*u), lo), hi)
 		}
 		var err error

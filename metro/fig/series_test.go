@@ -68,7 +68,7 @@ func TestAMillionPointsKeepOneSpike(t *testing.T) {
 func TestDenseScatterShowsDensity(t *testing.T) {
 	x := slices.Concat(slices.Repeat([]float64{1}, 50_000), []float64{2})
 	p := look(t, Scatter(x, x).XLim(0.1, 3.3).YLim(0.1, 3.3))
-	if many, one := p.at(1, 1), p.at(2, 2); !(many.R < 10 && one.R > 100 && one.B > one.R+10) {
+	if many, one := p.at(1, 1), p.at(2, 2); many.R >= 10 || one.R <= 100 || int(one.B) <= int(one.R)+10 {
 		t.Errorf("many points are %v and one is %v", many, one)
 	}
 }
