@@ -140,6 +140,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{`{"nbformat": "4"}`, `"nbformat" is "4", but must be a whole number`},
 		{`{"nbformat": 4}`, `"cells" is missing`},
 		{withCell(`7`), "cell 2: 7 is not an object"},
+		{withCell(`{"cell_type": "Code", "source": ""}`), `cell 2: "cell_type" is "Code", but must be "code"`},
 		{withCell(`null`), `cell 2: "cell_type" is missing`},
 		{withCell(`{"cell_type": "code"}`), `cell 2: "source" is missing`},
 		{withCell(`{"cell_type": "code", "source": [1]}`), `cell 2: "source" is [1], but must be a string or a list of strings`},

@@ -59,7 +59,7 @@ func Parse(data []byte) (*Notebook, error) {
 		return nil, f.err
 	}
 	for i, raw := range cells {
-		cell, err := parseCell(raw)
+		cell, err := parseCell(raw, nb.Minor)
 		if err != nil {
 			return nil, fmt.Errorf("cell %d: %w", i+1, err)
 		}
@@ -69,7 +69,11 @@ func Parse(data []byte) (*Notebook, error) {
 	return nb, nil
 }
 
-func parseCell(raw json.RawMessage) (*Cell, error) {
+// lastKnownMinor is the newest revision of nbformat 4 that is known here. A
+// later one may have further types of cell.
+const lastKnownMinor = 5
+
+func parseCell(raw json.RawMessage, minor int) (*Cell, error) {
 	f := fieldsOf(raw)
 	cell := &Cell{unknown: f.rest}
 	need(&f, "cell_type", "a string", &cell.Type)
@@ -84,6 +88,10 @@ func parseCell(raw json.RawMessage) (*Cell, error) {
 	case Markdown, Raw:
 		need(&f, "source", textShape, (*multiline)(&cell.Source))
 		take(&f, "attachments", "an object of objects", &cell.Attachments)
+	default:
+		if f.err == nil && minor <= lastKnownMinor {
+			return nil, fmt.Errorf(`"cell_type" is %q, but must be "code", "markdown" or "raw"`, cell.Type)
+		}
 	}
 	for i, raw := range outputs {
 		output, err := parseOutput(raw)
