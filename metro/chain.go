@@ -1,37 +1,177 @@
 package metro
 
-import "slices"
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
 
-// A Chain is a reversible Markov chain on the states 0 to Len()-1. It never changes once made.
+	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/wide"
+)
+
+// A Chain is a reversible Markov chain on the states 0 to Len()-1. It never changes once made,
+// and is safe for concurrent use.
 //
 // On a grid the states are the cells, the last axis varying fastest: cell (i, j) of an m x n
-// grid is state i*n + j. A cell of density zero keeps its number but is removed from the chain.
+// grid is state i*n + j. A state of density zero keeps its number but is removed from the chain.
 type Chain struct {
-	logPi  []float64
-	shape  []int
-	lo, hi []float64
+	size     int
+	net      *network.Network // on the states that are not removed
+	live     network.Subset
+	logTotal float64 // the sum of the masses of net
+	pieces   int
+	lo, hi   []float64
+}
+
+func newChain(size int, net *network.Network, live network.Subset) (*Chain, error) {
+	if span := net.Span(); !(span <= wide.MaxLog) {
+		return nil, fmt.Errorf("metro: the log density spans %.3g, and the limit is %g: cap the energy, or forbid its highest points with an energy of +Inf", span, wide.MaxLog)
+	}
+	c := &Chain{size: size, net: net, live: live}
+	c.logTotal = math.Log(par.Sum(net.Len(), func(lo, hi int) (sum float64) {
+		for _, l := range net.LogMass[lo:hi] {
+			sum += math.Exp(l)
+		}
+		return sum
+	}))
+	_, c.pieces = net.Pieces()
+	return c, nil
 }
 
 // Len returns the number of states, removed ones included.
-func (c *Chain) Len() int { return len(c.logPi) }
+func (c *Chain) Len() int { return c.size }
+
+// Removed returns the number of states of density zero.
+func (c *Chain) Removed() int { return c.size - c.net.Len() }
+
+// Pieces returns the number of sets of states between which the chain cannot move.
+// The gap is 0 unless it is 1.
+func (c *Chain) Pieces() int { return c.pieces }
 
 // Dim returns the number of axes of a grid, and 0 for a chain that is not a grid.
-func (c *Chain) Dim() int { return len(c.shape) }
+func (c *Chain) Dim() int { return len(c.lo) }
 
 // Shape returns the number of cells along each axis, or nil for a chain that is not a grid.
-func (c *Chain) Shape() []int { return slices.Clone(c.shape) }
+func (c *Chain) Shape() []int {
+	if c.Dim() == 0 {
+		return nil
+	}
+	return slices.Clone(c.net.Lattice.Shape)
+}
 
 // Box returns the bounds of a grid on each axis, or nil for a chain that is not a grid.
 func (c *Chain) Box() (lo, hi []float64) { return slices.Clone(c.lo), slices.Clone(c.hi) }
 
-// Centres returns the coordinates of the cell centres along an axis.
+// IsPeriodic reports whether the two ends of an axis of a grid are joined.
+func (c *Chain) IsPeriodic(axis int) bool { return c.Dim() > 0 && c.net.Lattice.Periodic[axis] }
+
+// Centres returns the coordinates of the cell centres along an axis of a grid.
 func (c *Chain) Centres(axis int) []float64 {
-	x := make([]float64, c.shape[axis])
-	for i := range x {
-		x[i] = c.lo[axis] + (c.hi[axis]-c.lo[axis])*((float64(i)+0.5)/float64(len(x)))
+	if axis < 0 || axis >= c.Dim() {
+		panic(fmt.Sprintf("metro: axis %d of a chain with %d axes", axis, c.Dim()))
+	}
+	return centres(c.lo[axis], c.hi[axis], c.net.Lattice.Shape[axis])
+}
+
+// Point returns the centre of a state's cell. It is empty for a chain that is not a grid.
+func (c *Chain) Point(state int) []float64 {
+	c.checkState(state)
+	x := make([]float64, c.Dim())
+	for axis, n := range slices.Backward(c.Shape()) {
+		x[axis] = centre(c.lo[axis], c.hi[axis], state%n, n)
+		state /= n
 	}
 	return x
 }
 
 // LogPi returns the logarithm of the stationary probability of each state: -Inf at a removed one.
-func (c *Chain) LogPi() []float64 { return slices.Clone(c.logPi) }
+func (c *Chain) LogPi() []float64 {
+	return c.field(math.Inf(-1), func(i int) float64 { return c.net.LogMass[i] - c.logTotal })
+}
+
+// LogMoves yields each state y other than x to which the chain can move from x, with log M(x, y).
+func (c *Chain) LogMoves(x int) iter.Seq2[int, float64] {
+	c.checkState(x)
+	return func(yield func(int, float64) bool) {
+		i := c.live.State(x)
+		if i < 0 {
+			return
+		}
+		for e := c.net.Start[i]; e < c.net.Start[i+1]; e++ {
+			if !yield(c.live.Member(c.net.To[e]), c.net.LogRate(i, e)) {
+				return
+			}
+		}
+	}
+}
+
+// Warning says why the gap is 0, and is empty if it is not.
+func (c *Chain) Warning() string {
+	if c.pieces <= 1 {
+		return ""
+	}
+	piece, _ := c.net.Pieces()
+	other := c.live.Member(int32(slices.Index(piece, 1)))
+	return fmt.Sprintf("the gap is 0: the chain falls into %d pieces, and cannot move between %s and %s",
+		c.pieces, c.name(c.live.Member(0)), c.name(other))
+}
+
+// String describes the chain in one line.
+func (c *Chain) String() string {
+	if c == nil || c.net == nil {
+		return "empty chain"
+	}
+	s := fmt.Sprintf("reversible chain on %d states with %d edges", c.size, len(c.net.To)/2)
+	if c.Dim() > 0 {
+		s = fmt.Sprintf("Metropolis chain on %s cells of %s", formatShape(c.Shape()), formatBox(c.lo, c.hi))
+	}
+	for axis := range c.Dim() {
+		if c.IsPeriodic(axis) {
+			s += fmt.Sprintf(", axis %d periodic", axis)
+		}
+	}
+	if c.Removed() > 0 {
+		s += fmt.Sprintf(", %d removed", c.Removed())
+	}
+	if warning := c.Warning(); warning != "" {
+		s += "; " + warning
+	}
+	return s
+}
+
+// field spreads a function of the states of the network over all the states.
+func (c *Chain) field(removed float64, f func(i int) float64) []float64 {
+	values := make([]float64, c.size)
+	for state := range values {
+		values[state] = removed
+		if i := c.live.State(state); i >= 0 {
+			values[state] = f(int(i))
+		}
+	}
+	return values
+}
+
+func (c *Chain) name(state int) string {
+	if c.Dim() == 0 {
+		return fmt.Sprintf("state %d", state)
+	}
+	return formatPoint(c.Point(state))
+}
+
+func (c *Chain) checkState(state int) {
+	if state < 0 || state >= c.size {
+		panic(fmt.Sprintf("metro: state %d of a chain whose states are 0 to %d", state, c.size-1))
+	}
+}
+
+func formatShape(shape []int) string {
+	parts := make([]string, len(shape))
+	for i, n := range shape {
+		parts[i] = strconv.Itoa(n)
+	}
+	return strings.Join(parts, " x ")
+}

@@ -4,40 +4,178 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/progress"
 )
 
-// Grid returns the Metropolis chain for the target on n cells along each axis of its box.
+// Grid returns the Metropolis chain for a target on n cells along each axis of its box.
+//
+// The density is taken at the centre of each cell. The chain proposes each of the 2d directions
+// with probability 1/(2d), and stays put if that leaves the box or leads to a density of zero.
+//
+// Grid fails if the target has no finite box, if its density is NaN, +Inf or negative at some
+// centre or zero at all of them, or if finding the gap would not fit in memory.
 func Grid(ctx context.Context, n int, t Target) (*Chain, error) {
 	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	if n < 1 {
-		return nil, fmt.Errorf("metro: a grid of %d cells: there must be at least 1", n)
+	return GridOf(ctx, slices.Repeat([]int{n}, t.dim), t)
+}
+
+// GridOf is like [Grid], with a number of cells for each axis.
+func GridOf(ctx context.Context, shape []int, t Target) (*Chain, error) {
+	if err := t.Err(); err != nil {
+		return nil, err
 	}
-	c := new(Chain)
-	if c.lo, c.hi = t.Box(); c.lo == nil {
-		return nil, errors.New("metro: a grid needs a box: add .On(lo, hi) to the target")
+	lattice, err := newLattice(shape, &t)
+	if err != nil {
+		return nil, err
 	}
-	size := 1
-	centres := make([][]float64, t.dim)
-	for axis := range centres {
-		c.shape = append(c.shape, n)
-		centres[axis] = c.Centres(axis)
-		size *= n
+	lo, hi := t.Box()
+	axes := make([][]float64, len(shape))
+	for axis, n := range shape {
+		axes[axis] = centres(lo[axis], hi[axis], n)
 	}
-	c.logPi = make([]float64, size)
-	x := make([]float64, t.dim)
-	for i := range c.logPi {
-		for axis, rest := t.dim-1, i; axis >= 0; axis, rest = axis-1, rest/n {
-			x[axis] = centres[axis][rest%n]
+	logMass := budget.Make[float64](lattice.Size())
+	x, index := make([]float64, len(shape)), make([]int, len(shape))
+	for cell := range logMass {
+		if cell%256 == 0 {
+			if err := progress.Report(ctx, "evaluating the density", float64(cell)/float64(len(logMass))); err != nil {
+				return nil, err
+			}
 		}
-		var err error
-		if c.logPi[i], err = t.LogAt(x); err != nil {
+		for axis, i := range index {
+			x[axis] = axes[axis][i]
+		}
+		if logMass[cell], err = t.LogAt(x); err != nil {
 			return nil, err
 		}
+		lattice.Advance(index)
 	}
-	floats.AddConst(-floats.LogSumExp(c.logPi), c.logPi)
-	return c, ctx.Err()
+	return latticeChain(logMass, lattice, &t)
+}
+
+// Tabulated is a density given by its values on the cells of a grid. Set either Density or
+// LogDensity, with the last axis varying fastest.
+type Tabulated struct {
+	// Shape is the number of cells along each axis. Without it there is one axis.
+	Shape []int
+	// Density is proportional to the probability of each cell.
+	Density []float64
+	// LogDensity is its logarithm.
+	LogDensity []float64
+	// Box is one pair lo, hi for all axes, or a pair for each. Without it each axis is [0, 1].
+	Box []float64
+	// Periodic lists the axes whose ends are joined.
+	Periodic []int
+}
+
+// FromTable returns the Metropolis chain on a table of values, as [Grid] does on a function.
+func FromTable(ctx context.Context, table Tabulated) (*Chain, error) {
+	values, form := table.Density, densityForm
+	if (table.Density == nil) == (table.LogDensity == nil) {
+		return nil, errors.New("metro: a table needs either Density or LogDensity, and not both")
+	} else if values == nil {
+		values, form = table.LogDensity, logDensityForm
+	}
+	shape, box := table.Shape, table.Box
+	if len(shape) == 0 {
+		shape = []int{len(values)}
+	}
+	if len(box) == 0 {
+		box = []float64{0, 1}
+	} else if len(box) == 1 {
+		return nil, fmt.Errorf("metro: the Box of a table is %v: give one pair lo, hi for all axes, or a pair for each", box)
+	}
+	cells := 1.0
+	for _, n := range shape {
+		cells *= float64(n)
+	}
+	if cells != float64(len(values)) {
+		return nil, fmt.Errorf("metro: a table of shape %s has %d values, and needs %.0f", formatShape(shape), len(values), cells)
+	}
+	// GridOf visits the cells once each, in order.
+	next := 0
+	t := newTarget(func([]float64) float64 { next++; return values[next-1] }, form, 1)
+	t = t.InDim(len(shape)).On(box[0], box[1], box[2:]...)
+	if len(table.Periodic) > 0 {
+		t = t.Periodic(table.Periodic...)
+	}
+	c, err := GridOf(ctx, shape, t)
+	if err != nil && next > 0 && ctx.Err() == nil && !(values[next-1] <= math.MaxFloat64 && (form != densityForm || values[next-1] >= 0)) {
+		return nil, fmt.Errorf("%w (element %d of the table)", err, next-1)
+	}
+	return c, err
+}
+
+// newLattice checks that a target can be put on a grid, before its function is ever called.
+func newLattice(shape []int, t *Target) (*network.Lattice, error) {
+	lo, hi := t.Box()
+	switch {
+	case lo == nil:
+		return nil, errors.New("metro: a grid needs a box: add .On(lo, hi) to the target")
+	case len(shape) != t.dim:
+		return nil, fmt.Errorf("metro: the shape %v has %d axes, and the target has %d", shape, len(shape), t.dim)
+	case t.kT == 0:
+		return nil, errors.New("metro: a grid needs kT > 0: at kT = 0 the chain is not reversible")
+	}
+	l := &network.Lattice{Shape: slices.Clone(shape)}
+	cells := 1.0
+	for axis, n := range shape {
+		if n < 1 {
+			return nil, fmt.Errorf("metro: axis %d of the grid has %d cells: it needs at least 1", axis, n)
+		}
+		if math.IsInf(hi[axis]-lo[axis], 0) {
+			return nil, fmt.Errorf("metro: a grid needs a finite box, and axis %d is [%v, %v]", axis, lo[axis], hi[axis])
+		}
+		l.Periodic = append(l.Periodic, t.IsPeriodic(axis))
+		cells *= float64(n)
+	}
+	grid := "the gap of a grid of " + formatShape(shape) + " cells"
+	if err := budget.Check(grid, cells*bytesPerCell(len(shape), cells)); err != nil {
+		return nil, fmt.Errorf("metro: %w", err)
+	}
+	if 2*float64(len(shape))*cells > math.MaxInt32 {
+		return nil, fmt.Errorf("metro: a grid of %s cells has more than %d moves: use fewer cells", formatShape(shape), math.MaxInt32)
+	}
+	return l, nil
+}
+
+// bytesPerCell is a fit to the memory of a chain and of the cheapest way to its gap: elimination
+// in one and two dimensions, where the fill grows as n log n, and multigrid in more.
+func bytesPerCell(dim int, cells float64) float64 {
+	if dim <= 2 {
+		return 300 + 14*float64(dim-1)*math.Log2(cells)
+	}
+	return 250 + 150*float64(dim)
+}
+
+func latticeChain(logMass []float64, l *network.Lattice, t *Target) (*Chain, error) {
+	lo, hi := t.Box()
+	if math.IsInf(slices.Max(logMass), -1) {
+		return nil, fmt.Errorf("metro: the density is zero on every cell of %s: move the box, or give a log density if it underflows", formatBox(lo, hi))
+	}
+	l.Cells, logMass = network.Support(logMass)
+	c, err := newChain(l.Size(), network.FromLattice(logMass, l), l.Cells)
+	if err != nil {
+		return nil, err
+	}
+	c.lo, c.hi = lo, hi
+	return c, nil
+}
+
+func centre(lo, hi float64, i, n int) float64 {
+	return lo + float64((hi-lo)*((float64(i)+0.5)/float64(n)))
+}
+
+func centres(lo, hi float64, n int) []float64 {
+	x := make([]float64, n)
+	for i := range x {
+		x[i] = centre(lo, hi, i, n)
+	}
+	return x
 }

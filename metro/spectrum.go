@@ -1,25 +1,132 @@
 package metro
 
-import "slices"
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"metrolab/metro/internal/eigen"
+	"metrolab/metro/internal/wide"
+)
 
 // A Spectrum holds the lowest eigenvalues of I - M for a chain, and their eigenfunctions.
 type Spectrum struct {
 	// Chain is the chain whose spectrum this is.
 	Chain *Chain
-	// Values holds 0 and then the next eigenvalues, ascending, with their multiplicities.
+	// Values holds 0 and then the next eigenvalues, ascending, each as often as it is repeated.
+	// One that is too small for a float64 is NaN here, and right in LogValues.
 	Values []float64
 	// LogValues holds their natural logarithms.
 	LogValues []float64
 	// Errors estimates the relative error of each eigenvalue.
 	Errors []float64
 
-	phi, psi [][]float64
+	result *eigen.Result
+}
+
+// Eigen returns the eigenvalue 0 of I - M and the k next above it, with their eigenfunctions.
+// The package's documentation gives their accuracy, and the rule for their signs and bases.
+//
+// It fails if the chain has k states or fewer, if the work would not fit in memory, or with
+// [ErrNotConverged].
+func Eigen(ctx context.Context, c *Chain, k int) (*Spectrum, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	if n := c.net.Len(); k < 0 || k >= n {
+		return nil, fmt.Errorf("metro: cannot find %d eigenvalues above the first: a chain of %d states has %d", k, n, n-1)
+	}
+	r, err := eigen.Lowest(ctx, c.net, k)
+	if err != nil {
+		return nil, solverError(ctx, err)
+	}
+	s := &Spectrum{Chain: c, Errors: r.Errors, result: r}
+	for _, v := range r.Values {
+		s.Values, s.LogValues = append(s.Values, inRange(v)), append(s.LogValues, v.Log())
+	}
+	return s, nil
 }
 
 // Mode returns the eigenfunction φ of Values[j] at each state. It has norm 1 in L²(π), and is
-// NaN at removed states.
-func (s *Spectrum) Mode(j int) []float64 { return slices.Clone(s.phi[j]) }
+// NaN at removed states. Where π is below 1e-616, φ can overflow to ±Inf: see [Spectrum.Scaled].
+func (s *Spectrum) Mode(j int) []float64 {
+	return s.Chain.field(math.NaN(), func(i int) float64 { return s.phi(j, i).Float64() })
+}
+
+// Scaled returns φ for Values[j] over its greatest magnitude, and the logarithm of that magnitude.
+// It never overflows.
+func (s *Spectrum) Scaled(j int) (phi []float64, logScale float64) {
+	var peak wide.Float
+	for i := range s.mode(j) {
+		peak = wide.Max(peak, s.phi(j, i).Abs())
+	}
+	return s.Chain.field(math.NaN(), func(i int) float64 { return s.phi(j, i).Div(peak).Float64() }), peak.Log()
+}
 
 // Weighted returns √π·φ for Values[j] at each state. It has Euclidean norm 1, and is NaN at
 // removed states.
-func (s *Spectrum) Weighted(j int) []float64 { return slices.Clone(s.psi[j]) }
+func (s *Spectrum) Weighted(j int) []float64 {
+	psi := s.mode(j)
+	return s.Chain.field(math.NaN(), func(i int) float64 { return psi[i].Float64() })
+}
+
+// Multiplicity returns the index of the first copy of Values[j], and how many copies it has.
+// They may run past the end of Values, and at least 32 of those are counted.
+func (s *Spectrum) Multiplicity(j int) (first, copies int) {
+	s.mode(j)
+	return s.result.First[j], s.result.Copies[j]
+}
+
+func (s *Spectrum) mode(j int) []wide.Float {
+	if j < 0 || j >= len(s.result.Modes) {
+		panic(fmt.Sprintf("metro: mode %d of a spectrum whose modes are 0 to %d", j, len(s.result.Modes)-1))
+	}
+	return s.result.Modes[j]
+}
+
+func (s *Spectrum) phi(j, i int) wide.Float { return s.mode(j)[i].Div(s.result.Modes[0][i]) }
+
+// String lists the eigenvalues under a description of the chain.
+func (s *Spectrum) String() string {
+	if s == nil || s.result == nil {
+		return "empty spectrum"
+	}
+	const most = 16
+	var b strings.Builder
+	fmt.Fprintf(&b, "spectrum of the %v", s.Chain)
+	for j, v := range s.result.Values {
+		if j == most {
+			fmt.Fprintf(&b, "\n  and %d more", len(s.result.Values)-most)
+			break
+		}
+		fmt.Fprintf(&b, "\n  λ%-2d = %s", j, formatWide(v))
+		if !v.IsZero() {
+			fmt.Fprintf(&b, "  (relative error %.0e)", s.result.Errors[j])
+		}
+		if copies := s.result.Copies[j]; copies > 1 {
+			fmt.Fprintf(&b, "  multiplicity %d", copies)
+		}
+	}
+	return b.String()
+}
+
+// inRange returns x, or NaN if a float64 cannot hold it to full precision.
+func inRange(x wide.Float) float64 {
+	if v := x.Float64(); v >= 0x1p-1022 || x.IsZero() {
+		return v
+	}
+	return math.NaN()
+}
+
+// formatWide gives ten digits of a number that is not negative, whatever its size.
+func formatWide(x wide.Float) string {
+	if x.IsZero() {
+		return "0"
+	}
+	if v := inRange(x); !math.IsNaN(v) {
+		return fmt.Sprintf("%.9e", v)
+	}
+	exponent := math.Floor(x.Log()/math.Ln10 + 1e-11)
+	return fmt.Sprintf("%.9fe%.0f", x.Mul(wide.Exp(-exponent*math.Ln10)).Float64(), exponent)
+}

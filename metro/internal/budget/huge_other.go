@@ -1,0 +1,5 @@
+//go:build !linux
+
+package budget
+
+func adviseHuge[T any]([]T) {}

@@ -1,0 +1,182 @@
+package eigen
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/multigrid"
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/vec"
+	"metrolab/metro/internal/wide"
+)
+
+const (
+	// The residual r of a unit vector, in the norm √(rᵀA⁻¹r/λ), bounds the relative distance to an
+	// eigenvalue whatever lies near it. The multigrid cycle stands in for A⁻¹, to a small factor.
+	confirmed = 1e-11
+	// Rounding the vector alone gives that norm about ε/√λ, so smaller values cannot be confirmed.
+	multigridFloor = 1e-9
+	davidsonSteps  = 600
+	davidsonBasis  = 7
+	davidsonKept   = 3 // Ritz vectors at a restart, beside the direction of the last step
+)
+
+// errUnconfirmed hands the work over to elimination.
+var errUnconfirmed = errors.New("multigrid could not confirm its answer")
+
+// eliminationIsDear reports whether a factorisation costs more than some hundred cycles.
+func (s *solver) eliminationIsDear() (bool, error) {
+	n := float64(s.net.Len())
+	if n < 4000 || len(s.nulls) > 1 {
+		return false, nil
+	}
+	if l := s.net.Lattice; l != nil {
+		section := n / float64(slices.Max(l.Shape))
+		return section*section*section > 1e4*n, nil
+	}
+	plan, err := s.analyse()
+	return err == nil && plan.Work() > 2e4*n, err
+}
+
+// davidson is a search for the lowest eigenvector of A that is orthogonal to the locked ones. Each
+// step adds the preconditioned residual to a small basis, and takes the best vector in it.
+type davidson struct {
+	*solver
+	grid          *multigrid.Hierarchy
+	basis, images [][]float64 // orthonormal vectors, and A times them; spare ones lie past the ends
+	residual      []float64
+}
+
+// byMultigrid finds the eigenpairs one at a time.
+func (s *solver) byMultigrid(grid *multigrid.Hierarchy) error {
+	n := s.net.Len()
+	d := &davidson{solver: s, grid: grid, residual: budget.Make[float64](n)}
+	for range davidsonBasis + 1 {
+		d.basis, d.images = append(d.basis, budget.Make[float64](n)), append(d.images, budget.Make[float64](n))
+	}
+	for {
+		p, err := d.run()
+		if err != nil || p.vector == nil || s.learn(p) {
+			return err
+		}
+	}
+}
+
+// run returns no vector if the lowest unknown eigenvalue is clearly not wanted.
+func (d *davidson) run() (pair, error) {
+	locked, stage := d.locked(), d.stage()
+	bar := math.Inf(1)
+	if len(d.known) >= d.count {
+		bar = d.bar().Float64()
+	}
+	h := mat.NewSymDense(davidsonBasis, nil)
+	start := d.random()
+	vec.Orthogonalise(start, locked)
+	d.grid.Solve(d.basis[0], start)
+	var previous []float64
+	least, leastAt := math.Inf(1), 0
+	for m, step := 0, 0; step < davidsonSteps && step < leastAt+100; step++ {
+		_, norm := vec.Orthogonalise(d.basis[m], slices.Concat(locked, d.basis[:m]))
+		vec.Scale(1/norm, d.basis[m])
+		d.grid.Multiply(d.images[m], d.basis[m])
+		m++
+		for i, c := range vec.Inners(d.basis[:m], d.images[m-1]) {
+			h.SetSym(i, m-1, c)
+		}
+		pairs, err := ritzPairs(h.SliceSym(0, m), 0)
+		if err != nil || pairs[m-1].theta < multigridFloor {
+			break
+		}
+		slices.Reverse(pairs)
+		value, best := pairs[0].theta, pairs[0].vector
+		if m == davidsonBasis {
+			m, best = d.restart(h, pairs, previous), []float64{1}
+		}
+		previous = best
+
+		par.Blocks(len(start), func(lo, hi int) {
+			r := d.residual[lo:hi]
+			clear(r)
+			for j, c := range best {
+				vec.Axpy(c, d.images[j][lo:hi], r)
+				vec.Axpy(-value*c, d.basis[j][lo:hi], r)
+			}
+		})
+		misfit := d.precondition(d.basis[m], locked, value)
+		if misfit <= 1e-6*(1-bar/value) {
+			return pair{}, nil
+		}
+		if misfit <= confirmed/2 {
+			clear(start)
+			vec.AddCombination(start, 1, d.basis, best)
+			return d.confirm(start, locked)
+		}
+		if misfit < least/2 {
+			least, leastAt = misfit, step
+		}
+		if err := progress.Report(d.ctx, stage, digits(misfit)); err != nil {
+			return pair{}, err
+		}
+	}
+	return pair{}, errUnconfirmed
+}
+
+// precondition applies a cycle to the residual, and returns the residual's relative norm.
+func (d *davidson) precondition(dst []float64, locked [][]float64, value float64) float64 {
+	vec.AddCombination(d.residual, -1, locked, vec.Inners(locked, d.residual))
+	d.grid.Solve(dst, d.residual)
+	return math.Sqrt(math.Abs(vec.Inner(dst, d.residual)) / value)
+}
+
+// confirm computes the value and the residual afresh from the vector alone.
+func (d *davidson) confirm(psi []float64, locked [][]float64) (pair, error) {
+	d.grid.Multiply(d.residual, psi)
+	value := vec.Inner(psi, d.residual) / vec.Inner(psi, psi)
+	vec.Axpy(-value, psi, d.residual)
+	if misfit := d.precondition(d.basis[0], locked, value); misfit <= confirmed {
+		return pair{wide.From(value), 2*misfit + 16*epsilon, psi}, nil
+	}
+	return pair{}, errUnconfirmed
+}
+
+// restart shrinks the basis to the lowest Ritz vectors and the one of the step before, which
+// keeps the speed of conjugate gradients. It returns the new size.
+func (d *davidson) restart(h *mat.SymDense, pairs []ritz, previous []float64) int {
+	coefs := coefficients(pairs[:davidsonKept])
+	last := make([]float64, len(pairs))
+	copy(last, previous)
+	if _, norm := vec.Orthogonalise(last, coefs); norm > 0 {
+		floats.Scale(1/norm, last)
+		coefs = append(coefs, last)
+	}
+	vec.Rotate(d.basis, coefs)
+	vec.Rotate(d.images, coefs)
+	h.Zero()
+	for j := range coefs {
+		for i, c := range vec.Inners(d.basis[j:len(coefs)], d.images[j]) {
+			h.SetSym(j, j+i, c)
+		}
+	}
+	return len(coefs)
+}
+
+// relaxByMultigrid is a step of preconditioned inverse iteration.
+func relaxByMultigrid(grid *multigrid.Hierarchy, nulls [][]float64, value float64) relaxer {
+	n := len(nulls[0])
+	x, r, step := make([]float64, n), make([]float64, n), make([]float64, n)
+	return func(dst, psi []wide.Float) {
+		narrow(x, psi, wide.From(1))
+		grid.Multiply(r, x)
+		vec.Axpy(-value, x, r)
+		vec.AddCombination(r, -1, nulls, vec.Inners(nulls, r))
+		grid.Solve(step, r)
+		vec.Axpy(-1, step, x)
+		widen(dst, x)
+	}
+}

@@ -1,0 +1,84 @@
+package eigen
+
+import (
+	"math"
+	"slices"
+
+	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/wide"
+)
+
+// pieces describes the connected components of a network, each of which gives A a null vector.
+type pieces struct {
+	piece    []int32     // of each state
+	heaviest []int32     // state of each piece
+	logTotal []float64   // the mass of each piece
+	nulls    [][]float64 // √m on each piece, of norm 1
+}
+
+// findPieces makes the null vectors only if there are at most limit of them.
+func findPieces(g *network.Network, limit int) pieces {
+	piece, count := g.Pieces()
+	p := pieces{piece: piece, heaviest: slices.Repeat([]int32{-1}, count), logTotal: make([]float64, count)}
+	for i, k := range piece {
+		if top := p.heaviest[k]; top < 0 || g.LogMass[i] > g.LogMass[top] {
+			p.heaviest[k] = int32(i)
+		}
+	}
+	root := budget.Make[float64](g.Len()) // of the mass, relative to the heaviest of the piece
+	par.Blocks(len(root), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			root[i] = math.Exp((g.LogMass[i] - g.LogMass[p.heaviest[piece[i]]]) / 2)
+		}
+	})
+	total, lost := make([]float64, count), make([]float64, count)
+	for i, k := range piece { // Kahan's summation
+		term := float64(root[i]*root[i]) - lost[k]
+		sum := total[k] + term
+		total[k], lost[k] = sum, (sum-total[k])-term
+	}
+	for k, top := range p.heaviest {
+		p.logTotal[k] = g.LogMass[top] + math.Log(total[k])
+		if count <= limit {
+			null, scale := budget.Make[float64](len(root)), 1/math.Sqrt(total[k])
+			for i, v := range root {
+				if int(piece[i]) == k {
+					null[i] = v * scale
+				}
+			}
+			p.nulls = append(p.nulls, null)
+		}
+	}
+	return p
+}
+
+// zeroModes returns the first count eigenvectors of the eigenvalue 0. The first is √π. Each later
+// one contrasts a piece with all the pieces after it.
+func (p pieces) zeroModes(g *network.Network, count int) [][]wide.Float {
+	rest := make([]wide.Float, len(p.logTotal)+1) // the mass from each piece on
+	for k, l := range slices.Backward(p.logTotal) {
+		rest[k] = rest[k+1].Add(wide.Exp(l))
+	}
+	modes := make([][]wide.Float, count)
+	for j := range modes {
+		own, later := wide.Float{}, wide.From(1).Div(rest[0]).Sqrt()
+		if k := j - 1; k >= 0 {
+			mass := wide.Exp(p.logTotal[k])
+			own = rest[k+1].Div(mass.Mul(rest[k])).Sqrt()
+			later = mass.Div(rest[k+1].Mul(rest[k])).Sqrt().Neg()
+		}
+		modes[j] = make([]wide.Float, g.Len())
+		par.Blocks(g.Len(), func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				if k := int(p.piece[i]); k == j-1 {
+					modes[j][i] = wide.Exp(g.LogMass[i] / 2).Mul(own)
+				} else if k >= j {
+					modes[j][i] = wide.Exp(g.LogMass[i] / 2).Mul(later)
+				}
+			}
+		})
+	}
+	return modes
+}

@@ -1,0 +1,170 @@
+package eigen
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/vec"
+	"metrolab/metro/internal/wide"
+)
+
+const (
+	tailLevel     = 1e-4  // the tail is where ψ is this far below its root mean square
+	tailTolerance = 1e-11 // on the change of φ in a step, relative to its norms
+	tailWorst     = 1e-8  // the same, if rounding stops the iteration sooner
+	tailWindow    = 12    // steps between extrapolations
+)
+
+// A relaxer is one step of an inverse iteration that leaves the wanted eigenvector unchanged.
+type relaxer func(dst, psi []wide.Float)
+
+// A tail recomputes an eigenvector where it is tiny.
+//
+// An iteration leaves in ψ errors of one absolute size, and φ = ψ/√π magnifies them where π is
+// small. So ψ is kept where it is large, set to zero elsewhere, and grown back by inverse
+// iteration, whose solves are accurate element by element. The lower eigenvectors, already
+// treated, are projected out, which makes the iteration a contraction.
+//
+// It is stopped in two norms of φ. The maximum is what a plot shows. The mean under π is its
+// dual, and governs the error of projecting this eigenvector out of later ones.
+type tail struct {
+	ctx    context.Context
+	stage  string
+	change float64      // in the last step
+	root   []wide.Float // √π
+	lower  [][]wide.Float
+	psi    []wide.Float
+	states []int32 // of the tail
+}
+
+func tailBound(n int) float64 { return tailLevel / math.Sqrt(float64(n)) }
+
+// hasTail reports whether the errors of ψ could show in φ. logRoot is log √π.
+func hasTail(psi, logRoot []float64) bool {
+	bound, logPeak := tailBound(len(psi)), math.Inf(-1)
+	for i, v := range psi {
+		if math.Abs(v) >= bound {
+			logPeak = max(logPeak, math.Log(math.Abs(v))-logRoot[i])
+		}
+	}
+	return slices.Min(logRoot)+logPeak < math.Log(bound)
+}
+
+// newTail clears the tail of psi, which it then changes in place. lower starts with √π.
+func newTail(ctx context.Context, stage string, psi []wide.Float, lower [][]wide.Float) *tail {
+	t := &tail{ctx: ctx, stage: stage, root: lower[0], lower: lower, psi: psi}
+	for i, v := range psi {
+		if math.Abs(v.Float64()) < tailBound(len(psi)) {
+			t.states, psi[i] = append(t.states, int32(i)), wide.Float{}
+		}
+	}
+	return t
+}
+
+// regrow iterates for at most the given number of steps.
+func (t *tail) regrow(relax relaxer, limit int, extrapolate bool) error {
+	next := make([]wide.Float, len(t.psi))
+	var steps [][]wide.Float // the latest changes
+	var lastPeak wide.Float
+	least, stalled := math.Inf(1), 0
+	for range limit {
+		relax(next, t.psi)
+		step := t.advance(next)
+		peak, mean := t.norms(len(t.psi), func(i int) (int, wide.Float) { return i, t.psi[i] })
+		peakStep, meanStep := t.norms(len(step), func(k int) (int, wide.Float) { return int(t.states[k]), step[k] })
+		t.change = max(peakStep.Div(peak).Float64(), meanStep.Div(mean).Float64())
+		if stalled++; t.change < least/2 {
+			least, stalled = t.change, 0
+		}
+		if t.change <= tailTolerance || extrapolate && t.change <= tailWorst && stalled > 2*tailWindow {
+			return nil
+		}
+		if err := progress.Report(t.ctx, t.stage, digits(t.change)); err != nil {
+			return err
+		}
+		if steps = append(steps, step); len(steps) == tailWindow {
+			// While φ grows fast it is still spreading into the tail, and has no limit in sight.
+			if extrapolate && peak.Less(lastPeak.Scale(2)) {
+				t.extrapolate(steps, peak, mean)
+			}
+			steps, lastPeak = nil, peak
+		}
+	}
+	return ErrNotConverged
+}
+
+// advance moves the tail to next, less its lower components, and returns the change.
+func (t *tail) advance(next []wide.Float) []wide.Float {
+	overlap := make([]wide.Float, len(t.lower))
+	par.For(len(t.lower), func(j int) { overlap[j] = wide.Dot(t.lower[j], next) })
+	step := make([]wide.Float, len(t.states))
+	par.Blocks(len(step), func(lo, hi int) {
+		for k := lo; k < hi; k++ {
+			i := t.states[k]
+			v := next[i]
+			for j, c := range overlap {
+				v.Accumulate(c.Mul(t.lower[j][i]).Neg())
+			}
+			v = v.Normal()
+			step[k], t.psi[i] = v.Sub(t.psi[i]), v
+		}
+	})
+	return step
+}
+
+// norms returns the maximum and the mean under π of |φ|, given n elements of ψ and their states.
+func (t *tail) norms(n int, element func(k int) (state int, psi wide.Float)) (peak, mean wide.Float) {
+	parts := make([][2]wide.Float, par.Count(n))
+	par.Blocks(n, func(lo, hi int) {
+		var peak, mean wide.Float
+		for k := lo; k < hi; k++ {
+			i, v := element(k)
+			peak = wide.Max(peak, v.Abs().Div(t.root[i]))
+			mean.Accumulate(v.Abs().Mul(t.root[i]))
+		}
+		parts[lo/par.Block] = [2]wide.Float{peak, mean.Normal()}
+	})
+	for _, part := range parts {
+		peak, mean = wide.Max(peak, part[0]), mean.Add(part[1])
+	}
+	return peak, mean
+}
+
+// extrapolate jumps to the combination of the latest iterates whose step would be least (reduced
+// rank extrapolation). It removes the slow errors along higher modes that live in the tail.
+func (t *tail) extrapolate(steps [][]wide.Float, peak, mean wide.Float) {
+	scaled := make([][]float64, len(steps))
+	par.For(len(steps), func(j int) {
+		scaled[j] = make([]float64, len(t.states))
+		for k, i := range t.states {
+			scaled[j][k] = steps[j][k].Div(t.root[i].Mul(peak)).Add(steps[j][k].Mul(t.root[i]).Div(mean)).Float64()
+		}
+	})
+	// Least squares for the last step in terms of the differences of the steps, newest first.
+	last := slices.Clone(scaled[len(steps)-1])
+	var basis, triangle [][]float64
+	for j := len(steps) - 1; j > 0; j-- {
+		floats.Sub(scaled[j], scaled[j-1])
+		size := vec.Norm(scaled[j])
+		column, norm := vec.Orthogonalise(scaled[j], basis)
+		if !(norm > 1e-7*size && norm > 64*epsilon) {
+			break
+		}
+		vec.Scale(1/norm, scaled[j])
+		basis, triangle = append(basis, scaled[j]), append(triangle, append(column, norm))
+	}
+	coef := vec.Inners(basis, last)
+	for j, column := range slices.Backward(triangle) {
+		coef[j] /= column[j]
+		vec.Axpy(-coef[j], column[:j], coef)
+		c := wide.From(coef[j])
+		for k, i := range t.states {
+			t.psi[i] = t.psi[i].Sub(steps[len(steps)-1-j][k].Mul(c))
+		}
+	}
+}

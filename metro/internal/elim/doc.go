@@ -1,0 +1,15 @@
+// Package elim solves linear systems on a network by sparse elimination.
+//
+// The systems are (A + K)x = b, where A is the symmetric form of I - M and K is a diagonal of
+// killing rates. A pivot is never updated by subtraction: it is rebuilt as the sum of the rates
+// out of its state (Grassmann, Taksar and Heyman). Every entry of the factor is then a sum of
+// positive terms, and is accurate however badly the system is conditioned. So is every element
+// of x if b is not negative.
+//
+// [Analyse] orders the states by nested dissection. The separators form a tree, and each is
+// eliminated in a dense front that holds it and the later states that it is coupled to. Killing
+// is one more row of every front, the ground, so the update that a front passes to its parent is
+// a plain product of matrices. A [Plan] can then be factored in three ways: [Plan.Narrow] in
+// float64, [Plan.Wide] in a range without practical limit, and [Plan.Shifted], with ordinary
+// pivots, for a matrix that may be indefinite.
+package elim

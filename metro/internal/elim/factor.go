@@ -1,0 +1,180 @@
+package elim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/vec"
+	"metrolab/metro/internal/wide"
+)
+
+// ErrSingular reports a pivot of zero: some state cannot reach any killing.
+var ErrSingular = errors.New("the elimination met a pivot of zero")
+
+// A Number is an entry of a factor.
+type Number interface{ float64 | wide.Float }
+
+// A dense is the matrix of a front, by columns. Only its lower triangle has meaning: the
+// couplings between its rows, which are the negatives of the entries of the matrix.
+type dense[T Number] struct {
+	*front
+	a      []T
+	rows   int // with the ground
+	ld     int // the distance between columns: rows, and zeros that a tile may run into
+	weight []T // √mass for each row
+	pack   []T // scratch for products
+}
+
+// below returns column j from row i down.
+func (d *dense[T]) below(i, j int) []T { return d.a[j*d.ld+i : j*d.ld+d.rows] }
+
+// arithmetic is the part of the elimination that depends on the kind of number.
+type arithmetic[T Number] interface {
+	// load writes the entries that the network gives the pivots' columns, and the weights.
+	load(d *dense[T])
+	// scatter adds src[i] to dst[rows[i]].
+	scatter(dst []T, rows []int32, src []T)
+	// eliminate turns the pivots' columns into those of the factor, and updates the others.
+	// It leaves on the diagonal the reciprocal of the root of the pivot, with the pivot's sign.
+	eliminate(ctx context.Context, d *dense[T]) error
+	// forward and backward substitute through the columns of one front.
+	forward(columns, x []T, pivots int)
+	backward(columns, x []T, pivots int)
+}
+
+// A Factor is a factored matrix. It does one solve at a time.
+type Factor[T Number] struct {
+	plan    *Plan
+	math    arithmetic[T]
+	columns []T
+	x, pass []T // the work vectors of a solve
+}
+
+// A worker holds the scratch of one goroutine.
+type worker[T Number] struct {
+	dense[T]
+	stack []T // the updates of the fronts of a task that await their parents
+}
+
+// workers keeps scratch from one stage to the next.
+type workers[T Number] struct {
+	mu   sync.Mutex
+	all  []*worker[T]
+	busy int
+}
+
+func (p *workers[T]) take() *worker[T] {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.busy++; p.busy > len(p.all) {
+		p.all = append(p.all, new(worker[T]))
+	}
+	return p.all[p.busy-1]
+}
+
+func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor[T], error) {
+	// Beside the factor, a few of the largest fronts and their updates are alive at once.
+	numbers := float64(p.entries+p.passed) + 4*float64(p.largest)*float64(p.largest)
+	if err := budget.Check(fmt.Sprintf("eliminating %d states", len(p.order)), numbers*float64(unsafe.Sizeof(*new(T)))+250*float64(len(p.order))); err != nil {
+		return nil, err
+	}
+	f := &Factor[T]{plan: p, math: math, columns: budget.Make[T](p.entries)}
+	updates := make([][]T, len(p.fronts))
+	work, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var pool workers[T]
+	var done atomic.Int64 // entries
+	for _, tasks := range p.stages {
+		pool.busy = 0
+		par.With(len(tasks), pool.take, func(w *worker[T], i int, caller bool) {
+			entries := 0
+			for j, front := range tasks[i] {
+				if work.Err() != nil {
+					return
+				}
+				f.assemble(w, front, updates, len(tasks[i]) > 1)
+				if err := math.eliminate(work, &w.dense); err != nil {
+					stop(err)
+					return
+				}
+				updates[front.id] = f.store(w, j < len(tasks[i])-1)
+				entries += front.entries()
+			}
+			if total := done.Add(int64(entries)); caller {
+				_ = progress.Report(ctx, "eliminating", float64(total)/float64(p.entries)) // work sees the error
+			}
+		})
+		if err := cmp.Or(ctx.Err(), context.Cause(work)); err != nil {
+			return nil, err
+		}
+	}
+	f.x, f.pass = budget.Make[T](len(p.order)), budget.Make[T](p.passed)
+	return f, nil
+}
+
+// assemble builds a front from the network and the updates of its children, which are on the
+// worker's stack if they belong to the same task.
+func (f *Factor[T]) assemble(w *worker[T], front *front, updates [][]T, stacked bool) {
+	d := &w.dense
+	d.front, d.rows = front, front.size()+1
+	d.ld = (d.rows + 2*vec.TileRows - 2) / vec.TileRows * vec.TileRows
+	d.a, d.weight = resize(d.a, d.ld*d.rows), resize(d.weight, d.rows)
+	if d.rows < 64 {
+		clear(d.a)
+	} else {
+		for j := range d.rows {
+			clear(d.a[j*d.ld+max(j-vec.TileRows, 0) : (j+1)*d.ld])
+		}
+	}
+	f.math.load(d)
+	for _, child := range front.kids() {
+		update := updates[child.id]
+		updates[child.id] = nil
+		if stacked {
+			w.stack = w.stack[:len(w.stack)-len(update)]
+		}
+		for j, column := range child.inParent[:len(child.boundary)] {
+			rows := child.inParent[j:]
+			f.math.scatter(d.below(0, int(column)), rows, update)
+			update = update[len(rows):]
+		}
+	}
+}
+
+// store copies the pivots' columns to the factor, and returns the other columns, packed.
+func (f *Factor[T]) store(w *worker[T], stacked bool) []T {
+	d := &w.dense
+	columns := f.columns[d.factorAt:]
+	for j := range d.pivots() {
+		column := d.below(j, j)
+		columns = columns[copy(columns, column[:len(column)-1]):]
+	}
+	update := w.stack
+	if b := len(d.boundary); !stacked {
+		update = budget.Make[T](b * (b + 3) / 2)[:0]
+	}
+	from := len(update)
+	for j := d.pivots(); j < d.rows-1; j++ {
+		update = append(update, d.below(j, j)...)
+	}
+	if stacked {
+		w.stack = update
+	}
+	return update[from:]
+}
+
+// resize returns n elements of scratch with any contents.
+func resize[T Number](s []T, n int) []T {
+	if cap(s) < n {
+		return budget.Make[T](n + n/4)[:n]
+	}
+	return s[:n]
+}

@@ -1,0 +1,172 @@
+package elim
+
+import (
+	"context"
+	"math"
+	"sync/atomic"
+
+	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/vec"
+)
+
+// NarrowFloor returns the logarithm of the smallest eigenvalue that a matrix on the network may
+// have if underflow is to do no harm to [Plan.Narrow]. It is -Inf if underflow never can, and
+// +Inf if the masses themselves are out of range.
+//
+// A coupling lost to underflow stands for a conductance below e^-708, which is nothing beside
+// conductances above e^-600, and for a rate below e^(Span/2 - 708).
+func NarrowFloor(g *network.Network) float64 {
+	switch span := g.Span(); {
+	case span <= 600:
+		return math.Inf(-1)
+	case span <= 1200:
+		return span/2 - 660
+	}
+	return math.Inf(1)
+}
+
+// Narrow factors A + K in float64, without subtraction. logKill gives the logarithm of the
+// killing rate of a state, and is called concurrently. See [NarrowFloor] for when it is safe.
+func (p *Plan) Narrow(ctx context.Context, logKill func(state int32) float64) (*Factor[float64], error) {
+	n := &narrow{Plan: p, sign: 1, logKill: logKill, weight: budget.Make[float64](len(p.order))}
+	par.Blocks(len(p.order), func(lo, hi int) {
+		for at := lo; at < hi; at++ {
+			n.weight[at] = math.Exp(p.net.LogMass[p.order[at]] / 2)
+		}
+	})
+	return factor[float64](ctx, p, n)
+}
+
+// Shifted factors the matrix that has the given diagonal and is sign·A elsewhere, and counts its
+// negative eigenvalues. It subtracts, and does not pivot, so its solutions must be checked.
+func (p *Plan) Shifted(ctx context.Context, sign float64, diagonal []float64) (f *Factor[float64], negative int, err error) {
+	n := &narrow{Plan: p, sign: sign, diagonal: diagonal}
+	f, err = factor[float64](ctx, p, n)
+	return f, int(n.negative.Load()), err
+}
+
+// narrow is the arithmetic of float64. It has either logKill and weight, or diagonal.
+type narrow struct {
+	*Plan
+	sign     float64
+	logKill  func(state int32) float64
+	weight   []float64 // by position
+	diagonal []float64 // by state
+	negative atomic.Int64
+}
+
+func (n *narrow) load(d *dense[float64]) {
+	g := n.net
+	for j, state := range n.order[d.first:d.end] {
+		column := d.below(0, j)
+		for e := g.Start[state]; e < g.Start[state+1]; e++ {
+			if at := n.position[g.To[e]]; at > d.first+int32(j) {
+				column[d.row(at)] = n.sign * math.Exp(g.LogCoupling(state, e))
+			}
+		}
+		if n.diagonal != nil {
+			column[j] = -n.diagonal[state]
+		} else if kill := n.logKill(state); !math.IsInf(kill, -1) {
+			column[d.rows-1] = math.Exp(kill + g.LogMass[state]/2)
+		}
+	}
+	if n.diagonal == nil {
+		gatherWeights(d, n.weight, 1)
+	}
+}
+
+func gatherWeights[T Number](d *dense[T], weight []T, one T) {
+	k := copy(d.weight, weight[d.first:d.end])
+	for i, at := range d.boundary {
+		d.weight[k+i] = weight[at]
+	}
+	d.weight[d.rows-1] = one
+}
+
+func (*narrow) scatter(dst []float64, rows []int32, src []float64) {
+	src = src[:len(rows)]
+	for i, row := range rows {
+		dst[row] += src[i]
+	}
+}
+
+func (n *narrow) eliminate(ctx context.Context, d *dense[float64]) error {
+	if err := n.panel(ctx, d, 0, d.pivots()); err != nil {
+		return err
+	}
+	n.update(ctx, d, 0, d.pivots(), d.rows-1)
+	return nil
+}
+
+// panel eliminates the columns [lo, hi) among themselves. Halving it puts nearly all the work
+// into products, yet each column is complete, down to the ground, when its pivot is summed.
+func (n *narrow) panel(ctx context.Context, d *dense[float64], lo, hi int) error {
+	if hi-lo > vec.TileCols {
+		mid := lo + (hi-lo+vec.TileCols)/(2*vec.TileCols)*vec.TileCols
+		if err := n.panel(ctx, d, lo, mid); err != nil {
+			return err
+		}
+		n.update(ctx, d, lo, mid, hi)
+		return n.panel(ctx, d, mid, hi)
+	}
+	for j := lo; j < hi; j++ {
+		column := d.below(j+1, j)
+		diagonal := &d.a[j*d.ld+j]
+		pivot := -*diagonal
+		if n.diagonal == nil {
+			pivot = vec.Dot(column, d.weight[j+1:]) / d.weight[j]
+		}
+		scale := 1 / math.Sqrt(math.Abs(pivot))
+		if !(scale <= math.MaxFloat64) {
+			return ErrSingular
+		}
+		for i := range column {
+			column[i] *= scale
+		}
+		sign := 1.0
+		if pivot < 0 {
+			sign = -1
+			n.negative.Add(1)
+		}
+		*diagonal = sign * scale
+		for i := range hi - j - 1 {
+			vec.Axpy(sign*column[i], column[i:], d.below(j+1+i, j+1+i))
+		}
+	}
+	return nil
+}
+
+// update applies the eliminated columns [lo, mid) to the columns [mid, hi).
+func (n *narrow) update(ctx context.Context, d *dense[float64], lo, mid, hi int) {
+	addProducts(ctx, d, lo, mid, hi)
+	if n.diagonal == nil {
+		return
+	}
+	for p := lo; p < mid; p++ {
+		if d.a[p*d.ld+p] < 0 { // its product was added, and should have been subtracted
+			for j := mid; j < hi; j++ {
+				vec.Axpy(-2*d.a[p*d.ld+j], d.below(j, p), d.below(j, j))
+			}
+		}
+	}
+}
+
+func (*narrow) forward(columns, x []float64, pivots int) {
+	for j := range pivots {
+		column := columns[:len(x)-j]
+		columns = columns[len(column):]
+		x[j] *= column[0]
+		vec.Axpy(x[j], column[1:], x[j+1:])
+	}
+}
+
+func (*narrow) backward(columns, x []float64, pivots int) {
+	for j := pivots - 1; j >= 0; j-- {
+		at := len(columns) - (len(x) - j)
+		column := columns[at:]
+		columns = columns[:at]
+		x[j] = x[j]*math.Abs(column[0]) + vec.Dot(column[1:], x[j+1:])*column[0]
+	}
+}

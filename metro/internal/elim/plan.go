@@ -1,0 +1,206 @@
+package elim
+
+import (
+	"context"
+	"slices"
+
+	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/progress"
+)
+
+// A front eliminates one separator. Its rows are its pivots, then its boundary, then the ground.
+// States are named by their positions in the order of elimination.
+type front struct {
+	first, end int32     // the pivots
+	children   [2]*front // both nil in a leaf
+	boundary   []int32   // the later states that the subtree is coupled to, ascending
+	inParent   []int32   // the parent's row for each boundary state, and for the ground
+	id         int       // the index in Plan.fronts
+	factorAt   int       // where its columns start in a factor
+	passAt     int       // where its boundary starts in the work vector of a solve
+}
+
+func (f *front) pivots() int { return int(f.end - f.first) }
+
+// size counts the rows other than the ground.
+func (f *front) size() int { return f.pivots() + len(f.boundary) }
+
+// entries counts what the factor keeps: each pivot's column, from the diagonal down.
+func (f *front) entries() int { return f.pivots()*f.size() - f.pivots()*(f.pivots()-1)/2 }
+
+// work counts the multiplications of the elimination, roughly.
+func (f *front) work() float64 {
+	m, b := float64(f.size()), float64(len(f.boundary))
+	return (m*m*m - b*b*b) / 6
+}
+
+// row returns the row of a state that is in the front.
+func (f *front) row(position int32) int {
+	if position < f.end {
+		return int(position - f.first)
+	}
+	i, _ := slices.BinarySearch(f.boundary, position)
+	return f.pivots() + i
+}
+
+func (f *front) kids() []*front {
+	if f.children[0] == nil {
+		return nil
+	}
+	return f.children[:]
+}
+
+// A task is a subtree, or a single front above the subtrees, with children before parents.
+type task []*front
+
+// A Plan is the structure of an elimination. It depends only on the graph.
+type Plan struct {
+	net      *network.Network
+	order    []int32  // the state at each position
+	position []int32  // of each state
+	fronts   []*front // children before parents
+	stages   [][]task // a task needs only those of earlier stages
+	entries  int      // in a factor
+	passed   int      // the total length of the boundaries
+	largest  int      // the size of the largest front
+	work     float64
+}
+
+// Analyse plans the elimination of a network.
+func Analyse(ctx context.Context, g *network.Network) (*Plan, error) {
+	const stage = "ordering the states"
+	if err := progress.Report(ctx, stage, 0); err != nil {
+		return nil, err
+	}
+	order, root := dissect(ctx, g)
+	if err := progress.Report(ctx, stage, 0.6); err != nil {
+		return nil, err
+	}
+	p := &Plan{net: g, order: order, position: make([]int32, len(order))}
+	for i, state := range order {
+		p.position[state] = int32(i)
+	}
+	p.schedule(root, 0, max(len(order)/64, 4096))
+	for _, tasks := range p.stages {
+		par.With(len(tasks), func() *linker { return &linker{Plan: p} }, func(l *linker, i int, _ bool) {
+			if ctx.Err() == nil {
+				for _, f := range tasks[i] {
+					l.link(f)
+				}
+			}
+		})
+	}
+	for _, f := range p.fronts {
+		f.factorAt, f.passAt = p.entries, p.passed
+		p.entries += f.entries()
+		p.passed += len(f.boundary)
+		p.largest = max(p.largest, f.size())
+		p.work += f.work()
+	}
+	return p, progress.Report(ctx, stage, 1)
+}
+
+// Work returns about how many multiplications a factorisation takes.
+func (p *Plan) Work() float64 { return p.work }
+
+// schedule lists the subtree of f, whose states start at position lo, and returns the stage of f.
+// A subtree of at most grain states is one task.
+func (p *Plan) schedule(f *front, lo int32, grain int) (stage int) {
+	from := len(p.fronts)
+	if int(f.end-lo) > grain {
+		for _, child := range f.kids() {
+			stage = max(stage, p.schedule(child, lo, grain)+1)
+			lo = child.end
+		}
+		from = len(p.fronts)
+		p.add(f)
+	} else {
+		p.addSubtree(f)
+	}
+	if stage == len(p.stages) {
+		p.stages = append(p.stages, nil)
+	}
+	p.stages[stage] = append(p.stages[stage], slices.Clone(p.fronts[from:]))
+	return stage
+}
+
+func (p *Plan) add(f *front) {
+	f.id = len(p.fronts)
+	p.fronts = append(p.fronts, f)
+}
+
+func (p *Plan) addSubtree(f *front) {
+	for _, child := range f.kids() {
+		p.addSubtree(child)
+	}
+	p.add(f)
+}
+
+// A linker finds the boundaries of fronts.
+type linker struct {
+	*Plan
+	direct, inherited, all []int32
+	arena                  []int32
+}
+
+func (l *linker) alloc(n int) []int32 {
+	if len(l.arena) < n {
+		l.arena = make([]int32, max(n, min(len(l.order), 1<<14)))
+	}
+	s := l.arena[:n:n]
+	l.arena = l.arena[n:]
+	return s
+}
+
+// link sets the boundary of f, and tells its children where theirs lie in it.
+func (l *linker) link(f *front) {
+	l.direct, l.inherited = l.direct[:0], l.inherited[:0]
+	for _, state := range l.order[f.first:f.end] {
+		for _, j := range l.net.Neighbours(state) {
+			if at := l.position[j]; at >= f.end {
+				l.direct = append(l.direct, at)
+			}
+		}
+	}
+	slices.Sort(l.direct)
+	if kids := f.kids(); kids != nil {
+		l.inherited = union(l.inherited, kids[0].boundary, kids[1].boundary, f.end)
+	}
+	l.all = union(l.all[:0], l.inherited, l.direct, f.end)
+	f.boundary = l.alloc(len(l.all))
+	copy(f.boundary, l.all)
+
+	for _, child := range f.kids() {
+		child.inParent = l.alloc(len(child.boundary) + 1)
+		next := 0
+		for i, at := range child.boundary {
+			if at < f.end {
+				child.inParent[i] = at - f.first
+				continue
+			}
+			for f.boundary[next] != at {
+				next++
+			}
+			child.inParent[i] = int32(f.pivots() + next)
+		}
+		child.inParent[len(child.boundary)] = int32(f.size())
+	}
+}
+
+// union appends the distinct elements of two ascending lists that are at least from.
+func union(dst, a, b []int32, from int32) []int32 {
+	for len(a) > 0 || len(b) > 0 {
+		var next int32
+		if len(b) == 0 || len(a) > 0 && a[0] <= b[0] {
+			next, a = a[0], a[1:]
+		} else {
+			next, b = b[0], b[1:]
+		}
+		if next >= from {
+			dst = append(dst, next)
+			from = next + 1
+		}
+	}
+	return dst
+}

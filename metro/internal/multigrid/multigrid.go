@@ -1,0 +1,159 @@
+// Package multigrid approximates the inverse of I - M by aggregation multigrid.
+//
+// States are merged in pairs, three times for each level, along edges that are strong beside the
+// others at their ends; so an aggregate does not straddle a bottleneck. Coarse conductances are
+// sums of fine ones. A cycle smooths by Gauss-Seidel, and visits each coarse level twice as two
+// steps of conjugate gradients (Notay's K-cycle). It needs no grid.
+package multigrid
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/elim"
+	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/vec"
+)
+
+// ErrUnsuited reports a network that does not coarsen, or whose conductances underflow.
+var ErrUnsuited = errors.New("the chain does not suit multigrid")
+
+// coarsest is the number of states at which elimination takes over.
+const coarsest = 600
+
+// A Hierarchy works on vectors ψ = √m·φ, one at a time.
+type Hierarchy struct {
+	levels []*level
+	bottom *elim.Factor[float64]
+	weight []float64 // √m
+	in     []float64
+}
+
+// New builds the hierarchy of a connected network.
+func New(ctx context.Context, net *network.Network) (*Hierarchy, error) {
+	if !math.IsInf(elim.NarrowFloor(net), -1) {
+		return nil, ErrUnsuited
+	}
+	n := net.Len()
+	h := &Hierarchy{weight: budget.Make[float64](n), in: budget.Make[float64](n)}
+	par.Blocks(n, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			h.weight[i] = math.Exp(net.LogMass[i] / 2)
+		}
+	})
+	g := conductances(net, h.weight)
+	for len(h.levels) == 0 || g.len() > coarsest {
+		if err := progress.Report(ctx, "coarsening", 1-float64(g.len())/float64(n)); err != nil {
+			return nil, err
+		}
+		l := newLevel(g)
+		var coarse graph
+		if coarse, l.aggregate = coarsen(g); 4*coarse.len() > 3*g.len() {
+			return nil, ErrUnsuited
+		}
+		l.coarse = newVisit(coarse.len(), 3*len(coarse.to) < len(g.to))
+		h.levels, g = append(h.levels, l), coarse
+	}
+	var err error
+	h.bottom, err = factorise(ctx, g)
+	return h, err
+}
+
+// factorise eliminates the Laplacian of g, grounded at its best connected state.
+func factorise(ctx context.Context, g graph) (*elim.Factor[float64], error) {
+	var edges []network.Edge
+	for i := range int32(g.len()) {
+		for e := g.start[i]; e < g.start[i+1]; e++ {
+			if i < g.to[e] {
+				edges = append(edges, network.Edge{A: i, B: g.to[e], LogSpeed: math.Log(g.conductance[e])})
+			}
+		}
+	}
+	plan, err := elim.Analyse(ctx, network.FromEdges(make([]float64, g.len()), edges))
+	if err != nil {
+		return nil, err
+	}
+	ground := int32(floats.MaxIdx(g.degrees()))
+	return plan.Narrow(ctx, func(state int32) float64 {
+		if state == ground {
+			return 0
+		}
+		return math.Inf(-1)
+	})
+}
+
+// Multiply writes Aψ to dst. It sums differences of φ, so a smooth ψ suffers no cancellation.
+func (h *Hierarchy) Multiply(dst, psi []float64) {
+	par.Blocks(len(psi), func(lo, hi int) { floats.DivTo(h.in[lo:hi], psi[lo:hi], h.weight[lo:hi]) })
+	par.Blocks(len(psi), func(lo, hi int) {
+		h.levels[0].multiply(dst, h.in, lo, hi)
+		floats.Div(dst[lo:hi], h.weight[lo:hi])
+	})
+}
+
+// Solve writes to dst a rough solution of Aψ = b, for b orthogonal to √m.
+func (h *Hierarchy) Solve(dst, b []float64) {
+	par.Blocks(len(b), func(lo, hi int) { floats.MulTo(h.in[lo:hi], b[lo:hi], h.weight[lo:hi]) })
+	h.cycle(0, dst, h.in)
+	par.Blocks(len(b), func(lo, hi int) { floats.Mul(dst[lo:hi], h.weight[lo:hi]) })
+}
+
+// A visit holds the vectors of the problem that a level hands down.
+type visit struct {
+	twice           bool // whether the coarse level is cheap enough to visit twice
+	b, x, y, kx, ky []float64
+}
+
+func newVisit(n int, twice bool) visit {
+	v := visit{twice: twice}
+	for _, s := range []*[]float64{&v.b, &v.x, &v.y, &v.kx, &v.ky} {
+		*s = make([]float64, n)
+	}
+	return v
+}
+
+func (h *Hierarchy) cycle(depth int, x, b []float64) {
+	l := h.levels[depth]
+	l.presmooth(b, x)
+	clear(l.coarse.b)
+	for i, a := range l.aggregate {
+		l.coarse.b[a] += x[i]
+	}
+	h.descend(depth+1, &l.coarse)
+	l.postsmooth(x, b)
+}
+
+// descend sets v.x to the best combination of the results of up to two cycles.
+func (h *Hierarchy) descend(depth int, v *visit) {
+	if depth == len(h.levels) {
+		h.bottom.Solve(v.x, v.b)
+		return
+	}
+	step := func(x, kx []float64) (energy, gain float64) {
+		h.cycle(depth, x, v.b)
+		par.Blocks(len(x), func(lo, hi int) { h.levels[depth].multiply(kx, x, lo, hi) })
+		return vec.Dot(x, kx), vec.Dot(x, v.b)
+	}
+	energy, gain := step(v.x, v.kx)
+	if !(energy > 0) {
+		return
+	}
+	alpha, beta := gain/energy, 0.0
+	if v.twice {
+		vec.Axpy(-alpha, v.kx, v.b)
+		second, gain := step(v.y, v.ky)
+		overlap := vec.Dot(v.y, v.kx)
+		if fresh := second - overlap*(overlap/energy); fresh > 1e-10*second {
+			beta = gain / fresh
+			alpha -= beta * (overlap / energy)
+		}
+	}
+	floats.Scale(alpha, v.x)
+	vec.Axpy(beta, v.y, v.x)
+}

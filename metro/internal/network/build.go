@@ -1,0 +1,174 @@
+package network
+
+import (
+	"math"
+	"slices"
+
+	"metrolab/metro/internal/budget"
+)
+
+// An Edge joins two different states.
+type Edge struct {
+	A, B     int32
+	LogSpeed float64
+}
+
+// FromEdges returns the network with the given edges, each listed once. It keeps logMass.
+func FromEdges(logMass []float64, edges []Edge) *Network {
+	g := &Network{
+		LogMass:   logMass,
+		Start:     make([]int32, len(logMass)+1),
+		To:        make([]int32, 2*len(edges)),
+		LogSpeeds: make([]float64, 2*len(edges)),
+	}
+	for _, e := range edges {
+		g.Start[e.A+1]++
+		g.Start[e.B+1]++
+	}
+	for i := range logMass {
+		g.Start[i+1] += g.Start[i]
+	}
+	next := slices.Clone(g.Start)
+	for _, e := range edges {
+		g.To[next[e.A]], g.LogSpeeds[next[e.A]] = e.B, e.LogSpeed
+		g.To[next[e.B]], g.LogSpeeds[next[e.B]] = e.A, e.LogSpeed
+		next[e.A]++
+		next[e.B]++
+	}
+	return g
+}
+
+// A Subset says which members of a larger collection are states. Its zero value has them all.
+type Subset struct {
+	members []int32 // of each state
+	states  []int32 // of each member, or -1
+}
+
+// Support returns the subset on which the mass is not zero, and the log masses of its states,
+// shifted to a maximum of 0. It overwrites its argument, which must have a finite element.
+func Support(logMass []float64) (Subset, []float64) {
+	var s Subset
+	top := slices.Max(logMass)
+	if slices.Contains(logMass, math.Inf(-1)) {
+		s.states = make([]int32, len(logMass))
+		for member, l := range logMass {
+			s.states[member] = -1
+			if !math.IsInf(l, -1) {
+				s.states[member] = int32(len(s.members))
+				logMass[len(s.members)] = l
+				s.members = append(s.members, int32(member))
+			}
+		}
+		logMass = logMass[:len(s.members)]
+	}
+	for i := range logMass {
+		logMass[i] -= top
+	}
+	return s, logMass
+}
+
+// Member returns the member that is a given state.
+func (s Subset) Member(state int32) int {
+	if s.states == nil {
+		return int(state)
+	}
+	return int(s.members[state])
+}
+
+// State returns the state that a member is, or -1.
+func (s Subset) State(member int) int32 {
+	if s.states == nil {
+		return int32(member)
+	}
+	return s.states[member]
+}
+
+// A Lattice is a grid whose cells are numbered with the last axis varying fastest.
+type Lattice struct {
+	Shape    []int
+	Periodic []bool
+	Cells    Subset
+}
+
+// Size returns the number of cells.
+func (l *Lattice) Size() int {
+	size := 1
+	for _, n := range l.Shape {
+		size *= n
+	}
+	return size
+}
+
+// Each calls f, in order, with each state and the indices of its cell.
+func (l *Lattice) Each(f func(state int32, index []int)) {
+	index := make([]int, len(l.Shape))
+	for cell := range l.Size() {
+		if state := l.Cells.State(cell); state >= 0 {
+			f(state, index)
+		}
+		l.Advance(index)
+	}
+}
+
+// Advance changes the indices of a cell to those of the next.
+func (l *Lattice) Advance(index []int) {
+	for axis := len(index) - 1; axis >= 0; axis-- {
+		if index[axis]++; index[axis] < l.Shape[axis] {
+			break
+		}
+		index[axis] = 0
+	}
+}
+
+// FromLattice returns the Metropolis chain that proposes each of the 2d directions with equal
+// probability. It keeps its arguments.
+func FromLattice(logMass []float64, l *Lattice) *Network {
+	dim := len(l.Shape)
+	logSpeed := -math.Log(float64(2 * dim))
+	g := &Network{LogMass: logMass, Lattice: l, Start: make([]int32, len(logMass)+1), LogSpeeds: []float64{logSpeed}}
+	to := budget.Make[int32](2 * dim * len(logMass))[:0]
+
+	// On a periodic axis of two cells both directions lead to one neighbour, at twice the speed.
+	var doubled []int
+	strides := make([]int, dim)
+	for axis, stride := dim-1, 1; axis >= 0; axis, stride = axis-1, stride*l.Shape[axis] {
+		strides[axis] = stride
+	}
+	link := func(cell int) bool {
+		j := l.Cells.State(cell)
+		if j >= 0 {
+			to = append(to, j)
+		}
+		return j >= 0
+	}
+	l.Each(func(state int32, index []int) {
+		cell := l.Cells.Member(state)
+		for axis, i := range index {
+			n, stride := l.Shape[axis], strides[axis]
+			switch {
+			case i > 0 && i < n-1:
+				link(cell - stride)
+				link(cell + stride)
+			case n > 1:
+				if i > 0 {
+					stride = -stride
+				}
+				linked := link(cell + stride)
+				if l.Periodic[axis] && n > 2 {
+					link(cell + (n-1)*stride)
+				} else if l.Periodic[axis] && linked {
+					doubled = append(doubled, len(to)-1)
+				}
+			}
+		}
+		g.Start[state+1] = int32(len(to))
+	})
+	g.To = to
+	if doubled != nil {
+		g.LogSpeeds = slices.Repeat(g.LogSpeeds, len(to))
+		for _, e := range doubled {
+			g.LogSpeeds[e] += math.Ln2
+		}
+	}
+	return g
+}

@@ -1,0 +1,39 @@
+package network
+
+import (
+	"cmp"
+	"slices"
+)
+
+// LogScales estimates the logarithms of the non-zero eigenvalues, ascending. The estimates
+// capture the exponential order, and may be off by a factor polynomial in the number of states.
+//
+// Edges are added in order of falling conductance. One that joins two clusters is the pass
+// between two wells, and gives the eigenvalue of the two-state chain that they form.
+func (g *Network) LogScales() []float64 {
+	type edge struct {
+		logConductance float64
+		a, b           int32
+	}
+	edges := make([]edge, 0, len(g.To)/2)
+	for i := range int32(g.Len()) {
+		for e := g.Start[i]; e < g.Start[i+1]; e++ {
+			if i < g.To[e] {
+				edges = append(edges, edge{g.LogConductance(i, e), i, g.To[e]})
+			}
+		}
+	}
+	slices.SortFunc(edges, func(x, y edge) int { return cmp.Compare(y.logConductance, x.logConductance) })
+
+	sets, mass := newForest(g.Len()), slices.Clone(g.LogMass)
+	scales := make([]float64, 0, g.Len())
+	for _, e := range edges {
+		if a, b := sets.find(e.a), sets.find(e.b); a != b {
+			total := LogAdd(mass[a], mass[b])
+			scales = append(scales, e.logConductance+total-mass[a]-mass[b])
+			mass[sets.join(a, b)] = total
+		}
+	}
+	slices.Sort(scales)
+	return scales
+}

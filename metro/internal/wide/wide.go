@@ -1,0 +1,158 @@
+// Package wide provides numbers with the precision of float64 and a far larger range.
+package wide
+
+import "math"
+
+// A Float is m·2^(400·(e-bias)). Its zero value is 0.
+//
+// It is normal when 2^-200 <= |m| < 2^200, or when it is the zero value. Every function takes
+// and returns normal numbers, except that a sum built by Accumulate needs Normal at the end.
+type Float struct {
+	m float64
+	e int64
+}
+
+// MaxLog bounds the magnitude of the argument of Exp.
+const MaxLog = 1e15
+
+const (
+	bias    = 1 << 50
+	step    = 0x1p400
+	logStep = 400 * math.Ln2
+	// logStep is split so that multiples of it can be taken off without rounding error.
+	logStepHi = 0x1.1542457337d43p8
+	logStepLo = logStep - logStepHi
+)
+
+// shrink[d] brings a mantissa to an exponent that is d steps higher.
+var shrink = [4]float64{1, 0x1p-400, 0x1p-800, 0}
+
+// From converts a finite x.
+func From(x float64) Float { return Float{x, bias}.Normal() }
+
+// Exp returns e^x, for |x| <= MaxLog or x = -Inf.
+func Exp(x float64) Float {
+	if math.IsInf(x, -1) {
+		return Float{}
+	}
+	e := math.Round(x / logStep)
+	return Float{math.Exp(math.FMA(-e, logStepHi, x) - e*logStepLo), int64(e) + bias}.Normal()
+}
+
+// Normal returns x in normal form.
+func (x Float) Normal() Float {
+	if x.m == 0 {
+		return Float{}
+	}
+	for a := math.Abs(x.m); a >= 0x1p200 && a <= math.MaxFloat64; a = math.Abs(x.m) {
+		x = Float{x.m / step, x.e + 1}
+	}
+	for math.Abs(x.m) < 0x1p-200 {
+		x = Float{x.m * step, x.e - 1}
+	}
+	return x
+}
+
+// Float64 returns the nearest float64, which may be zero or infinite.
+func (x Float) Float64() float64 {
+	if x.e == bias {
+		return x.m
+	}
+	return math.Ldexp(x.m, 400*int(min(max(x.e-bias, -4), 4)))
+}
+
+// Log returns the natural logarithm of |x|.
+func (x Float) Log() float64 {
+	if x.m == 0 {
+		return math.Inf(-1)
+	}
+	return math.Log(math.Abs(x.m)) + float64(x.e-bias)*logStep
+}
+
+// IsZero reports whether x is 0.
+func (x Float) IsZero() bool { return x.m == 0 }
+
+// Abs returns |x|.
+func (x Float) Abs() Float { return Float{math.Abs(x.m), x.e} }
+
+// Neg returns -x.
+func (x Float) Neg() Float { return Float{-x.m, x.e} }
+
+// TimesSign returns -x if y is negative, and otherwise x.
+func (x Float) TimesSign(y Float) Float {
+	if y.m < 0 {
+		return x.Neg()
+	}
+	return x
+}
+
+// Add returns x + y.
+func (x Float) Add(y Float) Float {
+	x.Accumulate(y)
+	return x.Normal()
+}
+
+// Sub returns x - y.
+func (x Float) Sub(y Float) Float { return x.Add(y.Neg()) }
+
+// Mul returns x·y.
+func (x Float) Mul(y Float) Float { return Float{x.m * y.m, x.e + y.e - bias}.Normal() }
+
+// Scale returns a·x.
+func (x Float) Scale(a float64) Float { return x.Mul(From(a)) }
+
+// Div returns x/y, for y that is not 0.
+func (x Float) Div(y Float) Float { return Float{x.m / y.m, x.e - y.e + bias}.Normal() }
+
+// Sqrt returns the square root of x, which must not be negative.
+func (x Float) Sqrt() Float {
+	if x.e%2 != 0 {
+		x = Float{x.m * step, x.e - 1}
+	}
+	return Float{math.Sqrt(x.m), (x.e + bias) / 2}.Normal()
+}
+
+// Less reports whether x < y.
+func (x Float) Less(y Float) bool {
+	x.Accumulate(y.Neg())
+	return x.m < 0
+}
+
+// Max returns the larger of x and y.
+func Max(x, y Float) Float {
+	if x.Less(y) {
+		return y
+	}
+	return x
+}
+
+// Accumulate adds y to x without normalising. y may be such a sum itself.
+func (x *Float) Accumulate(y Float) {
+	if d := x.e - y.e; d >= 0 {
+		x.m += y.m * shrink[min(d, 3)]
+	} else {
+		x.m, x.e = x.m*shrink[min(-d, 3)]+y.m, y.e
+	}
+}
+
+// Axpy accumulates a·x into y, whose elements then need Normal.
+func Axpy(a Float, x, y []Float) {
+	if a.m == 0 {
+		return
+	}
+	y = y[:len(x)]
+	e := a.e - bias
+	for i, v := range x {
+		y[i].Accumulate(Float{a.m * v.m, e + v.e})
+	}
+}
+
+// Dot returns the sum of x[i]·y[i].
+func Dot(x, y []Float) Float {
+	var sum Float
+	y = y[:len(x)]
+	for i, v := range x {
+		sum.Accumulate(Float{v.m * y[i].m, v.e + y[i].e - bias})
+	}
+	return sum.Normal()
+}
