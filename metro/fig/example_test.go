@@ -1,7 +1,9 @@
 package fig_test
 
 import (
+	"context"
 	"fmt"
+	"log"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -42,4 +44,22 @@ func ExampleFigure_PNG() {
 	_, err := fig.Line([]float64{1, 2, 3}, []float64{1, 4}).Title("Squares").PNG()
 	fmt.Println(err)
 	// Output: fig: Line got 3 values of x and 2 of y; give as many of each, or nil for x
+}
+
+func ExampleModes() {
+	ctx := context.Background()
+	chain, err := metro.Grid(ctx, 100, metro.Density(func(float64) float64 { return 1 }).On(0, 1))
+	if err != nil {
+		log.Fatal(err)
+	}
+	spectrum, err := metro.Eigen(ctx, chain, 2)
+	if err != nil {
+		log.Fatal(err)
+	}
+	f := fig.Modes(spectrum)
+	fmt.Println(f.Panel(0).Plot().Title.Text)
+	fmt.Println(f.Panel(1).Plot().Title.Text)
+	// Output:
+	// φ₁, λ₁ = 4.934×10⁻⁴
+	// φ₂, λ₂ = 0.001973
 }

@@ -93,24 +93,26 @@ func useTypesetter(p *plot.Plot) {
 	}
 }
 
+const tickSpacing = 38 * px // the least distance between labelled ticks
+
 // fitTicks chooses as many ticks as a data area of this size can label.
 func fitTicks(p *plot.Plot, size vg.Point) {
 	if t, ok := p.Y.Tick.Marker.(ticker); ok {
-		t.most = max(int(size.Y/(36*px)), 3)
+		t.most = max(int(size.Y/tickSpacing), 3)
 		p.Y.Tick.Marker = t
 	}
 	t, ok := p.X.Tick.Marker.(ticker)
 	if !ok {
 		return
 	}
-	for t.most = max(int(size.X/(48*px)), 3); t.most > 3; t.most-- {
+	for t.most = max(int(size.X/tickSpacing), 3); t.most > 3; t.most-- {
 		var labels, widest vg.Length
 		for _, tick := range t.Ticks(p.X.Min, p.X.Max) {
 			if !tick.IsMinor() {
 				labels, widest = labels+1, max(widest, p.X.Tick.Label.Width(tick.Label))
 			}
 		}
-		if labels*(widest+12*px) <= size.X {
+		if labels*(widest+14*px) <= size.X {
 			break
 		}
 	}

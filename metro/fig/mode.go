@@ -12,8 +12,8 @@ import (
 // line, a heat map on a square, and on a cube the three slices through the cell where √π·|φ| is
 // largest. On any other chain it is drawn against the number of the state.
 //
-// Where π is tiny φ can be huge. The scale then covers only the states that hold 99% of φ²π, and
-// the title says so. If φ still spans orders of magnitude there, √π·φ is drawn in its place.
+// Where π is tiny φ can be huge. The scale then fits the size of φ where φ²π has its mass, and the
+// title says "clipped". If φ spans orders of magnitude even there, √π·φ is drawn in its place.
 func Mode(s *metro.Spectrum, j int) *Figure {
 	m, failed := newMode(s, j)
 	if failed != nil {
@@ -93,8 +93,9 @@ func fromLog(v, log float64) string {
 // setValues chooses between φ and ψ = √π·φ, and the scale.
 func (m *mode) setValues(phi, psi []float64) {
 	const (
-		leeway = 3   // show all of φ if that widens the scale by no more than this factor
-		spike  = 100 // φ is a spike if its scale is this many times its typical size
+		leeway   = 3   // show all of φ if that widens the scale by no more than this factor
+		headroom = 6   // a clipped scale ends within this many typical sizes, so that the inner humps show
+		spike    = 100 // φ is a spike if its scale is this many times its typical size
 	)
 	tallest := 0.0
 	for i, v := range psi {
@@ -109,7 +110,7 @@ func (m *mode) setValues(phi, psi []float64) {
 		e := extentOf(psi)
 		m.name, m.values, m.limit = "√π·"+m.name, psi, max(-e.lo, e.hi)
 	case largest/leeway > bulk:
-		m.values, m.limit, m.clipped = phi, bulk, true
+		m.values, m.limit, m.clipped = phi, min(bulk, headroom*typical), true
 	default:
 		m.values, m.limit = phi, largest
 	}
