@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/pbnjay/memory"
+	"metrolab/metro/internal/budget"
 )
 
 // A Walk says how to run random-walk Metropolis. The zero value is a sound first try.
@@ -51,7 +51,7 @@ func Sample(ctx context.Context, t Target, w Walk) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.fits(t.Dim(), memory.TotalMemory()); err != nil {
+	if err := w.fits(t.Dim()); err != nil {
 		return nil, err
 	}
 	run := newRun(t, w)
@@ -98,18 +98,15 @@ func (w Walk) complete(dim int) (Walk, error) {
 
 // fits refuses a run whose draws and diagnostics would take more than half of the memory,
 // since running out kills a Go program outright.
-func (w Walk) fits(dim int, total uint64) error {
+func (w Walk) fits(dim int) error {
 	const (
 		workspace = 8  // numbers that diagnosing one coordinate needs for each draw
 		overhead  = 16 // numbers that a chain keeps for each coordinate besides its draws
 	)
-	if total == 0 { // the system does not say
-		total = 8 << 30
-	}
 	need := 8 * float64(w.Chains) * (float64(w.Steps)*(float64(dim)+workspace) + overhead*float64(dim))
-	if limit := float64(total) / 2; need > limit {
-		return fmt.Errorf("metro: %d chains of %d steps in %d-D need %.5g GB, and at most %.3g GB may be used: lower Steps or Chains",
-			w.Chains, w.Steps, dim, need/1e9, limit/1e9)
+	if budget.Check(samplingStage, 2*need) != nil { // its own remedy is for chains, not walks
+		return fmt.Errorf("metro: %d chains of %d steps in %d-D need %.5g GB, more than half of the memory: lower Steps or Chains",
+			w.Chains, w.Steps, dim, need/1e9)
 	}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"metrolab/metro"
 )
 
@@ -105,10 +107,16 @@ func TestModeThatIsASpikeIsWeighted(t *testing.T) {
 }
 
 func TestModeOffAGridIsDrawnByState(t *testing.T) {
-	m := new(mode)
-	m.setValues([]float64{-1, nan, 1}, []float64{-math.Sqrt2 / 2, nan, math.Sqrt2 / 2})
-	f := m.figure()
-	if p := look(t, f); !blue(p.at(0, -1)) || !blue(p.at(2, 1)) || f.Plot().X.Label.Text != "state" {
+	c, err := metro.FromMatrix(t.Context(), mat.NewDense(3, 3, []float64{0.5, 0.5, 0, 0.5, 0, 0.5, 0, 0.5, 0.5}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := metro.Eigen(t.Context(), c, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, end := Modes(s), math.Copysign(math.Sqrt(1.5), s.Mode(1)[0])
+	if p := look(t, f); !blue(p.at(0, end)) || !blue(p.at(1, 0)) || !blue(p.at(2, -end)) || f.Plot().X.Label.Text != "state" {
 		t.Error(f)
 	}
 }
