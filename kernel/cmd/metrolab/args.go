@@ -1,0 +1,66 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+)
+
+// An invocation is the command line as one command sees it.
+type invocation struct {
+	args  []string // without the command's name
+	named bool     // false if the command runs by default
+}
+
+// A usageError is a mistake in the command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+func usagef(format string, args ...any) error {
+	return usageError(fmt.Sprintf(format, args...))
+}
+
+// newFlags returns a set that leaves all printing to dispatch.
+func newFlags() *flag.FlagSet {
+	flags := flag.NewFlagSet("metrolab", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	return flags
+}
+
+// pathFlag defines an option that takes a path. An empty one, which is what an
+// unset shell variable gives, is refused.
+func pathFlag(flags *flag.FlagSet, name string, path *string) {
+	flags.Func(name, "", func(value string) error {
+		if value == "" {
+			return errors.New("the path is empty")
+		}
+		*path = value
+		return nil
+	})
+}
+
+// parse sets the flags, which may come before or after the operands, and returns
+// the operands, of which there must be between least and most.
+func (in invocation) parse(flags *flag.FlagSet, least, most int) ([]string, error) {
+	var operands []string
+	for args := in.args; ; args = flags.Args()[1:] {
+		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+			return nil, err
+		} else if err != nil {
+			return nil, usageError(err.Error())
+		}
+		if flags.NArg() == 0 {
+			break
+		}
+		operands = append(operands, flags.Arg(0))
+	}
+	if len(operands) < least {
+		return nil, usageError("an argument is missing")
+	}
+	if len(operands) > most {
+		return operands, usagef("unexpected argument %q", operands[most])
+	}
+	return operands, nil
+}

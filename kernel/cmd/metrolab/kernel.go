@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os/signal"
+	"syscall"
+
+	"metrolab/kernel"
+)
+
+// serve leaves SIGINT to the kernel, for which it means "stop the cell".
+func serve(in invocation) error {
+	operands, err := in.parse(newFlags(), 1, 1)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	defer stop()
+	if err := kernel.Serve(ctx, operands[0]); err != nil && ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func version(in invocation) error {
+	if _, err := in.parse(newFlags(), 0, 0); err != nil {
+		return err
+	}
+	for _, component := range kernel.Versions() {
+		fmt.Printf("%-8s %s\n", component.Name, component.Version)
+	}
+	return nil
+}
