@@ -152,6 +152,9 @@ func TestReferenceSpectra(t *testing.T) {
 				}
 			}
 			t.Logf("largest relative error %.1e", worst)
+			if w := s.Warning(); w != "" {
+				t.Error(w)
+			}
 			checkOrthonormal(t, s)
 		})
 	}

@@ -49,19 +49,30 @@ func Eigen(ctx context.Context, c *Chain, k int) (*Spectrum, error) {
 }
 
 // Mode returns the eigenfunction φ of Values[j] at each state. It has norm 1 in L²(π), and is
-// NaN at removed states. Where π is below 1e-616, φ can overflow to ±Inf: see [Spectrum.Scaled].
-func (s *Spectrum) Mode(j int) []float64 {
-	return s.Chain.field(math.NaN(), func(i int) float64 { return s.phi(j, i).Float64() })
-}
+// NaN at removed states, and at any that [Spectrum.Warning] tells of. Where π is below 1e-616, φ
+// can overflow to ±Inf: see [Spectrum.Scaled].
+func (s *Spectrum) Mode(j int) []float64 { return s.over(j, wide.From(1)) }
 
 // Scaled returns φ for Values[j] over its greatest magnitude, and the logarithm of that magnitude.
 // It never overflows.
 func (s *Spectrum) Scaled(j int) (phi []float64, logScale float64) {
 	var peak wide.Float
 	for i := range s.mode(j) {
-		peak = wide.Max(peak, s.phi(j, i).Abs())
+		if phi, ok := s.phi(j, i); ok {
+			peak = wide.Max(peak, phi.Abs())
+		}
 	}
-	return s.Chain.field(math.NaN(), func(i int) float64 { return s.phi(j, i).Div(peak).Float64() }), peak.Log()
+	return s.over(j, peak), peak.Log()
+}
+
+func (s *Spectrum) over(j int, scale wide.Float) []float64 {
+	s.mode(j)
+	return s.Chain.field(math.NaN(), func(i int) float64 {
+		if phi, ok := s.phi(j, i); ok {
+			return phi.Div(scale).Float64()
+		}
+		return math.NaN()
+	})
 }
 
 // Weighted returns √π·φ for Values[j] at each state. It has Euclidean norm 1, and is NaN at
@@ -82,10 +93,40 @@ func (s *Spectrum) mode(j int) []wide.Float {
 	if j < 0 || j >= len(s.result.Modes) {
 		panic(fmt.Sprintf("metro: mode %d of a spectrum whose modes are 0 to %d", j, len(s.result.Modes)-1))
 	}
-	return s.result.Modes[j]
+	return s.result.Modes[j].Psi
 }
 
-func (s *Spectrum) phi(j, i int) wide.Float { return s.mode(j)[i].Div(s.result.Modes[0][i]) }
+func (s *Spectrum) phi(j, i int) (phi wide.Float, accurate bool) {
+	mode, root := s.result.Modes[j], s.result.Modes[0].Psi[i]
+	return mode.Psi[i].Div(root), !root.Less(mode.Floor)
+}
+
+// Warning is empty unless the chain falls into pieces, or some φ could not be found where π is
+// tiny. That happens when its eigenvalue is within rounding of one that belongs to those states,
+// as on a slope so steep that the chain all but never climbs it. √π·φ is accurate regardless.
+func (s *Spectrum) Warning() string {
+	var parts []string
+	if warning := s.Chain.Warning(); warning != "" {
+		parts = append(parts, warning)
+	}
+	if warning := s.tailWarning(); warning != "" {
+		parts = append(parts, warning)
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (s *Spectrum) tailWarning() string {
+	var modes []int
+	for j, mode := range s.result.Modes {
+		if !mode.Floor.IsZero() {
+			modes = append(modes, j)
+		}
+	}
+	if modes == nil {
+		return ""
+	}
+	return fmt.Sprintf("the eigenfunctions %v are NaN where π is tiny, since rounding hides their values there: use a finer grid or a smaller box", modes)
+}
 
 // String lists the eigenvalues under a description of the chain.
 func (s *Spectrum) String() string {
@@ -107,6 +148,9 @@ func (s *Spectrum) String() string {
 		if copies := s.result.Copies[j]; copies > 1 {
 			fmt.Fprintf(&b, "  multiplicity %d", copies)
 		}
+	}
+	if warning := s.tailWarning(); warning != "" {
+		b.WriteString("\n" + warning)
 	}
 	return b.String()
 }

@@ -19,7 +19,7 @@ type Result struct {
 	// First gives for each eigenvalue the index of its first copy, and Copies how many were found.
 	First, Copies []int
 	// Modes holds the unit eigenvectors ψ. The first is √π.
-	Modes [][]wide.Float
+	Modes []Mode
 	// Multigrid tells whether the result was confirmed without elimination.
 	Multigrid bool
 }
@@ -44,8 +44,9 @@ func Lowest(ctx context.Context, g *network.Network, k int) (*Result, error) {
 	}
 	s := &solver{ctx: ctx, net: g, sign: 1, vectors: true, pieces: findPieces(g, k)}
 	zeros := min(len(s.heaviest), k+1)
-	r := &Result{Modes: s.zeroModes(g, zeros)}
-	for range zeros {
+	r, zeroModes := new(Result), s.zeroModes(g, zeros)
+	for _, psi := range zeroModes {
+		r.Modes = append(r.Modes, Mode{Psi: psi})
 		r.add(wide.Float{}, 0, 0, len(s.heaviest))
 	}
 	if s.count = k + 1 - zeros; s.count == 0 {
@@ -53,7 +54,7 @@ func Lowest(ctx context.Context, g *network.Network, k int) (*Result, error) {
 	}
 	var err error
 	r.Multigrid, err = s.solve(func(grid *multigrid.Hierarchy) (err error) {
-		r.Modes, err = s.modes(r.Modes[:zeros], grid)
+		r.Modes, err = s.modes(zeroModes, grid)
 		return err
 	})
 	if err != nil {

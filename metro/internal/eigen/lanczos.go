@@ -57,13 +57,14 @@ const (
 // A search finds the largest eigenvalues of an operator on the complement of the locked vectors,
 // by the Lanczos iteration with full orthogonalisation and thick restarts.
 type search struct {
-	op     operator
-	locked [][]float64
-	want   int
-	steps  int
-	lo, hi float64 // the window
-	bar    float64 // if positive, only values of θ above it are wanted
-	stage  string
+	op        operator
+	locked    [][]float64
+	tolerance float64
+	want      int
+	steps     int
+	lo, hi    float64 // the window
+	bar       float64 // if positive, only values of θ above it are wanted
+	stage     string
 }
 
 // run returns the converged pairs, or else the largest Ritz value with no vector.
@@ -136,7 +137,7 @@ func (s *search) judge(pairs []ritz, step, n int) (verdict, int) {
 	top := pairs[0]
 	// Once the top has converged, more steps would only build on rounding errors if the space
 	// is invariant.
-	settled := top.residual <= tolerance*math.Abs(top.theta)
+	settled := top.residual <= s.tolerance*math.Abs(top.theta)
 	if top.theta < s.bar {
 		// An eigenvalue above the bar would by now have outgrown the rest a millionfold, or
 		// would show in the residual.
@@ -153,7 +154,7 @@ func (s *search) judge(pairs []ritz, step, n int) (verdict, int) {
 		if i > 0 && r.theta < max(top.theta/searchRange, s.lo, s.bar) {
 			break
 		}
-		if wanted++; count == i && r.residual <= tolerance*r.theta {
+		if wanted++; count == i && r.residual <= s.tolerance*r.theta {
 			count++
 		}
 	}

@@ -3,46 +3,99 @@ package eigen
 import (
 	"errors"
 	"fmt"
-	"math"
 
+	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/multigrid"
+	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/wide"
 )
 
-// modes appends the eigenvectors that were asked for to those of the eigenvalue 0.
-func (s *solver) modes(modes [][]wide.Float, grid *multigrid.Hierarchy) ([][]wide.Float, error) {
+// A Mode is a unit eigenvector of A.
+type Mode struct {
+	Psi []wide.Float
+	// Floor is the least √π at which φ = ψ/√π is accurate. It is zero unless the tail is out of
+	// reach: when the eigenvalue is within rounding of one that belongs to the tail itself, φ there
+	// depends on their difference.
+	Floor wide.Float
+}
+
+// modes returns the eigenvectors of the eigenvalue 0, and then those that were asked for.
+func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode, error) {
 	n := s.net.Len()
 	root, logRoot := make([]float64, n), make([]float64, n)
-	for i, v := range modes[0] {
+	for i, v := range zeros[0] {
 		root[i], logRoot[i] = v.Float64(), v.Log()
 	}
 	fixBases(s.net, root, s.known)
-	tails := s.count // the modes below one with a tail must be sound too, to be projected out
-	for tails > 0 && !hasTail(s.known[tails-1].vector, logRoot) {
-		tails--
+	floors := make([]wide.Float, s.count)
+	tails := 0 // the modes below one with a tail must be sound too, to be projected out of it
+	for j, p := range s.known[:s.count] {
+		if floors[j] = noiseFloor(p.vector, logRoot); !floors[j].IsZero() {
+			tails = j + 1
+		}
+	}
+
+	var modes []Mode
+	var sound, unsound [][]wide.Float
+	for _, psi := range zeros {
+		modes, sound = append(modes, Mode{Psi: psi}), append(sound, psi)
 	}
 	for j, p := range s.known[:s.count] {
-		psi := make([]wide.Float, n)
-		widen(psi, p.vector)
+		m := Mode{Psi: make([]wide.Float, n)}
+		var err error
 		if j < tails {
-			t := newTail(s.ctx, fmt.Sprintf("refining eigenfunction %d of %d", j+1, s.count), psi, modes)
-			if err := s.regrow(t, p.value, grid); errors.Is(err, ErrNotConverged) {
-				return modes, fmt.Errorf("%w: eigenfunction %d is known only to a relative error of %.1g where π is tiny: ask for fewer, or shrink the box",
-					err, len(modes), t.change)
-			} else if err != nil {
-				return modes, err
-			}
+			t := newTail(s.ctx, fmt.Sprintf("refining eigenfunction %d of %d", j+1, s.count), m.Psi, p.vector, sound)
+			err = s.regrow(t, p.value, grid)
 		}
-		modes = append(modes, psi)
+		switch {
+		case err == nil && j < tails:
+			orthonormalise(m.Psi, sound)
+			sound = append(sound, m.Psi)
+		case err == nil || errors.Is(err, ErrNotConverged) && grid == nil:
+			widen(m.Psi, p.vector)
+			m.Floor, unsound = floors[j], append(unsound, m.Psi)
+		default:
+			return nil, err
+		}
+		modes = append(modes, m)
+	}
+	if tails > 0 {
+		for _, psi := range unsound {
+			orthonormalise(psi, sound)
+			sound = append(sound, psi)
+		}
 	}
 	return modes, nil
 }
 
-// regrow uses the factor at hand if that soon converges. Otherwise it pays for a new one.
+// orthonormalise corrects a vector that is nearly a unit vector orthogonal to the others.
+func orthonormalise(psi []wide.Float, others [][]wide.Float) {
+	project(psi, others)
+	scale := wide.From(1).Div(wide.Dot(psi, psi).Sqrt())
+	for i, v := range psi {
+		psi[i] = v.Mul(scale)
+	}
+}
+
+// project removes from psi its components along some orthonormal vectors.
+func project(psi []wide.Float, others [][]wide.Float) {
+	overlap := make([]wide.Float, len(others))
+	par.For(len(others), func(j int) { overlap[j] = wide.Dot(others[j], psi) })
+	par.Blocks(len(psi), func(lo, hi int) {
+		for j, c := range overlap {
+			wide.Axpy(c.Neg(), others[j][lo:hi], psi[lo:hi])
+		}
+		for i := lo; i < hi; i++ {
+			psi[i] = psi[i].Normal()
+		}
+	})
+}
+
+// regrow uses the factor at hand if that soon converges. Otherwise it pays for new ones, with
+// ever closer shifts, which converge faster and round worse.
 func (s *solver) regrow(t *tail, value wide.Float, grid *multigrid.Hierarchy) error {
-	const brief, long = 3 * tailWindow, 500 * tailWindow
 	if grid != nil {
-		return t.regrow(relaxByMultigrid(grid, s.nulls, value.Float64()), 30*tailWindow, true)
+		return t.regrow(relaxByMultigrid(grid, s.nulls, value.Float64()), 30)
 	}
 	op, resolves := s.op.(*inverse)
 	if resolves {
@@ -57,36 +110,33 @@ func (s *solver) regrow(t *tail, value wide.Float, grid *multigrid.Hierarchy) er
 			}
 			s.op = op
 		}
-		return t.regrow(op.relaxer(value.Add(op.sigma)), long, true)
+		return t.regrow(op.relaxer(value.Add(op.sigma)), 200)
 	}
+	err := ErrNotConverged
 	if resolves {
-		if err := t.regrow(op.relaxer(value.Add(op.sigma)), brief, false); !errors.Is(err, ErrNotConverged) {
-			return err
+		err = t.regrow(op.relaxer(value.Add(op.sigma)), 3)
+	}
+	for _, closeness := range []float64{1e-5, 1e-8, 1e-11} {
+		if !errors.Is(err, ErrNotConverged) {
+			break
+		}
+		var relax relaxer
+		if relax, err = s.relaxNear(value.Float64(), closeness); err == nil {
+			err = t.regrow(relax, 6)
 		}
 	}
-	relax, err := s.relaxNear(value.Float64())
-	if err != nil {
-		return err
-	}
-	return t.regrow(relax, long, true)
+	return err
 }
 
-// relaxNear returns inverse iteration with a shift close below an eigenvalue. A closer one would
-// converge faster, and round worse.
-func (s *solver) relaxNear(value float64) (relaxer, error) {
-	distance := 1e-4 * value
-	for _, p := range s.known {
-		if apart := math.Abs(p.value.Float64() - value); apart > 2*sameValue*value {
-			distance = min(distance, max(apart/30, 1e-7*value))
-		}
-	}
+// relaxNear returns inverse iteration with a shift just below an eigenvalue.
+func (s *solver) relaxNear(value, closeness float64) (relaxer, error) {
 	plan, err := s.freePlan()
 	if err != nil {
 		return nil, err
 	}
 	diagonal := s.net.Leave()
 	for i := range diagonal {
-		diagonal[i] -= value - distance
+		diagonal[i] -= value * (1 - closeness)
 	}
 	var f factor
 	if s.narrowSuffices() {
@@ -94,9 +144,12 @@ func (s *solver) relaxNear(value float64) (relaxer, error) {
 	} else {
 		f.wide, err = plan.WideShifted(s.ctx, diagonal)
 	}
-	solve := f.relaxer(wide.From(distance))
+	if errors.Is(err, elim.ErrSingular) {
+		err = ErrNotConverged
+	}
+	solve := f.relaxer(wide.From(value * closeness))
 	return func(dst, psi []wide.Float) {
-		// The error of the eigenvalue is not small beside the distance, so the gain is measured.
+		// The error of the eigenvalue is not small beside the shift, so the gain is measured.
 		solve(dst, psi)
 		gain := wide.Dot(psi, dst).Div(wide.Dot(psi, psi))
 		for i, v := range dst {

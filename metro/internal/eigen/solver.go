@@ -147,6 +147,9 @@ func (s *solver) iterate() error {
 		if q.steps = 50 + 8*q.want; s.patient {
 			q.steps = maxSteps
 		}
+		if q.tolerance = tolerance; s.sign < 0 {
+			q.tolerance /= 100 // what matters at this end is the distance from 2
+		}
 		q.lo, q.hi = s.op.window(s.known)
 		verdict, found, err := q.run(s.ctx, s.random())
 		if err != nil || verdict == nothingBelow {

@@ -16,7 +16,8 @@ import (
 const (
 	tailLevel     = 1e-4  // the tail is where ψ is this far below its root mean square
 	tailTolerance = 1e-11 // on the change of φ in a step, relative to its norms
-	tailWorst     = 1e-8  // the same, if rounding stops the iteration sooner
+	tailWorst     = 1e-9  // the same, if rounding stops the iteration sooner
+	tailStray     = 1e-4  // on the change of ψ
 	tailWindow    = 12    // steps between extrapolations
 )
 
@@ -35,7 +36,7 @@ type relaxer func(dst, psi []wide.Float)
 type tail struct {
 	ctx    context.Context
 	stage  string
-	change float64      // in the last step
+	rough  []float64    // ψ as the iteration left it
 	root   []wide.Float // √π
 	lower  [][]wide.Float
 	psi    []wide.Float
@@ -44,52 +45,64 @@ type tail struct {
 
 func tailBound(n int) float64 { return tailLevel / math.Sqrt(float64(n)) }
 
-// hasTail reports whether the errors of ψ could show in φ. logRoot is log √π.
-func hasTail(psi, logRoot []float64) bool {
+// noiseFloor returns the √π below which the errors of ψ could show in φ, or zero if √π is nowhere
+// that small. logRoot is log √π.
+func noiseFloor(psi, logRoot []float64) wide.Float {
 	bound, logPeak := tailBound(len(psi)), math.Inf(-1)
 	for i, v := range psi {
 		if math.Abs(v) >= bound {
 			logPeak = max(logPeak, math.Log(math.Abs(v))-logRoot[i])
 		}
 	}
-	return slices.Min(logRoot)+logPeak < math.Log(bound)
+	if floor := math.Log(bound) - logPeak; slices.Min(logRoot) < floor {
+		return wide.Exp(floor)
+	}
+	return wide.Float{}
 }
 
-// newTail clears the tail of psi, which it then changes in place. lower starts with √π.
-func newTail(ctx context.Context, stage string, psi []wide.Float, lower [][]wide.Float) *tail {
-	t := &tail{ctx: ctx, stage: stage, root: lower[0], lower: lower, psi: psi}
-	for i, v := range psi {
-		if math.Abs(v.Float64()) < tailBound(len(psi)) {
-			t.states, psi[i] = append(t.states, int32(i)), wide.Float{}
+// newTail prepares to write to psi an accurate form of rough. lower starts with √π.
+func newTail(ctx context.Context, stage string, psi []wide.Float, rough []float64, lower [][]wide.Float) *tail {
+	t := &tail{ctx: ctx, stage: stage, root: lower[0], lower: lower, rough: rough, psi: psi}
+	for i, v := range rough {
+		if math.Abs(v) < tailBound(len(rough)) {
+			t.states = append(t.states, int32(i))
 		}
 	}
 	return t
 }
 
-// regrow iterates for at most the given number of steps.
-func (t *tail) regrow(relax relaxer, limit int, extrapolate bool) error {
+// regrow clears the tail, and iterates for at most the given number of windows.
+func (t *tail) regrow(relax relaxer, windows int) error {
+	widen(t.psi, t.rough)
+	for _, i := range t.states {
+		t.psi[i] = wide.Float{}
+	}
 	next := make([]wide.Float, len(t.psi))
 	var steps [][]wide.Float // the latest changes
 	var lastPeak wide.Float
 	least, stalled := math.Inf(1), 0
-	for range limit {
+	for range windows * tailWindow {
 		relax(next, t.psi)
-		step := t.advance(next)
+		project(next, t.lower)
+		step := make([]wide.Float, len(t.states))
+		for k, i := range t.states {
+			step[k], t.psi[i] = next[i].Sub(t.psi[i]), next[i]
+		}
 		peak, mean := t.norms(len(t.psi), func(i int) (int, wide.Float) { return i, t.psi[i] })
 		peakStep, meanStep := t.norms(len(step), func(k int) (int, wide.Float) { return int(t.states[k]), step[k] })
-		t.change = max(peakStep.Div(peak).Float64(), meanStep.Div(mean).Float64())
-		if stalled++; t.change < least/2 {
-			least, stalled = t.change, 0
+		change := max(peakStep.Div(peak).Float64(), meanStep.Div(mean).Float64())
+		if stalled++; change < least/2 {
+			least, stalled = change, 0
 		}
-		if t.change <= tailTolerance || extrapolate && t.change <= tailWorst && stalled > 2*tailWindow {
-			return nil
+		if change <= tailTolerance || change <= tailWorst && stalled > 2*tailWindow {
+			return t.check()
 		}
-		if err := progress.Report(t.ctx, t.stage, digits(t.change)); err != nil {
+		if err := progress.Report(t.ctx, t.stage, digits(change)); err != nil {
 			return err
 		}
 		if steps = append(steps, step); len(steps) == tailWindow {
 			// While φ grows fast it is still spreading into the tail, and has no limit in sight.
-			if extrapolate && peak.Less(lastPeak.Scale(2)) {
+			if peak.Less(lastPeak.Scale(2)) {
 				t.extrapolate(steps, peak, mean)
 			}
 			steps, lastPeak = nil, peak
@@ -98,23 +111,17 @@ func (t *tail) regrow(relax relaxer, limit int, extrapolate bool) error {
 	return ErrNotConverged
 }
 
-// advance moves the tail to next, less its lower components, and returns the change.
-func (t *tail) advance(next []wide.Float) []wide.Float {
-	overlap := make([]wide.Float, len(t.lower))
-	par.For(len(t.lower), func(j int) { overlap[j] = wide.Dot(t.lower[j], next) })
-	step := make([]wide.Float, len(t.states))
-	par.Blocks(len(step), func(lo, hi int) {
-		for k := lo; k < hi; k++ {
-			i := t.states[k]
-			v := next[i]
-			for j, c := range overlap {
-				v.Accumulate(c.Mul(t.lower[j][i]).Neg())
-			}
-			v = v.Normal()
-			step[k], t.psi[i] = v.Sub(t.psi[i]), v
-		}
-	})
-	return step
+// check fails if the iteration has strayed to another vector of the eigenspace.
+func (t *tail) check() error {
+	var distance float64
+	for _, i := range t.states {
+		d := t.psi[i].Float64() - t.rough[i]
+		distance += d * d
+	}
+	if !(math.Sqrt(distance) <= tailStray) {
+		return ErrNotConverged
+	}
+	return nil
 }
 
 // norms returns the maximum and the mean under π of |φ|, given n elements of ψ and their states.

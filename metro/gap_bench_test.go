@@ -1,0 +1,105 @@
+package metro_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+	"runtime/debug"
+	"strconv"
+	"testing"
+
+	"metrolab/metro"
+	"metrolab/metro/gappeer"
+)
+
+func valleyTarget(dim, n int) metro.Target {
+	return metro.LogDensity(func(x []float64) float64 {
+		sum := -float64(dim) / 2
+		for _, v := range x {
+			sum += v
+		}
+		return 2 * math.Log(math.Abs(sum)+1/float64(n))
+	}).InDim(dim).On(0, 1)
+}
+
+// doubleWellTarget has a barrier of height beta, and a floor that runs obliquely.
+func doubleWellTarget(dim int, beta float64) metro.Target {
+	return metro.Boltzmann(func(x []float64) float64 {
+		t := x[0] - 0.5
+		energy := (16*t*t - 1) * (16*t*t - 1)
+		for _, v := range x[1:] {
+			energy += 4 * (v - 0.5 - t/2) * (v - 0.5 - t/2)
+		}
+		return energy
+	}, 1/beta).InDim(dim).On(0, 1)
+}
+
+func logGapOfGrid(tb testing.TB, n int, target metro.Target) float64 {
+	tb.Helper()
+	return succeed(metro.LogGap(tb.Context(), succeed(metro.Grid(tb.Context(), n, target))(tb)))(tb)
+}
+
+// BenchmarkGapAgainstPeers reports our time as a ratio to that of the fastest Python peer.
+func BenchmarkGapAgainstPeers(b *testing.B) {
+	for _, p := range gappeer.Problems() {
+		b.Run(p.String(), func(b *testing.B) {
+			defer watchMemory(b)()
+			p.Compare(b, func() float64 { return math.Exp(logGapOfGrid(b, p.N, valleyTarget(p.Dim, p.N))) })
+		})
+	}
+}
+
+// BenchmarkGapScaling reports time and memory against the size of the grid.
+func BenchmarkGapScaling(b *testing.B) {
+	run := func(name string, dim int, sizes []int, target func(dim, n int) metro.Target) {
+		for _, n := range sizes {
+			b.Run(fmt.Sprintf("%s/%v", name, gappeer.Problem{Dim: dim, N: n}), func(b *testing.B) {
+				defer watchMemory(b)()
+				var logGap float64
+				for b.Loop() {
+					logGap = logGapOfGrid(b, n, target(dim, n))
+				}
+				b.ReportMetric(logGap/math.Ln10, "log10-gap")
+			})
+		}
+	}
+	well := func(beta float64) func(dim, n int) metro.Target {
+		return func(dim, _ int) metro.Target { return doubleWellTarget(dim, beta) }
+	}
+	squares := []int{128, 256, 512, 1024, 2048}
+	run("valley", 2, squares, valleyTarget)
+	run("well45", 2, squares, well(45))
+	run("well1000", 2, squares[:4], well(1000))
+	run("valley", 3, []int{32, 64, 128}, valleyTarget)
+	run("well45", 3, []int{32, 64}, well(45))
+}
+
+// BenchmarkEigen times six eigenfunctions of a chain that is already built.
+func BenchmarkEigen(b *testing.B) {
+	run := func(name string, n int, target metro.Target) {
+		b.Run(fmt.Sprintf("%s/%v", name, gappeer.Problem{Dim: target.Dim(), N: n}), func(b *testing.B) {
+			c := succeed(metro.Grid(b.Context(), n, target))(b)
+			for b.Loop() {
+				succeed(metro.Eigen(b.Context(), c, 6))(b)
+			}
+		})
+	}
+	run("valley", 256, valleyTarget(2, 256))
+	run("well45", 256, doubleWellTarget(2, 45))
+	run("valley", 64, valleyTarget(3, 64))
+}
+
+// watchMemory returns a function that reports the peak resident memory since the call, on Linux.
+func watchMemory(b *testing.B) (report func()) {
+	debug.FreeOSMemory()
+	if os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) != nil { // resets the peak
+		return func() {}
+	}
+	return func() {
+		status := succeed(os.ReadFile("/proc/self/status"))(b)
+		if peak := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status); peak != nil {
+			b.ReportMetric(succeed(strconv.ParseFloat(string(peak[1]), 64))(b)*1024/1e6, "peak-MB")
+		}
+	}
+}

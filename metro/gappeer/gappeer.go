@@ -1,0 +1,99 @@
+// Package gappeer times a way of finding a spectral gap beside SciPy, CHOLMOD and PyAMG.
+// It is for benchmarks only.
+//
+// The chain is the valley log F = 2 log(|x_1 + ... + x_d - d/2| + 1/N) on N^d cells of the unit
+// cube, and every time runs from the density to the gap. The peers run in the Python that
+// METROLAB_PYTHON names, or else in python3, which needs numpy, scipy, scikit-sparse and pyamg.
+package gappeer
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed" // for the script
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+//go:embed gap.py
+var script string
+
+// A Problem is a grid, and the peers that are worth running on it.
+type Problem struct {
+	Dim, N int
+	// Methods are among scipy, superlu, cholmod and amg.
+	Methods []string
+}
+
+// Problems returns the two standard grids. The methods left out take many times longer than these.
+func Problems() []Problem {
+	return []Problem{{2, 1024, []string{"cholmod", "amg"}}, {3, 64, []string{"amg"}}}
+}
+
+// String names the grid, as in 1024x1024.
+func (p Problem) String() string {
+	return strings.Join(slices.Repeat([]string{strconv.Itoa(p.N)}, p.Dim), "x")
+}
+
+// A Result is one run of one peer.
+type Result struct{ Seconds, Gap float64 }
+
+// Run runs each peer once. The start of Python is not timed.
+func (p Problem) Run(ctx context.Context) (map[string]Result, error) {
+	python := cmp.Or(os.Getenv("METROLAB_PYTHON"), "python3")
+	cmd := exec.CommandContext(ctx, python, append([]string{"-", strconv.Itoa(p.Dim), strconv.Itoa(p.N)}, p.Methods...)...)
+	// Without these OpenBLAS picks its best kernel.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return strings.HasPrefix(setting, "OPENBLAS_CORETYPE=") || strings.HasPrefix(setting, "OPENBLAS_L2_SIZE=")
+	})
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = strings.NewReader(script), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("running the peers in %s: %w: set METROLAB_PYTHON to a Python with numpy, scipy, scikit-sparse and pyamg\n%s", python, err, &stderr)
+	}
+	var results map[string]Result
+	if err := json.Unmarshal(out, &results); err != nil {
+		return nil, fmt.Errorf("reading the peers' results %q: %w", out, err)
+	}
+	return results, nil
+}
+
+// Compare benchmarks gap, and then runs each peer as many times, up to three. It reports the mean
+// seconds of each, and as "ratio" ours over the fastest peer's. It fails if a peer finds another
+// gap, and is skipped if the peers cannot run.
+func (p Problem) Compare(b *testing.B, gap func() float64) {
+	b.Helper()
+	var ours float64
+	for b.Loop() {
+		ours = gap()
+	}
+	seconds, runs := b.Elapsed().Seconds()/float64(b.N), min(b.N, 3)
+	peers := map[string]float64{}
+	for range runs {
+		results, err := p.Run(b.Context())
+		if err != nil {
+			b.Skip(err)
+		}
+		for method, r := range results {
+			// The peers are right to about seven digits.
+			if !(math.Abs(r.Gap/ours-1) < 1e-5) {
+				b.Fatalf("the gap is %v, but %s finds %v", ours, method, r.Gap)
+			}
+			peers[method] += r.Seconds / float64(runs)
+		}
+	}
+	for method, s := range peers {
+		b.ReportMetric(s, method+"-s")
+	}
+	b.ReportMetric(seconds, "metro-s")
+	b.ReportMetric(seconds/slices.Min(slices.Collect(maps.Values(peers))), "ratio")
+}
