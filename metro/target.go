@@ -20,10 +20,11 @@ type Function interface {
 // building one, such as a negative temperature, is kept in [Target.Err] and reported by the
 // function that uses it.
 //
-// The function behind a Target is only called from the goroutine that asked for the work, and
-// its panics reach that caller.
+// The function behind a Target is only called from the goroutine that asked for the work, unless
+// the context says otherwise (see [WithCloner]). Its panics reach that caller.
 type Target struct {
 	f        func([]float64) float64
+	original any // the Function that f wraps
 	form     form
 	kT       float64
 	dim      int       // 0 until it is known
@@ -63,7 +64,7 @@ func Density[F Function](f F) Target { return newTarget(f, densityForm, 1) }
 func LogDensity[F Function](f F) Target { return newTarget(f, logDensityForm, 1) }
 
 func newTarget[F Function](f F, form form, kT float64) Target {
-	t := Target{form: form, kT: kT}
+	t := Target{original: f, form: form, kT: kT}
 	if t.f, t.dim = onSlices(f); t.f == nil {
 		return t.fail("the %v is a nil function", form)
 	}
