@@ -80,10 +80,16 @@ func (s *server) execute(ctx context.Context, r *request) (json.RawMessage, erro
 			reply.UserExpressions[name] = s.evaluate(ctx, r, asked.UserExpressions[name])
 		}
 	} else if asked.StopOnError && !asked.Silent {
+		// A client that runs several cells is still sending them when a quick
+		// failure is ready. They must be queued by then, or they would run.
+		time.Sleep(batchTime - time.Since(r.received))
 		s.failure = &failure{request: r, at: time.Now()}
 	}
 	return encode(reply), nil
 }
+
+// batchTime is how long a client may take to send the next cell of a batch.
+const batchTime = 50 * time.Millisecond
 
 // runCell executes a cell and, unless it is silent, shows its result or error
 // after the rest of its output.

@@ -1,0 +1,186 @@
+package eval
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"metrolab/kernel/eval/lower"
+)
+
+// The hidden functions of a cell's body.
+const (
+	bodyName   = lower.HiddenPrefix + "cell"
+	showHook   = lower.HiddenPrefix + "show"   // takes the values of the last expression
+	commitHook = lower.HiddenPrefix + "commit" // follows a statement that defines variables
+)
+
+func hookParts() []*part {
+	hook := func(name string, param ast.Expr) *part {
+		params := &ast.FieldList{List: []*ast.Field{{Type: &ast.Ellipsis{Elt: param}}}}
+		return &part{node: &ast.FuncDecl{Name: ast.NewIdent(name), Type: &ast.FuncType{Params: params}}}
+	}
+	empty := func() ast.Expr { return &ast.InterfaceType{Methods: new(ast.FieldList)} } // A cell may redefine any.
+	return []*part{hook(showHook, empty()), hook(commitHook, empty())}
+}
+
+func callOf(function string, at ast.Node, args ...ast.Expr) ast.Stmt {
+	return &ast.ExprStmt{X: &ast.CallExpr{Fun: &ast.Ident{Name: function, NamePos: at.Pos()}, Lparen: at.Pos(), Args: args, Rparen: at.End() - 1}}
+}
+
+// wrap returns a hidden function of the statements.
+func (c *cell) wrap(name string, statements []ast.Stmt) *ast.FuncDecl {
+	begin, end := token.Pos(c.file.Base()), token.Pos(c.file.Base()+c.file.Size()-1)
+	if len(statements) == 1 {
+		begin, end = statements[0].Pos(), statements[0].End()-1
+	}
+	return &ast.FuncDecl{
+		Name: &ast.Ident{Name: name, NamePos: begin},
+		Type: &ast.FuncType{Func: begin, Params: new(ast.FieldList)},
+		Body: &ast.BlockStmt{Lbrace: begin, List: statements, Rbrace: end},
+	}
+}
+
+// A body is the statements of a cell, checked as one function.
+type body struct {
+	*check
+	cell       *cell
+	statements []ast.Stmt // with the call that shows the last expression
+	function   *part
+	shown      ast.Expr // or nil
+}
+
+// checkBody checks the cell's statements beside its own declarations.
+func (s *Session) checkBody(c *cell, in *scope, own []*part) *body {
+	b := &body{cell: c, statements: slices.Clone(c.statements)}
+	if n := len(c.statements); n > 0 {
+		if last, ok := c.statements[n-1].(*ast.ExprStmt); ok {
+			b.shown = last.X
+		}
+	}
+	for _, f := range c.funcs {
+		if isInit(f) { // It runs where it stands.
+			call := &ast.ExprStmt{X: &ast.CallExpr{Fun: &ast.FuncLit{Type: f.Type, Body: f.Body}, Lparen: f.Pos(), Rparen: f.End() - 1}}
+			at, _ := slices.BinarySearchFunc(b.statements, f.Pos(), func(s ast.Stmt, pos token.Pos) int { return int(s.Pos() - pos) })
+			b.statements = slices.Insert(b.statements, at, ast.Stmt(call))
+		}
+	}
+	if b.shown != nil {
+		plain := slices.Clone(b.statements)
+		b.statements[slices.Index(plain, c.statements[len(c.statements)-1])] = callOf(showHook, b.shown, b.shown)
+		b.run(s, in, own)
+		if !slices.ContainsFunc(b.errors, func(e types.Error) bool {
+			return within(b.shown, e.Pos) && strings.HasSuffix(e.Msg, "(no value) used as value")
+		}) {
+			return b
+		}
+		b.statements, b.shown = plain, nil
+	}
+	b.run(s, in, own)
+	return b
+}
+
+func (b *body) run(s *Session, in *scope, own []*part) {
+	var list []ast.Stmt
+	for i, statement := range b.statements {
+		if list = append(list, statement); len(definedBy(statement)) > 0 {
+			list = append(list, callOf(commitHook, statement, intLiteral(i)))
+		}
+	}
+	f := b.cell.wrap(bodyName, list)
+	b.function = &part{node: f, cell: b.cell, imports: s.importsFor(b.cell, in, nil, f), needs: b.cell.known(in, mentions(f))}
+	b.check = s.check(in, slices.Concat(own, hookParts(), []*part{b.function})...)
+	b.checkGotos()
+}
+
+// checkGotos refuses a jump back over a definition. Go would make a new variable
+// each time, and the notebook has one.
+func (b *body) checkGotos() {
+	for n := range ast.Preorder(b.function.node) {
+		jump, ok := n.(*ast.BranchStmt)
+		if !ok || jump.Tok != token.GOTO || b.info.Uses[jump.Label] == nil {
+			continue
+		}
+		label := b.info.Uses[jump.Label].Pos()
+		if slices.ContainsFunc(b.statements, func(s ast.Stmt) bool { return label <= s.Pos() && s.Pos() < jump.Pos() && len(definedBy(s)) > 0 }) {
+			b.errors = append(b.errors, types.Error{Pos: jump.Pos(),
+				Msg: "unsupported in a cell: a goto back over the definition of a top-level variable; use a for loop or a function"})
+		}
+	}
+}
+
+// defined returns the variables that a statement defines.
+func (b *body) defined(statement ast.Stmt) (variables []*ast.Ident) {
+	return slices.DeleteFunc(definedBy(statement), func(name *ast.Ident) bool { return b.info.Defs[name] == nil })
+}
+
+// usesOuter reports whether the statements use a meaning that the name has
+// apart from the cell's own variable.
+func (b *body) usesOuter(name string) bool {
+	for n := range ast.Preorder(b.function.node) {
+		if id, ok := n.(*ast.Ident); ok && id.Name == name && b.info.Uses[id] != nil {
+			obj := b.info.Uses[id]
+			if _, isPackage := obj.(*types.PkgName); isPackage || obj.Parent() == b.pkg.Scope() || obj.Parent() == types.Universe {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *Session) newVariable(name *ast.Ident, t types.Type, c *cell) *decl {
+	d := s.newDecl(varKind, name, c)
+	d.typ, d.typeKey, d.uses = t, lower.Key(t), slices.Compact(cellTypes(t))
+	return d
+}
+
+// newVariables returns, for each statement, the variables that it defines.
+func (b *body) newVariables() [][]*decl {
+	all := make([][]*decl, len(b.statements))
+	for i, statement := range b.statements {
+		for _, name := range b.defined(statement) {
+			d := b.session.newVariable(name, b.info.Defs[name].Type(), b.cell)
+			if old := b.scope.lookup(d.name); (old == nil || old.kind == importKind) && b.usesOuter(d.name) {
+				d.shadows, d.shadowed = true, old
+			}
+			all[i] = append(all[i], d)
+		}
+	}
+	return all
+}
+
+// promote turns the top-level variables from locals of the body into globals.
+// They were checked as locals because that gives Go's rule for their scope: in
+// x := x + 1 the second x is the earlier one.
+func (b *body) promote(variables [][]*decl) {
+	globals := map[types.Object]types.Object{}
+	declared := &ast.GenDecl{Tok: token.VAR}
+	for i, statement := range b.statements {
+		for k, name := range b.defined(statement) {
+			local, hidden := b.info.Defs[name], ast.NewIdent(fmt.Sprint(lower.HiddenPrefix, name.Name))
+			global := types.NewVar(local.Pos(), b.pkg, hidden.Name, local.Type())
+			globals[local], b.variables[global] = global, variables[i][k]
+			b.info.Defs[name], b.info.Defs[hidden] = global, global
+			declared.Specs = append(declared.Specs, &ast.ValueSpec{Names: []*ast.Ident{hidden}})
+		}
+	}
+	for id, obj := range b.info.Uses {
+		if global := globals[obj]; global != nil {
+			b.info.Uses[id] = global
+		}
+	}
+	b.addFile(declared)
+}
+
+// statementsOrigin lets each of the statements be compiled again on its own.
+func (c *cell) statementsOrigin(statements []ast.Stmt, imports importList, in *scope) *origin {
+	from := new(origin)
+	for i, statement := range statements {
+		f := c.wrap(fmt.Sprint(bodyName, i), []ast.Stmt{statement})
+		from.statements = append(from.statements, &part{node: f, cell: c, imports: imports, needs: c.known(in, mentions(f)), optional: true})
+	}
+	return from
+}

@@ -1,0 +1,95 @@
+package bridge
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/machine"
+)
+
+// opaquePrefixes begin the names of functions that only store or compare their
+// arguments, or that understand boxes.
+var opaquePrefixes = []string{"container/", "context.", "sync.", "sync/atomic.", "runtime.KeepAlive", "metrolab/kernel/"}
+
+func opaque(name string) bool {
+	return slices.ContainsFunc(opaquePrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// carriesAny reports whether a parameter is an empty interface or a collection
+// of them.
+func carriesAny(t reflect.Type) bool {
+	if t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
+		t = t.Elem()
+	}
+	return t.Kind() == reflect.Interface && t.NumMethod() == 0
+}
+
+// refuseBoxes ends the run if v leads to a value of a cell's type.
+func refuseBoxes(function string, v reflect.Value) {
+	if t := findBox(v, map[visit]bool{}); t != nil {
+		machine.Refuse("passing a value of type %s to %s, which inspects types and cannot see those declared in cells; "+
+			"convert it to built-in types, such as a map or a slice", t.Name, function)
+	}
+}
+
+type visit struct {
+	typ     reflect.Type
+	address unsafe.Pointer
+	length  int
+}
+
+func findBox(v reflect.Value, seen map[visit]bool) *dyn.Type {
+	var parts []reflect.Value
+	switch v.Kind() {
+	case reflect.Interface:
+		held := dyn.Unbox(v.Interface())
+		if held.T != nil && !held.T.Native() {
+			return held.T
+		}
+		parts = []reflect.Value{held.V}
+	case reflect.Struct:
+		for f, field := range v.Fields() {
+			if f.IsExported() {
+				parts = append(parts, field)
+			}
+		}
+	case reflect.Pointer, reflect.Map, reflect.Slice, reflect.Array:
+		if kind := v.Type().Elem().Kind(); v.Kind() != reflect.Map && (kind <= reflect.Complex128 || kind == reflect.String) {
+			return nil
+		}
+		if v.Kind() != reflect.Array {
+			here := visit{v.Type(), v.UnsafePointer(), 0}
+			if v.Kind() == reflect.Slice {
+				here.length = v.Len()
+			}
+			if seen[here] {
+				return nil
+			}
+			seen[here] = true
+		}
+		parts = contents(v)
+	}
+	for _, part := range parts {
+		if t := findBox(part, seen); t != nil {
+			return t
+		}
+	}
+	return nil
+}
+
+func contents(v reflect.Value) (parts []reflect.Value) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		return []reflect.Value{v.Elem()}
+	case reflect.Map:
+		keys, values := machine.Entries(v)
+		return append(keys, values...)
+	}
+	for _, element := range v.Seq2() {
+		parts = append(parts, element)
+	}
+	return parts
+}

@@ -1,0 +1,161 @@
+package bridge
+
+import (
+	"errors"
+	"sync"
+
+	"metrolab/kernel/eval/machine"
+)
+
+func addSync(t table) {
+	t["sync.Mutex.Lock"] = func(m *sync.Mutex) { mutex{m}.Lock() }
+	t["sync.Mutex.Unlock"] = func(m *sync.Mutex) { mutex{m}.Unlock() }
+	t["sync.RWMutex.Lock"] = func(m *sync.RWMutex) { rwMutex{m}.Lock() }
+	t["sync.RWMutex.TryLock"] = func(m *sync.RWMutex) bool { return rwMutex{m}.TryLock() }
+	t["sync.RWMutex.Unlock"] = func(m *sync.RWMutex) { rwMutex{m}.Unlock() }
+	t["sync.RWMutex.RLock"] = func(m *sync.RWMutex) { readLock{m}.Lock() }
+	t["sync.RWMutex.RUnlock"] = func(m *sync.RWMutex) { readLock{m}.Unlock() }
+	t["sync.RWMutex.RLocker"] = func(m *sync.RWMutex) sync.Locker { return readLock{m} }
+	t["sync.WaitGroup.Wait"] = func(wg *sync.WaitGroup) { wait(wg.Wait, func() {}) }
+	t["sync.WaitGroup.Go"] = func(wg *sync.WaitGroup, f func()) {
+		t := machine.Current()
+		t.Poll()
+		wg.Add(1)
+		t.Go(func(t *machine.Thread) {
+			defer wg.Done()
+			f()
+		})
+	}
+	t["sync.Cond.Wait"] = func(c *sync.Cond) {
+		wait(c.Wait, func() {
+			c.L.Unlock()
+			c.Signal() // It was meant for a goroutine that still waits.
+		})
+	}
+}
+
+// wait makes a blocking call so that an interrupt can end the wait. If one
+// does, undo runs when the call at last returns.
+func wait(block, undo func()) {
+	t := machine.Current()
+	if t == nil {
+		block()
+		return
+	}
+	done, abandoned := make(chan any), t.Context().Done()
+	go func() {
+		failure := attempt(block)
+		select {
+		case done <- failure:
+		case <-abandoned:
+			if failure == nil {
+				attempt(undo)
+			}
+		}
+	}()
+	if failure := machine.Await(t, done); failure != nil {
+		panic(failure)
+	}
+}
+
+func attempt(f func()) (failure any) {
+	defer func() { failure = recover() }()
+	f()
+	return nil
+}
+
+// Unlocking a lock that is not held ends a Go process. The locks below check
+// first, one at a time.
+var unlocking struct {
+	sync.Mutex
+	writers map[*sync.RWMutex]bool
+}
+
+// release calls unlock unless free reports that nothing is locked.
+func release(free func() bool, unlock func(), complaint string) {
+	unlocking.Lock()
+	defer unlocking.Unlock()
+	if free() {
+		machine.Abort(errors.New("sync: " + complaint))
+	}
+	unlock()
+}
+
+// obtainable reports whether a lock could be taken, and leaves it as it was.
+func obtainable(try func() bool, unlock func()) bool {
+	ok := try()
+	if ok {
+		unlock()
+	}
+	return ok
+}
+
+func guardLock(x any) any {
+	switch m := x.(type) {
+	case *sync.Mutex:
+		return mutex{m}
+	case *sync.RWMutex:
+		return rwMutex{m}
+	}
+	return x
+}
+
+type mutex struct{ *sync.Mutex }
+
+func (m mutex) WrappedValue() any { return m.Mutex }
+
+func (m mutex) Lock() {
+	if !m.TryLock() {
+		wait(m.Mutex.Lock, m.Unlock)
+	}
+}
+
+func (m mutex) Unlock() {
+	release(func() bool { return obtainable(m.TryLock, m.Mutex.Unlock) }, m.Mutex.Unlock, "unlock of unlocked mutex")
+}
+
+type rwMutex struct{ *sync.RWMutex }
+
+func (m rwMutex) WrappedValue() any { return m.RWMutex }
+
+func (m rwMutex) TryLock() bool {
+	ok := m.RWMutex.TryLock()
+	if ok {
+		m.noteWriter()
+	}
+	return ok
+}
+
+func (m rwMutex) Lock() {
+	if !m.TryLock() {
+		wait(func() { m.RWMutex.Lock(); m.noteWriter() }, m.Unlock)
+	}
+}
+
+func (m rwMutex) noteWriter() {
+	unlocking.Lock()
+	defer unlocking.Unlock()
+	if unlocking.writers == nil {
+		unlocking.writers = map[*sync.RWMutex]bool{}
+	}
+	unlocking.writers[m.RWMutex] = true
+}
+
+func (m rwMutex) Unlock() {
+	release(func() bool { return obtainable(m.TryRLock, m.RUnlock) }, func() {
+		delete(unlocking.writers, m.RWMutex)
+		m.RWMutex.Unlock()
+	}, "Unlock of unlocked RWMutex")
+}
+
+type readLock struct{ m *sync.RWMutex }
+
+func (r readLock) Lock() {
+	if !r.m.TryRLock() {
+		wait(r.m.RLock, r.Unlock)
+	}
+}
+
+func (r readLock) Unlock() {
+	release(func() bool { return unlocking.writers[r.m] || obtainable(r.m.TryLock, r.m.Unlock) }, r.m.RUnlock, "RUnlock of unlocked RWMutex")
+}

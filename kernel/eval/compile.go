@@ -1,0 +1,180 @@
+package eval
+
+import (
+	"go/ast"
+	"go/types"
+	"maps"
+	"reflect"
+	"slices"
+
+	"metrolab/kernel/eval/machine"
+)
+
+// An executable is a compiled cell that has not yet changed the notebook.
+type executable struct {
+	pending *scope
+	units   []*unit
+	calls   []machine.Callable
+}
+
+func (s *Session) compile(c *cell, show func(any)) (*executable, error) {
+	e := &executable{pending: newScope(s.names)}
+	own, err := s.declare(c, e.pending)
+	if err != nil {
+		return nil, err
+	}
+	if c.isProgram() {
+		return e, s.compileProgram(c, own, e)
+	}
+	own = slices.DeleteFunc(own, func(d *decl) bool { return d.kind == funcKind && d.name == "init" })
+	b, variables, err := s.checkStatements(c, own, e.pending)
+	if err != nil {
+		return nil, err
+	}
+	b.promote(variables)
+	u := b.unit()
+	if err := u.allocate(); err != nil {
+		return nil, err
+	}
+
+	// Functions see the variables that the cell is going to define.
+	after := newScope(e.pending)
+	for _, d := range slices.Concat(variables...) {
+		after.add(d)
+	}
+	if funcs := slices.DeleteFunc(slices.Clone(own), func(d *decl) bool { return !d.hasOwnCode() }); len(funcs) > 0 {
+		declared, err := s.compileFuncs(after, funcs...)
+		if err != nil {
+			return nil, err
+		}
+		e.units = append(e.units, declared)
+	}
+
+	u.hooks = map[string]machine.Callable{showHook: b.showing(show), commitHook: func(_ *machine.Thread, args []reflect.Value) []reflect.Value {
+		s.define(variables[args[0].Interface().([]any)[0].(int)])
+		return nil
+	}}
+	call, err := u.lower(u.declared(b.function.node.(*ast.FuncDecl)), c.statementsOrigin(b.statements, b.function.imports, e.pending))
+	e.units, e.calls = append(e.units, u), []machine.Callable{call}
+	return e, err
+}
+
+// checkStatements checks a cell's body, and returns the variables that each
+// statement defines.
+func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, [][]*decl, error) {
+	var parts []*part
+	for _, d := range own {
+		parts = append(parts, d.part(false))
+	}
+
+	// Running fig := fig.Modes(s) again must find the package again.
+	unshadowed := newScope(pending)
+	for name := range c.variableNames() {
+		if d := pending.lookup(name); d != nil && d.shadows {
+			unshadowed.names[name] = d.shadowed
+		}
+	}
+	in := pending
+	if len(unshadowed.names) > 0 && len(s.checkBody(c, unshadowed, parts).errors) == 0 {
+		in = unshadowed
+	}
+
+	// The body of a generic function is checked with the statements, and may
+	// use their variables. So those are found first, without such bodies.
+	var early [][]*decl
+	if len(c.variableNames()) > 0 && slices.ContainsFunc(own, func(d *decl) bool { return d.generic }) {
+		first := s.checkBody(c, in, parts)
+		inGeneric := func(e types.Error) bool {
+			return slices.ContainsFunc(own, func(d *decl) bool { return d.generic && within(d.node.(*ast.FuncDecl).Body, e.Pos) })
+		}
+		if first.errors = slices.DeleteFunc(first.errors, inGeneric); len(first.errors) > 0 {
+			return nil, nil, first.err()
+		}
+		early, in = first.newVariables(), newScope(in)
+		for _, d := range slices.Concat(early...) {
+			if !first.usesOuter(d.name) {
+				in.add(d)
+			}
+		}
+	}
+
+	b := s.checkBody(c, in, parts)
+	if err := b.err(); err != nil {
+		return nil, nil, err
+	}
+	if early != nil {
+		return b, early, nil
+	}
+	return b, b.newVariables(), nil
+}
+
+// allocate makes the variables that have no storage yet.
+func (u *unit) allocate() error {
+	for obj, d := range u.variables {
+		if !d.address.IsValid() {
+			var err error
+			if d.address, err = u.program.NewVariable(obj.Type(), d.pos); err != nil {
+				return u.refusal(err)
+			}
+		}
+	}
+	return nil
+}
+
+// compileProgram compiles a whole Go file: its variables are initialised in
+// the order of their dependencies, and then init and main run.
+func (s *Session) compileProgram(c *cell, own []*decl, e *executable) error {
+	for name := range c.variableNames() {
+		if d := e.pending.lookup(name); d != nil && d.cell != c {
+			e.pending.names[name] = nil
+		}
+	}
+	var parts []*part
+	for _, d := range own {
+		parts = append(parts, d.part(true))
+	}
+	var nodes []ast.Node
+	for _, statement := range c.statements {
+		nodes = append(nodes, statement)
+	}
+	imports := s.importsFor(c, e.pending, c.variableNames(), nodes...)
+	for _, statement := range c.statements {
+		parts = append(parts, &part{node: genDecl(statement), cell: c, imports: imports, needs: c.known(e.pending, mentions(statement))})
+	}
+	// go/types orders declarations as it is given them.
+	slices.SortStableFunc(parts, func(a, b *part) int { return int(a.node.Pos() - b.node.Pos()) })
+	checked := s.check(e.pending, parts...)
+	if err := checked.err(); err != nil {
+		return err
+	}
+	var variables []*decl
+	for _, statement := range c.statements {
+		for _, name := range definedBy(statement) {
+			d := s.newVariable(name, checked.info.Defs[name].Type(), c)
+			checked.variables[checked.info.Defs[name]], variables = d, append(variables, d)
+		}
+	}
+	for _, d := range variables {
+		e.pending.add(d)
+	}
+	u := checked.unit()
+	if err := u.allocate(); err != nil {
+		return err
+	}
+	if err := u.lowerFuncs(own); err != nil {
+		return err
+	}
+	statements := slices.Clone(c.statements)
+	for _, d := range own {
+		if d.kind == funcKind && d.name == "init" {
+			statements = append(statements, d.node.(*ast.FuncDecl).Body)
+			maps.Copy(imports, d.imports)
+		}
+	}
+	initialise, err := u.lower(u.ssa.Func("init"), c.statementsOrigin(statements, imports, e.pending))
+	e.units, e.calls = []*unit{u}, []machine.Callable{initialise}
+	if d := e.pending.lookup("main"); d != nil && d.cell == c && d.kind == funcKind {
+		e.calls = append(e.calls, u.Function(u.ssa.Func("main")))
+	}
+	return err
+}

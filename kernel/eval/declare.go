@@ -1,0 +1,220 @@
+package eval
+
+import (
+	"go/ast"
+	"go/token"
+	"maps"
+	"slices"
+	"strconv"
+)
+
+// An importList maps the names of packages to their paths. The paths of dot
+// imports are keys too, and map to ".".
+type importList map[string]string
+
+func (s *Session) newDecl(k kind, name *ast.Ident, c *cell) *decl {
+	s.lastID++
+	return &decl{id: s.lastID, kind: k, name: name.Name, cell: c, pos: name.Pos()}
+}
+
+// declare adds a cell's imports, constants, types and functions to pending. It
+// returns all but the imports.
+func (s *Session) declare(c *cell, pending *scope) ([]*decl, error) {
+	for _, spec := range c.imports {
+		path, _ := strconv.Unquote(spec.Path.Value)
+		pkg, err := s.library.Import(path)
+		if err != nil {
+			return nil, compileError(problem{c.site(spec.Path.Pos()), err.Error()})
+		}
+		name := &ast.Ident{Name: pkg.Name(), NamePos: spec.Pos()}
+		if spec.Name != nil {
+			name = spec.Name
+		}
+		if d := s.newDecl(importKind, name, c); name.Name != "." {
+			d.path = path
+			pending.add(d)
+		}
+	}
+	var own []*decl
+	for _, group := range c.hoisted {
+		if group.Tok == token.CONST {
+			own = append(own, s.constDecls(group, c)...)
+			continue
+		}
+		for _, spec := range group.Specs {
+			d := s.newDecl(typeKind, spec.(*ast.TypeSpec).Name, c)
+			d.node = &ast.GenDecl{Tok: token.TYPE, TokPos: spec.Pos(), Specs: []ast.Spec{spec}}
+			if own = append(own, d); c.isProgram() { // A whole program owes nothing to an earlier one.
+				pending.methods[d.name] = nil
+			}
+		}
+	}
+	for _, d := range own {
+		pending.add(d)
+	}
+	for _, f := range c.funcs {
+		d := s.newDecl(funcKind, f.Name, c)
+		d.node, d.generic = f, f.Type.TypeParams != nil
+		if f.Recv != nil && len(f.Recv.List) > 0 {
+			d.kind = methodKind
+			d.receiver, d.generic = receiverName(f.Recv.List[0].Type, pending)
+		}
+		if own = append(own, d); !isInit(f) {
+			pending.add(d)
+		}
+	}
+	for _, d := range own {
+		d.imports = s.importsFor(c, pending, c.variableNames(), d.node)
+		if f, ok := d.node.(*ast.FuncDecl); ok {
+			d.uses, d.bodyUses = c.known(pending, mentions(signatureOnly(f))), c.known(pending, mentions(f.Body))
+		} else {
+			d.uses = c.known(pending, mentions(d.node))
+		}
+		d.uses = slices.DeleteFunc(d.uses, func(name string) bool { return name == d.name && d.kind == funcKind })
+	}
+	return own, nil
+}
+
+func isInit(f *ast.FuncDecl) bool { return f.Recv == nil && f.Name.Name == "init" }
+
+func signatureOnly(f *ast.FuncDecl) *ast.FuncDecl {
+	return &ast.FuncDecl{Recv: f.Recv, Name: f.Name, Type: f.Type}
+}
+
+// known keeps the names that the notebook or the cell declares. A function is
+// not affected if a built-in that it uses is shadowed later.
+func (c *cell) known(pending *scope, names []string) []string {
+	variables := c.variableNames()
+	return slices.DeleteFunc(names, func(name string) bool { return pending.lookup(name) == nil && !variables[name] })
+}
+
+// receiverName returns the type on which a method is declared, through aliases.
+func receiverName(receiver ast.Expr, pending *scope) (name string, generic bool) {
+	for seen := map[string]bool{}; ; {
+		switch e := ast.Unparen(receiver).(type) {
+		case *ast.StarExpr:
+			receiver = e.X
+		case *ast.IndexExpr:
+			receiver, generic = e.X, true
+		case *ast.IndexListExpr:
+			receiver, generic = e.X, true
+		case *ast.Ident:
+			d := pending.lookup(e.Name)
+			if d == nil || d.kind != typeKind || seen[e.Name] {
+				return e.Name, generic
+			}
+			spec := d.node.(*ast.GenDecl).Specs[0].(*ast.TypeSpec)
+			if !spec.Assign.IsValid() {
+				return e.Name, generic
+			}
+			receiver, seen[e.Name] = spec.Type, true
+		default:
+			return "", generic
+		}
+	}
+}
+
+// constDecls gives each constant of a group a declaration of its own, so that
+// it can be redefined alone.
+func (s *Session) constDecls(group *ast.GenDecl, c *cell) (decls []*decl) {
+	last := new(ast.ValueSpec) // which a spec with no value repeats
+	for index, spec := range group.Specs {
+		spec := spec.(*ast.ValueSpec)
+		if spec.Values != nil || spec.Type != nil {
+			last = spec
+		}
+		for i, name := range spec.Names {
+			single := &ast.ValueSpec{Names: []*ast.Ident{name}, Type: last.Type}
+			if i < len(last.Values) {
+				single.Values = last.Values[i : i+1]
+				if i == len(spec.Names)-1 {
+					single.Values = last.Values[i:] // go/types reports any extra ones
+				}
+			}
+			node := &ast.GenDecl{Tok: token.CONST, TokPos: name.Pos()}
+			if slices.Contains(mentions(single.Values...), "iota") {
+				for range index {
+					node.Specs = append(node.Specs, &ast.ValueSpec{Names: []*ast.Ident{ast.NewIdent("_")}, Values: []ast.Expr{intLiteral(0)}})
+				}
+			}
+			node.Specs = append(node.Specs, single)
+			d := s.newDecl(constKind, name, c)
+			d.node = node
+			decls = append(decls, d)
+		}
+	}
+	return decls
+}
+
+func intLiteral(n int) ast.Expr { return &ast.BasicLit{Kind: token.INT, Value: strconv.Itoa(n)} }
+
+// importsFor finds the packages that nodes of the cell select from. The names
+// in taken are not packages, unless the cell itself imports them.
+func (s *Session) importsFor(c *cell, pending *scope, taken map[string]bool, nodes ...ast.Node) importList {
+	imports := importList{}
+	for _, spec := range c.imports {
+		if spec.Name != nil && spec.Name.Name == "." {
+			path, _ := strconv.Unquote(spec.Path.Value)
+			imports[path] = "."
+		}
+	}
+	for _, name := range mentions(nodes...) {
+		switch d := pending.lookup(name); {
+		case d != nil && d.kind == importKind && (d.cell == c || !taken[name]):
+			imports[name] = d.path
+		case d == nil && !taken[name] && s.library.Preloaded[name] != "":
+			imports[name] = s.library.Preloaded[name]
+		}
+	}
+	return imports
+}
+
+func (list importList) decl() ast.Decl {
+	d := &ast.GenDecl{Tok: token.IMPORT}
+	for _, name := range slices.Sorted(maps.Keys(list)) {
+		path := list[name]
+		if path == "." {
+			name, path = path, name
+		}
+		d.Specs = append(d.Specs, &ast.ImportSpec{Name: ast.NewIdent(name), Path: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(path)}})
+	}
+	return d
+}
+
+// definedBy returns the identifiers that a top-level statement may define.
+func definedBy(s ast.Stmt) (names []*ast.Ident) {
+	switch s := s.(type) {
+	case *ast.LabeledStmt:
+		return definedBy(s.Stmt)
+	case *ast.AssignStmt:
+		for _, left := range s.Lhs {
+			if name, ok := left.(*ast.Ident); ok && s.Tok == token.DEFINE {
+				names = append(names, name)
+			}
+		}
+	case *ast.DeclStmt:
+		for _, spec := range genDecl(s).Specs {
+			if spec, ok := spec.(*ast.ValueSpec); ok && genDecl(s).Tok == token.VAR {
+				names = append(names, spec.Names...)
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name *ast.Ident) bool { return name.Name == "_" })
+}
+
+func (c *cell) variableNames() map[string]bool {
+	if c.variables == nil {
+		c.variables = map[string]bool{}
+		for _, s := range c.statements {
+			for _, name := range definedBy(s) {
+				c.variables[name.Name] = true
+			}
+		}
+	}
+	return c.variables
+}
+
+// isProgram reports whether the cell is a whole Go file.
+func (c *cell) isProgram() bool {
+	return c.hasPackage && !slices.ContainsFunc(c.statements, func(s ast.Stmt) bool { return genDecl(s) == nil })
+}

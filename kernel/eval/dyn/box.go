@@ -1,0 +1,185 @@
+package dyn
+
+import (
+	"fmt"
+	"reflect"
+
+	"metrolab/kernel/eval/machine"
+)
+
+// A Box is a value of an erased type inside an interface. Two boxes are equal
+// exactly when the values are.
+type Box struct {
+	t *Type
+	v any
+}
+
+// An Adapter is a struct that embeds a Box, and has the methods of a compiled
+// interface. Each method calls [Bound].
+type Adapter interface{ box() Box }
+
+func (b Box) box() Box { return b }
+
+// Format prints the value as package fmt would, had its type been compiled.
+func (b Box) Format(s fmt.State, verb rune) { b.t.universe.Format(s, verb, Unbox(b)) }
+
+// A Wrapper stands for another value inside an interface of compiled code.
+type Wrapper interface{ WrappedValue() any }
+
+// Bare removes an adapter or a wrapper, leaving the one form that the value has
+// in an empty interface.
+func Bare(x any) any {
+	switch x := x.(type) {
+	case Box:
+	case Adapter:
+		return x.box()
+	case Wrapper:
+		return x.WrappedValue()
+	}
+	return x
+}
+
+// Unbox returns the dynamic value of x. Its type is nil if x is nil.
+func Unbox(x any) Value {
+	switch x := Bare(x).(type) {
+	case nil:
+		return Value{}
+	case Box:
+		return Value{x.t, reflect.ValueOf(x.v)}
+	default:
+		return Value{Of(reflect.TypeOf(x)), reflect.ValueOf(x)}
+	}
+}
+
+// Any converts v to an empty interface.
+func (v Value) Any() any {
+	switch {
+	case v.T == nil:
+		return nil
+	case v.T.Kind() == reflect.Interface:
+		return Bare(v.V.Interface())
+	case v.T.Native():
+		return v.V.Interface()
+	}
+	return Box{v.T, v.V.Interface()}
+}
+
+// Convert returns x as a value of the interface type iface, which its dynamic
+// type must implement.
+func (u *Universe) Convert(x any, iface *Type) reflect.Value {
+	dst := reflect.New(iface.Host).Elem()
+	if x = Bare(x); x == nil {
+		return dst
+	}
+	if iface.Host.NumMethod() > 0 {
+		if b, ok := x.(Box); ok {
+			x = b.adapt(iface)
+		} else {
+			x = u.Export(x)
+		}
+	}
+	dst.Set(reflect.ValueOf(x))
+	return dst
+}
+
+// As returns x as the compiled interface I, if its dynamic type implements it.
+func As[I any](x any) (I, bool) {
+	if b, ok := Bare(x).(Box); ok {
+		if b.t.Missing(For[I]()) != "" {
+			var none I
+			return none, false
+		}
+		x = b.adapt(For[I]())
+	}
+	i, ok := x.(I)
+	return i, ok
+}
+
+// adapt picks the adapter with the most methods, since compiled code often asks
+// whether a value has more than it must.
+func (b Box) adapt(iface *Type) any {
+	cache := b.t.methods()
+	typ, ok := cache.adapters.Load(iface)
+	if !ok {
+		var best reflect.Type
+		for _, a := range b.t.universe.Adapters() {
+			t := reflect.TypeOf(a)
+			if (best == nil || t.NumMethod() > best.NumMethod()) && t.Implements(iface.Host) && b.t.suits(t) {
+				best = t
+			}
+		}
+		if best == nil {
+			machine.Refuse("using %s as the compiled interface %s", b.t.Name, iface.Name)
+		}
+		typ, _ = cache.adapters.LoadOrStore(iface, best)
+	}
+	adapter := reflect.New(typ.(reflect.Type)).Elem()
+	adapter.Field(0).Set(reflect.ValueOf(b))
+	return adapter.Interface()
+}
+
+var formatSignature = For[func(fmt.State, rune)]()
+
+// suits reports whether t has every method that the adapter forwards.
+func (t *Type) suits(adapter reflect.Type) bool {
+	for m := range adapter.Methods() {
+		signature := methodType(m)
+		if m.Name == "Format" && signature == formatSignature {
+			continue // the Box's own
+		}
+		if !t.Has(m.Name, signature) {
+			return false
+		}
+	}
+	return true
+}
+
+// Bound returns the named method of the boxed value, as a func of type F.
+func Bound[F any](b Box, name string) F {
+	u := b.t.universe
+	call := func(t *machine.Thread, args []reflect.Value) []reflect.Value { return u.Call(t, Unbox(b), name, args) }
+	return u.Machine.FuncValue(reflect.TypeFor[F](), call, nil).Interface().(F)
+}
+
+// MethodOf returns the named method of x if it has one of type F.
+func MethodOf[F any](x any, name string) (method F, ok bool) {
+	v := Unbox(x)
+	if v.T == nil || !v.T.Has(name, For[F]()) {
+		return method, false
+	}
+	if b, ok := Bare(x).(Box); ok {
+		return Bound[F](b, name), true
+	}
+	return v.V.MethodByName(name).Interface().(F), true
+}
+
+// Assert is the type assertion x.(t). It returns the zero value if that fails.
+func (u *Universe) Assert(x any, t *Type) (v reflect.Value, ok bool) {
+	switch held := Unbox(x); {
+	case held.T == nil:
+	case t.Kind() == reflect.Interface && held.T.Missing(t) == "":
+		return u.Convert(x, t), true
+	case held.T == t:
+		return held.V, true
+	}
+	return reflect.Zero(t.Host), false
+}
+
+// AssertionError is the panic of x.(want), where x has the static type from.
+func AssertionError(x any, from, want *Type) machine.RuntimeError {
+	var text string
+	switch held := Unbox(x).T; {
+	case held == nil && want.Kind() == reflect.Interface:
+		text = "interface is nil, not " + want.Name
+	case held == nil:
+		text = from.Name + " is nil, not " + want.Name
+	case want.Kind() == reflect.Interface:
+		text = held.Name + " is not " + want.Name + ": missing method " + held.Missing(want)
+	default:
+		text = from.Name + " is " + held.Name + ", not " + want.Name
+		if held.Name == want.Name {
+			text += " (types from different scopes)"
+		}
+	}
+	return machine.RuntimeError("interface conversion: " + text)
+}

@@ -1,0 +1,160 @@
+package dyn
+
+import (
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"metrolab/kernel/eval/machine"
+)
+
+// A Type describes a Go type. Identical types have one *Type.
+type Type struct {
+	// Name is the type as %T prints it.
+	Name string
+	// Host is the type that holds the values.
+	Host reflect.Type
+	// Comparable reports whether == is defined.
+	Comparable bool
+
+	universe *Universe // nil if the type is native
+	key      string
+	parts    Parts
+	declared atomic.Pointer[map[string]*Method]
+	cache    atomic.Pointer[methodCache]
+}
+
+// Parts is the structure of a type that is not native.
+type Parts struct {
+	Named     bool
+	Elem, Key *Type
+	Fields    []Field
+	Interface []Signature
+}
+
+// A Field is a field of a struct, as it was declared.
+type Field struct {
+	Name               string
+	Tag                reflect.StructTag
+	Embedded, Exported bool
+	Type               *Type
+	Offset             uintptr
+}
+
+// A Signature is the name and the func type of a method, without its receiver.
+type Signature struct {
+	Name string
+	Type *Type
+}
+
+var natives sync.Map // reflect.Type -> *Type
+
+// Of describes a native type.
+func Of(host reflect.Type) *Type {
+	t, ok := natives.Load(host)
+	if !ok {
+		t, _ = natives.LoadOrStore(host, &Type{Name: host.String(), Host: host, Comparable: host.Comparable()})
+	}
+	return t.(*Type)
+}
+
+// For describes the native type T.
+func For[T any]() *Type { return Of(reflect.TypeFor[T]()) }
+
+// Native reports whether Host is the type itself.
+func (t *Type) Native() bool { return t.universe == nil }
+
+// Kind returns the kind of the type.
+func (t *Type) Kind() reflect.Kind { return t.Host.Kind() }
+
+// Elem returns the element type of a pointer, slice, array, map or channel.
+func (t *Type) Elem() *Type {
+	if t.Native() {
+		return Of(t.Host.Elem())
+	}
+	return t.parts.Elem
+}
+
+// Pointer returns the type *t.
+func (t *Type) Pointer() *Type {
+	host := reflect.PointerTo(t.Host)
+	if t.Native() {
+		return Of(host)
+	}
+	return t.universe.Intern("&"+t.key, "*"+t.Name, host, true, func() Parts { return Parts{Elem: t} })
+}
+
+// Key returns the key type of a map.
+func (t *Type) Key() *Type {
+	if t.Native() {
+		return Of(t.Host.Key())
+	}
+	return t.parts.Key
+}
+
+// Fields returns the fields of a struct.
+func (t *Type) Fields() []Field {
+	if !t.Native() {
+		return t.parts.Fields
+	}
+	var fields []Field
+	for f := range t.Host.Fields() {
+		fields = append(fields, Field{f.Name, f.Tag, f.Anonymous, f.IsExported(), Of(f.Type), f.Offset})
+	}
+	return fields
+}
+
+// Required returns the methods of an interface.
+func (t *Type) Required() []Signature {
+	if !t.Native() {
+		return t.parts.Interface
+	}
+	var methods []Signature
+	for m := range t.Host.Methods() {
+		methods = append(methods, Signature{m.Name, Of(m.Type)})
+	}
+	return methods
+}
+
+// A Value is a value with its type. V is of the host type.
+type Value struct {
+	T *Type
+	V reflect.Value
+}
+
+// At returns the variable of type t at an address.
+func (t *Type) At(address unsafe.Pointer) Value {
+	return Value{t, reflect.NewAt(t.Host, address).Elem()}
+}
+
+// New returns a new variable of type t.
+func (t *Type) New() Value { return Value{t, reflect.New(t.Host).Elem()} }
+
+// Hold returns v, which has the layout of t, as a value of type t.
+func (t *Type) Hold(v reflect.Value) Value { return Value{t, machine.Fit(v, t.Host)} }
+
+// Field returns a field of a struct, whether or not it is exported.
+func (v Value) Field(f Field) Value {
+	if f.Type.Host.Size() == 0 {
+		return f.Type.New()
+	}
+	return f.Type.At(unsafe.Add(machine.Address(v.V), f.Offset))
+}
+
+// Index returns an element of a slice or an array.
+func (v Value) Index(i int) Value { return v.T.Elem().Hold(v.V.Index(i)) }
+
+// Deref returns the variable that a pointer points to.
+func (v Value) Deref() Value {
+	if v.V.IsNil() {
+		panic(machine.ErrNil)
+	}
+	return v.T.Elem().At(v.V.UnsafePointer())
+}
+
+// Addr returns the address of the variable v.
+func (v Value) Addr() Value { return Value{v.T.Pointer(), v.V.Addr()} }
+
+// Set assigns w, which has the same layout, to the variable v.
+func (v Value) Set(w reflect.Value) { v.V.Set(machine.Fit(w, v.T.Host)) }

@@ -1,0 +1,56 @@
+package dyn
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"metrolab/kernel/eval/machine"
+)
+
+// A Universe holds the types of one notebook.
+type Universe struct {
+	Machine *machine.Machine
+	// Adapters returns a zero value of every generated adapter.
+	Adapters func() []Adapter
+	// Compiled returns a method of a native type.
+	Compiled func(receiver reflect.Type, name string) machine.Callable
+	// Export may wrap a native value that enters an interface of compiled code.
+	Export func(x any) any
+	// Format prints a value for package fmt.
+	Format func(s fmt.State, verb rune, v Value)
+
+	generation atomic.Uint64 // of the method tables
+
+	mu    sync.Mutex
+	types map[string]*Type
+}
+
+// Intern returns the type with the given key. A new one is made from the other
+// arguments, and parts may refer to the type itself.
+func (u *Universe) Intern(key, name string, host reflect.Type, comparable bool, parts func() Parts) *Type {
+	u.mu.Lock()
+	t, ok := u.types[key]
+	if !ok {
+		t = &Type{Name: name, Host: host, Comparable: comparable, universe: u, key: key}
+		if u.types == nil {
+			u.types = map[string]*Type{}
+		}
+		u.types[key] = t
+	}
+	u.mu.Unlock()
+	if !ok {
+		complete := false
+		defer func() {
+			if !complete { // parts panicked
+				u.mu.Lock()
+				defer u.mu.Unlock()
+				delete(u.types, key)
+			}
+		}()
+		t.parts = parts()
+		complete = true
+	}
+	return t
+}

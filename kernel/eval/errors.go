@@ -1,0 +1,145 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"metrolab/kernel/eval/machine"
+)
+
+// An ErrorKind says how a cell failed.
+type ErrorKind string
+
+// The kinds of Error.
+const (
+	CompileError ErrorKind = "compile error" // Nothing has run or changed.
+	Panicked     ErrorKind = "panic"
+	FatalError   ErrorKind = "error" // A cell cannot recover from it.
+	Interrupted  ErrorKind = "interrupted"
+)
+
+// An Error is the failure of a cell.
+type Error struct {
+	Kind    ErrorKind
+	Message string
+	// Details shows the places in cells, each with its line and a caret.
+	Details []string
+
+	unfinished bool // The text ends in the middle of something.
+}
+
+func (e *Error) Error() string { return strings.Join(e.Lines(), "\n") }
+
+// Lines returns the whole report.
+func (e *Error) Lines() []string {
+	switch {
+	case e.Kind == Interrupted:
+		return append([]string{string(e.Kind)}, e.Details...)
+	case e.Kind == CompileError && len(e.Details) > 0:
+		return e.Details
+	}
+	return append([]string{string(e.Kind) + ": " + e.Message}, e.Details...)
+}
+
+// A problem is one message of the compiler.
+type problem struct {
+	site    machine.Site
+	message string
+}
+
+func (p problem) String() string {
+	if p.site.Source == nil {
+		return p.message
+	}
+	return place(p.site) + ": " + p.message
+}
+
+const maxProblems = 10
+
+func compileError(problems ...problem) *Error {
+	e := &Error{Kind: CompileError, Message: problems[0].String()}
+	for _, p := range problems[:min(len(problems), maxProblems)] {
+		e.Details = append(append(e.Details, p.String()), excerpt(p.site)...)
+	}
+	if len(problems) > maxProblems {
+		e.Details = append(e.Details, fmt.Sprintf("and %d more errors", len(problems)-maxProblems))
+	}
+	return e
+}
+
+// lineAt returns the number of a site's line, and its text on either side.
+func lineAt(site machine.Site) (number int, before, after string) {
+	before = site.Source.Text[:site.Offset]
+	number = 1 + strings.Count(before, "\n")
+	after, _, _ = strings.Cut(site.Source.Text[site.Offset:], "\n")
+	return number, before[strings.LastIndexByte(before, '\n')+1:], strings.TrimRight(after, "\r")
+}
+
+func place(site machine.Site) string {
+	number, _, _ := lineAt(site)
+	return fmt.Sprintf("%s, line %d", site.Source.Label, number)
+}
+
+// excerptWidth is how much of a long line is shown on each side of the caret.
+const excerptWidth = 100
+
+// excerpt returns a site's line, and a line with a caret beneath the site.
+func excerpt(site machine.Site) []string {
+	if site.Source == nil {
+		return nil
+	}
+	_, before, after := lineAt(site)
+	before = strings.ReplaceAll(strings.TrimLeft(before, " \t"), "\t", " ")
+	if runes := []rune(before); len(runes) > excerptWidth {
+		before = "…" + string(runes[len(runes)-excerptWidth:])
+	}
+	if runes := []rune(after); len(runes) > excerptWidth {
+		after = string(runes[:excerptWidth]) + "…"
+	}
+	return []string{"    " + before + after, "    " + strings.Repeat(" ", utf8.RuneCountInString(before)) + "^"}
+}
+
+// A staleError stops the call of a function that no longer compiles.
+type staleError struct {
+	function string
+	cause    error
+}
+
+func (e *staleError) Error() string {
+	var compile *Error
+	if errors.As(e.cause, &compile) {
+		return fmt.Sprintf("%s no longer compiles after a redefinition: %s", e.function, compile.Message)
+	}
+	return e.function + " " + e.cause.Error()
+}
+
+// runError reports a failure of running code.
+func runError(p *machine.Panic) *Error {
+	e := &Error{Kind: FatalError, Message: p.Message}
+	if p.Fatal == nil {
+		e.Kind = Panicked
+	} else if errors.Is(p.Fatal, machine.ErrInterrupted) {
+		e.Kind = Interrupted
+	}
+	if p.Goroutine {
+		e.Message += " (in a goroutine)"
+	}
+	var stale *staleError
+	var compile *Error
+	if errors.As(p.Fatal, &stale) && errors.As(stale.cause, &compile) && len(compile.Details) > 0 {
+		e.Details = append(e.Details, compile.Details[1:]...)
+	}
+	for i, call := range p.Trace {
+		if i == machine.TraceHead && p.Omitted > 0 {
+			e.Details = append(e.Details, fmt.Sprintf("… %d more calls …", p.Omitted))
+		}
+		where := place(call.Site)
+		if call.Func != "" {
+			where += ", in " + call.Func
+		}
+		e.Details = append(append(e.Details, where), excerpt(call.Site)...)
+	}
+	return e
+}

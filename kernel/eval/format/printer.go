@@ -1,0 +1,253 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+
+	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/machine"
+)
+
+// Verbs that stand for %T and %p, which fmt never passes to a Formatter.
+const (
+	typeVerb    = '\uE000'
+	addressVerb = '\uE001'
+)
+
+// maxDepth stops the printing of a value that contains itself.
+const maxDepth = 100_000
+
+// Value prints v for one verb of a format.
+func Value(s fmt.State, verb rune, v dyn.Value) {
+	p := printer{state: s, verb: verb, directive: fmt.FormatString(s, verb)}
+	p.goSyntax, p.fieldNames = verb == 'v' && s.Flag('#'), verb == 'v' && (s.Flag('#') || s.Flag('+'))
+	switch verb {
+	case typeVerb:
+		fmt.Fprintf(s, fmt.FormatString(s, 's'), v.T.Name)
+	case addressVerb:
+		p.verb, p.directive = 'p', fmt.FormatString(s, 'p')
+		p.address(v)
+	default:
+		p.value(v, 0, open)
+	}
+}
+
+type printer struct {
+	state                fmt.State
+	verb                 rune
+	directive            string
+	goSyntax, fieldNames bool
+}
+
+// An access says whether fmt would call a value's methods. It does not behind
+// an unexported field, except for the exported fields of an embedded one.
+type access int
+
+const (
+	open access = iota
+	embedded
+	closed
+)
+
+func (a access) element() access { return min(2*a, closed) }
+
+func (a access) field(f dyn.Field) access {
+	switch {
+	case a == closed, !f.Exported && !f.Embedded:
+		return closed
+	case f.Exported:
+		return open
+	}
+	return embedded
+}
+
+func (p *printer) write(text string) { _, _ = io.WriteString(p.state, text) }
+
+func (p *printer) value(v dyn.Value, depth int, a access) {
+	if depth > maxDepth {
+		machine.Abort(errors.New("stack overflow: the value being printed contains itself"))
+	}
+	kind := v.T.Kind()
+	if kind != reflect.Interface && a == open && p.method(v) {
+		return
+	}
+	switch kind {
+	case reflect.Interface:
+		if held := dyn.Unbox(v.V.Interface()); held.T != nil {
+			p.value(held, depth+1, a.element())
+		} else if p.goSyntax {
+			p.write(v.T.Name + "(nil)")
+		} else {
+			p.write("<nil>")
+		}
+	case reflect.Struct:
+		v = v.Addressable()
+		fields := v.T.Fields()
+		p.list(v, "{", "}", len(fields), func(i int) {
+			if p.fieldNames {
+				p.write(fields[i].Name + ":")
+			}
+			p.value(v.Field(fields[i]), depth+1, a.field(fields[i]))
+		})
+	case reflect.Map:
+		keys, values := sortedEntries(v)
+		p.list(v, "map[", "]", len(keys), func(i int) {
+			p.value(keys[i], depth+1, a.element())
+			p.write(":")
+			p.value(values[i], depth+1, a.element())
+		})
+	case reflect.Slice, reflect.Array:
+		if v.T.Elem().Kind() == reflect.Uint8 && strings.ContainsRune("sqxX", p.verb) {
+			fmt.Fprintf(p.state, p.directive, v.Addressable().V.Bytes())
+			return
+		}
+		p.list(v, "[", "]", v.V.Len(), func(i int) { p.value(v.Index(i), depth+1, a.element()) })
+	case reflect.Pointer:
+		if depth == 0 && !v.V.IsNil() && composite(v.T.Elem()) {
+			p.write("&")
+			p.value(v.Deref(), depth+1, a)
+			return
+		}
+		p.address(v)
+	case reflect.Chan, reflect.Func, reflect.UnsafePointer:
+		p.address(v)
+	default:
+		if x, verbs := basic(v.V); strings.ContainsRune(verbs, p.verb) {
+			fmt.Fprintf(p.state, p.directive, x)
+		} else {
+			p.badVerb(v)
+		}
+	}
+}
+
+func composite(t *dyn.Type) bool {
+	return t.Kind() == reflect.Struct || t.Kind() == reflect.Array || t.Kind() == reflect.Slice || t.Kind() == reflect.Map
+}
+
+// basic returns a number, string or boolean without its methods, and the verbs
+// that suit it.
+func basic(v reflect.Value) (x any, verbs string) {
+	const integerVerbs, floatVerbs = "vdboOxXcqU", "vbgGxXfFeE"
+	switch {
+	case v.CanInt():
+		return v.Int(), integerVerbs
+	case v.CanUint():
+		return v.Uint(), integerVerbs
+	case v.Kind() == reflect.Float32:
+		return float32(v.Float()), floatVerbs
+	case v.CanFloat():
+		return v.Float(), floatVerbs
+	case v.Kind() == reflect.Complex64:
+		return complex64(v.Complex()), floatVerbs
+	case v.CanComplex():
+		return v.Complex(), floatVerbs
+	case v.Kind() == reflect.String:
+		return v.String(), "vsqxX"
+	}
+	return v.Bool(), "vt"
+}
+
+func (p *printer) list(v dyn.Value, begin, end string, n int, item func(int)) {
+	separator := " "
+	if p.goSyntax {
+		if kind := v.T.Kind(); (kind == reflect.Map || kind == reflect.Slice) && v.V.IsNil() {
+			p.write(v.T.Name + "(nil)")
+			return
+		}
+		begin, separator, end = v.T.Name+"{", ", ", "}"
+	}
+	p.write(begin)
+	for i := range n {
+		if i > 0 {
+			p.write(separator)
+		}
+		item(i)
+	}
+	p.write(end)
+}
+
+func (p *printer) address(v dyn.Value) {
+	switch v.T.Kind() {
+	case reflect.Pointer, reflect.Chan, reflect.Func, reflect.Map, reflect.Slice, reflect.UnsafePointer:
+	default:
+		p.badVerb(v)
+		return
+	}
+	switch {
+	case p.goSyntax && v.V.IsNil():
+		p.write("(" + v.T.Name + ")(nil)")
+	case p.goSyntax:
+		fmt.Fprintf(p.state, "(%s)(%p)", v.T.Name, v.V.UnsafePointer())
+	case strings.ContainsRune("vpbodxX", p.verb):
+		fmt.Fprintf(p.state, p.directive, v.V.UnsafePointer())
+	default:
+		p.badVerb(v)
+	}
+}
+
+func (p *printer) badVerb(v dyn.Value) {
+	p.write("%!" + string(p.verb) + "(" + v.T.Name + "=")
+	plain := printer{state: p.state, verb: 'v', directive: fmt.FormatString(p.state, 'v')}
+	plain.value(v, 0, closed)
+	p.write(")")
+}
+
+var (
+	formatType = dyn.For[func(fmt.State, rune)]()
+	textType   = dyn.For[func() string]()
+)
+
+// methodFor names the method by which a type prints itself for a verb, if any.
+func methodFor(t *dyn.Type, verb rune, goSyntax bool) string {
+	switch {
+	case t.Has("Format", formatType):
+		return "Format"
+	case goSyntax && t.Has("GoString", textType):
+		return "GoString"
+	case goSyntax || !strings.ContainsRune("vsxXq", verb):
+	case t.Has("Error", textType):
+		return "Error"
+	case t.Has("String", textType):
+		return "String"
+	}
+	return ""
+}
+
+func (p *printer) method(v dyn.Value) (printed bool) {
+	name := methodFor(v.T, p.verb, p.goSyntax)
+	if name == "" {
+		return false
+	}
+	defer func() {
+		failure := recover()
+		if raised, ok := failure.(*machine.Panic); ok {
+			if raised.Fatal != nil {
+				panic(raised)
+			}
+			failure = raised.Value
+		}
+		if printed = true; failure == nil {
+			return
+		}
+		if v.T.Kind() == reflect.Pointer && v.V.IsNil() {
+			fmt.Fprintf(p.state, fmt.FormatString(p.state, 's'), "<nil>")
+			return
+		}
+		fmt.Fprintf(p.state, "%%!%c(PANIC=%s method: %v)", p.verb, name, failure)
+	}()
+	if name == "Format" {
+		format, _ := dyn.MethodOf[func(fmt.State, rune)](v.Any(), name)
+		format(p.state, p.verb)
+		return true
+	}
+	text, _ := dyn.MethodOf[func() string](v.Any(), name)
+	if p.goSyntax {
+		fmt.Fprintf(p.state, fmt.FormatString(p.state, 's'), text())
+	} else {
+		fmt.Fprintf(p.state, p.directive, text())
+	}
+	return true
+}

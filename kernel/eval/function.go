@@ -1,0 +1,191 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/machine"
+)
+
+// versions maps names of the notebook to the versions that some code was made for.
+type versions map[string]int
+
+// changed returns the names that have another version now, sorted.
+func (v versions) changed(s *scope) (names []string) {
+	for name, version := range v {
+		if s.version(name) != version {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// A function is a machine.Func with what is needed to compile it again.
+type function struct {
+	*machine.Func
+	session *Session
+	key     string
+	code    *machine.Code
+	uses    versions
+
+	// A declared function or method follows its name.
+	name, receiver, receiverKey string
+	// Any other function follows its text.
+	origin *origin
+	pos    token.Pos
+}
+
+// An origin is the source whose compilation yields a function literal or an
+// instance of a generic function: a function, or the statements of a cell.
+type origin struct {
+	decl       *decl
+	statements []*part
+}
+
+func (s *Session) newFunction(key string) *function {
+	f := &function{session: s, key: key}
+	f.Func = s.machine.NewFunc(f.refresh)
+	return f
+}
+
+// refresh returns code that fits the notebook as it is now.
+func (f *function) refresh() (code *machine.Code, err error) {
+	s := f.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer catchInternal(&err)
+	changed := f.uses.changed(s.names)
+	switch {
+	case f.code != nil && len(changed) == 0:
+	case f.origin != nil:
+		err = f.recompileText(changed)
+	case f.receiver != "" && s.typeKey(f.receiver) != f.receiverKey:
+		err = f.keepForOldValues(changed)
+	default:
+		err = f.recompileName()
+	}
+	return f.code, err
+}
+
+func (f *function) definition(in *scope) *decl {
+	if f.receiver != "" {
+		return in.methodsOf(f.receiver)[f.name]
+	}
+	return in.lookup(f.name)
+}
+
+func (f *function) label() string {
+	if f.receiver != "" {
+		return f.receiver + "." + f.name
+	}
+	return f.name
+}
+
+func (f *function) recompileName() error {
+	s := f.session
+	if d := f.definition(s.names); d != nil && d.kind >= funcKind && !d.generic {
+		u, err := s.compileFuncs(s.names, d)
+		if err != nil {
+			return &staleError{f.label(), err}
+		}
+		if u.install(); u.builds[0].target == f {
+			return nil
+		}
+	}
+	return &staleError{f.label(), errors.New("has been redefined with another type since this value was made; run the cell that made the value again")}
+}
+
+// keepForOldValues lets the values of a type that has been redefined keep their
+// methods, as long as the variables and constants in those are the same.
+func (f *function) keepForOldValues(changed []string) error {
+	isValue := func(name string) bool {
+		d := f.session.names.lookup(name)
+		return d == nil || d.kind == varKind || d.kind == constKind
+	}
+	if f.code == nil || slices.ContainsFunc(changed, isValue) {
+		return &staleError{f.label(), fmt.Errorf("was called on a value of an earlier definition of %s; run the cell that made the value again", f.receiver)}
+	}
+	return nil
+}
+
+// typeKey identifies the type that a name now stands for.
+func (s *Session) typeKey(name string) string {
+	if d := s.names.lookup(name); d != nil && d.kind == typeKind {
+		if c := s.check(s.names, d.part(false)); len(c.errors) == 0 {
+			return lower.Key(c.pkg.Scope().Lookup(name).Type())
+		}
+	}
+	return ""
+}
+
+func (f *function) recompileText(changed []string) error {
+	s, label := f.session, f.code.Name
+	parts := slices.Clone(f.origin.statements)
+	if d := f.origin.decl; d != nil {
+		renamed := *d.node.(*ast.FuncDecl) // The name may have a newer definition.
+		renamed.Name = &ast.Ident{Name: lower.HiddenPrefix + d.name, NamePos: d.pos}
+		parts = []*part{{node: &renamed, cell: d.cell, imports: d.imports, needs: d.needs(true)}}
+	}
+	c := s.check(s.names, append(parts, hookParts()...)...)
+	if err := c.err(); err != nil {
+		return &staleError{label, err}
+	}
+	u := c.unit()
+	var failure error
+	for _, p := range parts {
+		if why, left := c.left[p]; left {
+			if failure == nil || p.contains(f.pos) {
+				failure = compileError(why)
+			}
+		} else if _, err := u.lower(u.declared(p.node.(*ast.FuncDecl)), f.origin); err != nil {
+			return &staleError{label, err}
+		}
+	}
+	u.install()
+	for _, b := range u.builds {
+		if b.target.key == f.key {
+			f.code, f.uses = b.code, b.uses
+			return nil
+		}
+	}
+	if failure == nil {
+		failure = fmt.Errorf("was made before %s was redefined, and no longer fits it; run the cell that made the function again", changed[0])
+	}
+	return &staleError{label, failure}
+}
+
+// compileFuncs compiles declared functions and methods that are not generic.
+func (s *Session) compileFuncs(in *scope, decls ...*decl) (*unit, error) {
+	var parts []*part
+	for _, d := range decls {
+		parts = append(parts, d.part(true))
+	}
+	c := s.check(in, parts...)
+	if err := c.err(); err != nil {
+		return nil, err
+	}
+	u := c.unit()
+	return u, u.lowerFuncs(decls)
+}
+
+func (u *unit) lowerFuncs(decls []*decl) error {
+	for _, d := range decls {
+		if d.hasOwnCode() && d.name != "_" {
+			if _, err := u.lower(u.declared(d.node.(*ast.FuncDecl)), &origin{decl: d}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// hasOwnCode reports whether d is a function that is compiled where it is
+// declared. A generic one is compiled where it is used.
+func (d *decl) hasOwnCode() bool {
+	return d.kind >= funcKind && !d.generic && !isInit(d.node.(*ast.FuncDecl))
+}

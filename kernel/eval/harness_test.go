@@ -1,0 +1,66 @@
+package eval_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"testing"
+
+	"metrolab/kernel/eval"
+	"metrolab/kernel/eval/format"
+	"metrolab/kernel/symbols"
+)
+
+// A buffer collects output from any goroutine.
+type buffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (b *buffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
+
+// take returns what was written since the last call.
+func (b *buffer) take() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	defer b.text.Reset()
+	return b.text.String()
+}
+
+// A notebook is a session with a console that tests can read and feed.
+type notebook struct {
+	*eval.Session
+	stdout, stderr, shown *buffer
+	input                 chan string
+	count                 int
+}
+
+func newNotebook(t testing.TB) *notebook {
+	n := &notebook{stdout: new(buffer), stderr: new(buffer), shown: new(buffer), input: make(chan string, 16)}
+	n.Session = eval.NewSession(symbols.Catalog(), n)
+	t.Cleanup(n.StopGoroutines)
+	return n
+}
+
+func (n *notebook) Stdout() io.Writer { return n.stdout }
+func (n *notebook) Stderr() io.Writer { return n.stderr }
+
+func (n *notebook) ReadLine(ctx context.Context) (string, error) {
+	select {
+	case line := <-n.input:
+		return line, nil
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
+}
+
+func (n *notebook) run(ctx context.Context, code string) error {
+	n.count++
+	return n.Run(ctx, fmt.Sprint("cell ", n.count), code, func(value any) { fmt.Fprintln(n.shown, format.Brief(value)) })
+}

@@ -1,0 +1,86 @@
+package eval
+
+import (
+	"go/ast"
+	"go/types"
+
+	"metrolab/kernel/eval/lower"
+)
+
+// checkInstantiations finds generic code that instantiates itself with ever
+// larger types, on which go/ssa would never end. go/types looks for this only
+// in a package with no error, and an unused variable counts as one there.
+func (c *check) checkInstantiations() {
+	if len(c.errors) > 0 || len(c.info.Instances) == 0 {
+		return
+	}
+	// A method has type parameters of its own that stand for those of its type.
+	same := map[types.Type]types.Type{}
+	for _, obj := range c.info.Defs {
+		if f, ok := obj.(*types.Func); ok {
+			for i := range f.Signature().RecvTypeParams().Len() {
+				same[f.Signature().RecvTypeParams().At(i)] = lower.Receiver(f.Signature()).TypeParams().At(i)
+			}
+		}
+	}
+	type flow struct {
+		from, to types.Type // type parameters
+		grows    bool
+		at       *ast.Ident
+	}
+	var flows []flow
+	for id, instance := range c.info.Instances {
+		generic, ok := c.info.Uses[id].Type().(interface{ TypeParams() *types.TypeParamList })
+		for i := 0; ok && i < generic.TypeParams().Len(); i++ {
+			argument := types.Unalias(instance.TypeArgs.At(i))
+			for _, from := range c.parametersIn(argument) {
+				f := flow{from, generic.TypeParams().At(i), from != argument, id}
+				if same[from] != nil {
+					f.from = same[from]
+				}
+				flows = append(flows, f)
+			}
+		}
+	}
+	for _, f := range flows {
+		if !f.grows {
+			continue
+		}
+		reached := map[types.Type]bool{f.to: true}
+		for n := 0; n != len(reached); {
+			n = len(reached)
+			for _, next := range flows {
+				if reached[next.from] {
+					reached[next.to] = true
+				}
+			}
+		}
+		if reached[f.from] {
+			c.errors = append(c.errors, types.Error{Pos: f.at.Pos(), Msg: "instantiation cycle"})
+			return
+		}
+	}
+}
+
+// parametersIn returns the type parameters on which t depends. A type that is
+// declared inside a generic function depends on those of the function.
+func (c *check) parametersIn(t types.Type) (found []types.Type) {
+	switch t := types.Unalias(t).(type) {
+	case *types.TypeParam:
+		return []types.Type{t}
+	case *types.Named:
+		for s := t.Obj().Parent(); t.Obj().Pkg() == c.pkg && s != nil && s != c.pkg.Scope(); s = s.Parent() {
+			for _, name := range s.Names() {
+				if obj, ok := s.Lookup(name).(*types.TypeName); ok {
+					if p, ok := obj.Type().(*types.TypeParam); ok {
+						found = append(found, p)
+					}
+				}
+			}
+		}
+	}
+	for _, part := range inner(t) {
+		found = append(found, c.parametersIn(part)...)
+	}
+	return found
+}

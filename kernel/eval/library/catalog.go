@@ -1,0 +1,33 @@
+package library
+
+import (
+	"io/fs"
+	"reflect"
+
+	"metrolab/kernel/eval/dyn"
+)
+
+// A Catalog lists the compiled packages.
+type Catalog struct {
+	// Packages maps an import path to a function that makes its bindings.
+	Packages map[string]func() Symbols
+	// Types holds the export data of each package, in a file named by its path
+	// and TypesExt.
+	Types fs.FS
+	// Adapters returns one value of every adapter.
+	Adapters func() []dyn.Adapter
+	// Preloaded maps the names that need no import to their paths.
+	Preloaded map[string]string
+}
+
+// TypesExt ends the name of a file of export data.
+const TypesExt = ".types"
+
+// Symbols binds the exported names of a package: a function to itself, a
+// variable to its address, a type T to (*T)(nil), a generic function to its
+// Instances, and a constant that depends on the platform to its value.
+type Symbols map[string]any
+
+// Instances binds a function with one type parameter, whose constraint is a
+// finite union, by the underlying type of the type argument.
+type Instances map[reflect.Type]any

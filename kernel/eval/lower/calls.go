@@ -1,0 +1,99 @@
+package lower
+
+import (
+	"go/constant"
+	"reflect"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/machine"
+)
+
+func (p *Program) call(c *ssa.CallCommon) step {
+	withValue := append([]ssa.Value{c.Value}, c.Args...)
+	if c.IsInvoke() {
+		name, universe := c.Method.Name(), p.Universe
+		if !c.Method.Exported() && c.Method.Pkg().Path() != CellPath {
+			p.refuse("the method %s", c.Method.FullName())
+		}
+		return newStep(func(fr *machine.Frame, args values) values {
+			return universe.Call(fr.Thread, dyn.Unbox(args[0].Interface()), name, args[1:])
+		}, withValue...)
+	}
+	switch callee := c.Value.(type) {
+	case *ssa.Builtin:
+		return p.builtin(callee.Name(), c.Args)
+	case *ssa.Function:
+		call := p.function(callee)
+		return newStep(func(fr *machine.Frame, args values) values { return call(fr.Thread, args) }, c.Args...)
+	}
+	return newStep(func(fr *machine.Frame, args values) values {
+		out := machine.Invoke(args[0], args[1:])
+		fr.Thread.Poll()
+		return out
+	}, withValue...)
+}
+
+func (p *Program) makeClosure(i *ssa.MakeClosure) step {
+	host, call, m := p.hostOf(i), p.function(i.Fn.(*ssa.Function)), p.Universe.Machine
+	return pure(func(args values) reflect.Value { return m.FuncValue(host, call, slices.Clone(args)) }, i.Bindings...)
+}
+
+// postponed returns a copy of the operands of a go or defer statement. A method
+// of a nil interface fails at the statement, not when it would be called.
+func postponed(args values, invoke bool) values {
+	if invoke && args[0].IsNil() {
+		panic(machine.ErrNil)
+	}
+	return slices.Clone(args)
+}
+
+func (p *Program) goStep(i *ssa.Go) step {
+	call, invoke := p.call(i.Common()), i.Common().IsInvoke()
+	op := call.op
+	return effect(func(fr *machine.Frame, args values) {
+		args = postponed(args, invoke)
+		fr.Thread.Go(func(t *machine.Thread) { op(&machine.Frame{Thread: t}, args) })
+	}, call.operands...)
+}
+
+func (p *Program) deferStep(i *ssa.Defer) step {
+	call, invoke := p.call(i.Common()), i.Common().IsInvoke()
+	op, n := call.op, len(call.operands)
+	callee := i.Common().StaticCallee()
+	direct := callee == nil || callee.Blocks != nil || callee.Object().Pkg().Path() == CellPath
+	if i.DeferStack != nil { // In the body of a range over a function, defer belongs to the function around it.
+		call.operands = append(slices.Clip(call.operands), i.DeferStack)
+	}
+	return effect(func(fr *machine.Frame, args values) {
+		if len(args) > n {
+			fr = (*machine.Frame)(args[n].UnsafePointer())
+		}
+		args, site := postponed(args[:n], invoke), fr.Site
+		fr.Defer(func(*machine.Thread) {
+			reached := fr.Site
+			fr.Site = site
+			op(fr, args)
+			fr.Site = reached
+		}, direct)
+	}, call.operands...)
+}
+
+// rangeFuncErrors maps the panics that go/ssa makes up to those of Go.
+var rangeFuncErrors = map[string]string{
+	"yield function called after range loop exit": "range function continued iteration after function for loop body returned false",
+	"iterator call did not preserve panic":        "range function recovered a loop body panic and did not resume panicking",
+}
+
+func (p *Program) panicStep(i *ssa.Panic) step {
+	if boxed, ok := i.X.(*ssa.MakeInterface); ok && !i.Pos().IsValid() {
+		if c, ok := boxed.X.(*ssa.Const); ok && c.Value != nil && c.Value.Kind() == constant.String {
+			if text, ok := rangeFuncErrors[constant.StringVal(c.Value)]; ok {
+				return effect(func(*machine.Frame, values) { panic(machine.Errorf("%s", text)) })
+			}
+		}
+	}
+	return effect(func(_ *machine.Frame, args values) { machine.Raise(args[0].Interface()) }, i.X)
+}

@@ -1,0 +1,148 @@
+package lower
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"reflect"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"metrolab/kernel/eval/bridge"
+	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/library"
+	"metrolab/kernel/eval/machine"
+)
+
+// CellPath is the package path of everything that cells declare.
+const CellPath = "main"
+
+// A Linker finds what the notebook owns.
+type Linker interface {
+	// Variable returns the address of a variable of the notebook.
+	Variable(*ssa.Global) reflect.Value
+	// Function returns a function that has source, in this cell or another.
+	Function(*ssa.Function) machine.Callable
+	// Site returns a position's place in a cell, or nil.
+	Site(token.Pos) *machine.Site
+}
+
+// A Program lowers the functions of one type check.
+type Program struct {
+	Package  *ssa.Package
+	Linker   Linker
+	Library  *library.Library
+	Bridge   *bridge.Bridge
+	Universe *dyn.Universe
+
+	current   *ssa.Function
+	pos       token.Pos // the last known position in current
+	hosts     typeutil.Map
+	described typeutil.Map
+	namer     namer
+	tables    map[*dyn.Type]map[string]*dyn.Method
+}
+
+// An Error is the refusal of a construct.
+type Error struct {
+	Pos token.Pos
+	Err machine.Unsupported
+}
+
+func (e *Error) Error() string { return e.Err.Error() }
+
+func (p *Program) refuse(format string, args ...any) {
+	panic(&Error{p.pos, machine.Unsupported(fmt.Sprintf(format, args...))})
+}
+
+// catch, when deferred, turns a refusal into an error.
+func catch(err *error) {
+	switch failure := recover().(type) {
+	case nil:
+	case *Error:
+		*err = failure
+	default:
+		panic(failure)
+	}
+}
+
+// Lower compiles a function that has a body.
+func (p *Program) Lower(fn *ssa.Function) (code *machine.Code, err error) {
+	defer catch(&err)
+	p.current, p.pos = fn, fn.Pos()
+	p.namer.enter(fn)
+	if receiver := fn.Signature.Recv(); receiver != nil && fn.Synthetic == "" {
+		p.describe(receiver.Type()) // to renew the type's table of methods
+	}
+	code = &machine.Code{Name: displayName(fn), Wrapper: isWrapper(fn)}
+	for result := range fn.Signature.Results().Variables() {
+		code.Results = append(code.Results, p.host(result.Type()))
+	}
+	code.Body = p.flatten(fn).body()
+	return code, nil
+}
+
+// NewVariable allocates a variable of type t and returns its address.
+func (p *Program) NewVariable(t types.Type, pos token.Pos) (address reflect.Value, err error) {
+	defer catch(&err)
+	p.pos = pos
+	host := p.host(t)
+	return reflect.New(host), nil
+}
+
+// DeclareMethods gives the types that the lowered code uses their methods.
+// Until then, lowering has changed nothing that running code could see.
+func (p *Program) DeclareMethods() {
+	for t, methods := range p.tables {
+		t.Declare(methods)
+	}
+}
+
+// isWrapper reports whether go/ssa made the function up to forward to a method.
+func isWrapper(fn *ssa.Function) bool { return fn.Syntax() == nil && fn.Object() != nil }
+
+// site returns the place in a cell of the instruction being lowered, or nil.
+func (p *Program) site() *machine.Site {
+	if isWrapper(p.current) {
+		return nil
+	}
+	return p.Linker.Site(p.pos)
+}
+
+// displayName names a function for a traceback.
+func displayName(fn *ssa.Function) string {
+	if parent := fn.Parent(); parent != nil {
+		for parent.Parent() != nil {
+			parent = parent.Parent()
+		}
+		if name := displayName(parent); name != "" {
+			return "a function inside " + name
+		}
+		return "a function literal"
+	}
+	if fn.Object() == nil || Hidden(fn.Object().Name()) {
+		return ""
+	}
+	if receiver := fn.Signature.Recv(); receiver != nil {
+		return Receiver(fn.Signature).Obj().Name() + "." + fn.Object().Name()
+	}
+	return fn.Object().Name()
+}
+
+// HiddenPrefix begins the names that the notebook makes up. No identifier can.
+const HiddenPrefix = "·"
+
+// Hidden reports whether the notebook made the name up.
+func Hidden(name string) bool { return strings.HasPrefix(name, HiddenPrefix) }
+
+// Receiver returns the named type on which a concrete method is declared.
+func Receiver(method *types.Signature) *types.Named {
+	t := types.Unalias(method.Recv().Type())
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = types.Unalias(pointer.Elem())
+	}
+	named, _ := t.(*types.Named)
+	return named
+}

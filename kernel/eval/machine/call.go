@@ -1,0 +1,193 @@
+package machine
+
+import (
+	"fmt"
+	"reflect"
+	"sync/atomic"
+)
+
+// MaxDepth is the limit on nested calls of the functions of cells.
+const MaxDepth = 100_000
+
+// stackSegment is the number of nested calls on one goroutine. A call through
+// yaegi takes 7 kB of stack, and a stack of 1 GB would end the process.
+const stackSegment = 4096
+
+// A Func is a function of a cell. Its code is replaced when a name that it
+// uses is redefined, so those who hold the Func never run stale code.
+type Func struct {
+	machine *Machine
+	refresh func() (*Code, error)
+	state   atomic.Pointer[funcState]
+}
+
+type funcState struct {
+	code  *Code
+	epoch uint64
+}
+
+// Code is one compilation of a function.
+type Code struct {
+	Name string
+	// Body takes the parameters, followed by the captured variables.
+	Body func(fr *Frame, args []reflect.Value) []reflect.Value
+	// Results are the types of the results.
+	Results []reflect.Type
+	// Wrapper marks a function that only forwards to a method. It does not
+	// stand between a deferred method and the panic that this may recover.
+	Wrapper bool
+}
+
+// NewFunc returns a function that asks refresh for its code when it is first
+// called, and again after each [Machine.Invalidate].
+func (m *Machine) NewFunc(refresh func() (*Code, error)) *Func {
+	return &Func{machine: m, refresh: refresh}
+}
+
+func (f *Func) code(t *Thread) *Code {
+	epoch := f.machine.epoch.Load()
+	if s := f.state.Load(); s != nil && s.epoch == epoch {
+		return s.code
+	}
+	code, err := f.refresh()
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.state.Store(&funcState{code, epoch})
+	return code
+}
+
+// A Frame is one call of a function.
+type Frame struct {
+	Thread *Thread
+	// Site is the place that the call has reached. It is nil in library code.
+	Site *Site
+
+	code     *Code
+	parent   *Frame
+	deferrer *Frame // the frame that deferred this call
+	defers   []func(*Thread)
+	panic    *Panic
+	results  []reflect.Value // pointers to the result variables
+}
+
+// Call calls the function. It is a [Callable].
+func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
+	deferrer := t.deferrer
+	t.deferrer = nil
+	t.Poll()
+	code := f.code(t)
+	if t.depth >= MaxDepth {
+		t.Fatal(fmt.Errorf("stack overflow: more than %d nested calls; does %s have a case that ends the recursion?", MaxDepth, code.Name))
+	}
+	fr := &Frame{Thread: t, code: code, parent: t.top, deferrer: deferrer}
+	if code.Wrapper {
+		t.deferrer = deferrer
+	}
+	t.top = fr
+	t.depth++
+	var out []reflect.Value
+	if t.depth%stackSegment != 0 {
+		out = fr.complete(args)
+	} else {
+		out = fr.completeOnNewStack(args)
+	}
+	t.top, t.deferrer = fr.parent, nil
+	t.depth--
+	if fr.panic != nil {
+		// Panicking afresh in each frame keeps unwinding linear in the depth.
+		panic(fr.panic)
+	}
+	return out
+}
+
+// complete runs the body and, if that panics, the deferred calls.
+func (fr *Frame) complete(args []reflect.Value) []reflect.Value {
+	out := fr.run(args)
+	if fr.panic != nil {
+		out = fr.unwind()
+	}
+	return out
+}
+
+func (fr *Frame) completeOnNewStack(args []reflect.Value) []reflect.Value {
+	out := make(chan []reflect.Value)
+	go func() {
+		defer fr.Thread.adopt()()
+		out <- fr.complete(args)
+	}()
+	return <-out
+}
+
+func (fr *Frame) run(args []reflect.Value) []reflect.Value {
+	defer fr.Thread.catch(&fr.panic)
+	return fr.code.Body(fr, args)
+}
+
+// unwind runs the deferred calls of a panicking frame, and returns its results
+// if one of them recovers.
+func (fr *Frame) unwind() []reflect.Value {
+	for len(fr.defers) > 0 {
+		p := fr.Thread.Try(fr.runLastDefer)
+		if p != nil && (fr.panic == nil || fr.panic.Fatal == nil) {
+			fr.panic = p
+		}
+	}
+	if fr.panic != nil {
+		return nil
+	}
+	out := make([]reflect.Value, len(fr.code.Results))
+	for i, typ := range fr.code.Results {
+		out[i] = reflect.New(typ).Elem()
+		if i < len(fr.results) && fr.results[i].IsValid() {
+			out[i].Set(Fit(fr.results[i].Elem(), typ))
+		}
+	}
+	return out
+}
+
+// SetResult records the variable that holds result i after a recovery.
+func (fr *Frame) SetResult(i int, pointer reflect.Value) {
+	if fr.results == nil {
+		fr.results = make([]reflect.Value, len(fr.code.Results))
+	}
+	fr.results[i] = pointer
+}
+
+// Defer adds a deferred call. If direct is set, the first function of a cell
+// that it reaches is the deferred function itself, and may recover.
+func (fr *Frame) Defer(call func(*Thread), direct bool) {
+	fr.defers = append(fr.defers, func(t *Thread) {
+		if direct {
+			t.deferrer = fr
+		}
+		call(t)
+	})
+}
+
+// RunDefers runs the deferred calls of a frame that is about to return.
+func (fr *Frame) RunDefers() {
+	for len(fr.defers) > 0 {
+		fr.runLastDefer()
+	}
+}
+
+func (fr *Frame) runLastDefer() {
+	t, last := fr.Thread, len(fr.defers)-1
+	call := fr.defers[last]
+	fr.defers = fr.defers[:last]
+	t.cleaning++
+	defer func() { t.cleaning, t.deferrer = t.cleaning-1, nil }()
+	call(t)
+}
+
+// Recover is the built-in recover.
+func (fr *Frame) Recover() any {
+	owner := fr.deferrer
+	if owner == nil || owner.panic == nil || owner.panic.Fatal != nil {
+		return nil
+	}
+	value := owner.panic.Value
+	owner.panic = nil
+	return value
+}

@@ -1,0 +1,177 @@
+package machine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// ErrInterrupted is the cause with which an interrupt stops a run.
+var ErrInterrupted = errors.New("interrupted")
+
+// abandonAfter is how long a stopped cell may stay inside compiled code that
+// does not watch for interrupts. It is then left to unwind when that returns.
+const abandonAfter = 750 * time.Millisecond
+
+// A Machine runs the cells of one notebook.
+type Machine struct {
+	// Describe renders the value of a panic. It may call the cell's methods.
+	Describe func(value any) string
+	// Report receives the failure of a goroutine whose cell has ended.
+	Report func(*Panic)
+
+	epoch   atomic.Uint64
+	current atomic.Pointer[Run] // nil between cells
+
+	mu         sync.Mutex
+	goroutines map[*Run]int
+}
+
+// A Run is one execution of a cell, with the goroutines that it starts.
+type Run struct {
+	machine *Machine
+	ctx     context.Context
+	cancel  context.CancelCauseFunc
+	stopped atomic.Bool
+
+	mu    sync.Mutex
+	ended bool
+}
+
+func (m *Machine) newRun(ctx context.Context) *Run {
+	r := &Run{machine: m}
+	// Goroutines outlive the request that started them.
+	r.ctx, r.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
+	return r
+}
+
+func (r *Run) stop(cause error) {
+	r.stopped.Store(true)
+	r.cancel(cause)
+}
+
+// cause waits out the instant between the two steps of stop.
+func (r *Run) cause() error {
+	<-r.ctx.Done()
+	return context.Cause(r.ctx)
+}
+
+// fail ends the run because a goroutine other than the cell's own failed, as
+// that would end a program.
+func (r *Run) fail(p *Panic) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if p.echo || p.goexit {
+		return
+	}
+	p.Goroutine = true
+	r.stop(p)
+	if r.ended {
+		r.machine.Report(p)
+	}
+}
+
+// Invalidate makes every function check, at its next call, whether a name that
+// it uses has been redefined.
+func (m *Machine) Invalidate() { m.epoch.Add(1) }
+
+// Execute calls body as the main goroutine of a new run, which ctx interrupts.
+// It returns nil or the failure that ended the run.
+func (m *Machine) Execute(ctx context.Context, body func(*Thread)) *Panic {
+	r := m.newRun(ctx)
+	m.current.Store(r)
+	defer m.current.Store(nil)
+	defer context.AfterFunc(ctx, func() { r.stop(ErrInterrupted) })()
+	defer r.watchMemory()()
+
+	done := make(chan *Panic, 1)
+	go func() { done <- r.root(body) }()
+	var p *Panic
+	select {
+	case p = <-done:
+	case <-r.ctx.Done():
+		select {
+		case p = <-done:
+		case <-time.After(abandonAfter):
+		}
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.ended = true
+	if p != nil && p.goexit {
+		p = nil
+	}
+	if !r.stopped.Load() {
+		return p
+	}
+	var first *Panic
+	if errors.As(r.cause(), &first) {
+		return first
+	}
+	stopped := &Panic{Fatal: r.cause(), Message: r.cause().Error()}
+	if p != nil {
+		stopped.Trace, stopped.Omitted = p.Trace, p.Omitted
+	}
+	return stopped
+}
+
+// Go starts body in a goroutine that belongs to the run of t.
+func (t *Thread) Go(body func(*Thread)) {
+	r := t.run
+	t.Poll()
+	if r.machine.count(r, 1) > maxGoroutines() {
+		r.machine.count(r, -1)
+		t.Fatal(fmt.Errorf("out of memory: more than %d goroutines are running", maxGoroutines()))
+	}
+	go func() {
+		defer r.machine.count(r, -1)
+		if p := r.root(body); p != nil {
+			r.fail(p)
+		}
+	}()
+}
+
+func (m *Machine) count(r *Run, delta int) int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.goroutines == nil {
+		m.goroutines = map[*Run]int{}
+	}
+	n := m.goroutines[r] + delta
+	if m.goroutines[r] = n; n == 0 {
+		delete(m.goroutines, r)
+	}
+	return n
+}
+
+// StopGoroutines interrupts every goroutine that cells have left running.
+func (m *Machine) StopGoroutines() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for r := range m.goroutines {
+		r.stop(ErrInterrupted)
+	}
+}
+
+// Context returns the context of the calling goroutine's run, or else that of
+// the running cell. It is cancelled when the run is stopped.
+func (m *Machine) Context() context.Context {
+	if t := Current(); t != nil {
+		return t.run.ctx
+	}
+	return m.adoptiveRun().ctx
+}
+
+// adoptiveRun returns the run of goroutines that compiled code has started.
+func (m *Machine) adoptiveRun() *Run {
+	if r := m.current.Load(); r != nil {
+		return r
+	}
+	r := m.newRun(context.Background())
+	r.ended = true
+	return r
+}

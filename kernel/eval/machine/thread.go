@@ -1,0 +1,168 @@
+package machine
+
+import (
+	"context"
+	"reflect"
+	"sync"
+	"time"
+
+	"github.com/petermattis/goid"
+)
+
+// cleanupTime is how long deferred calls may go on once their run is stopped:
+// enough to release locks and close files.
+const cleanupTime = 100 * time.Millisecond
+
+// A Thread is the state of one goroutine that runs the code of cells.
+type Thread struct {
+	run   *Run
+	top   *Frame
+	depth int
+
+	deferrer *Frame    // the frame whose deferred call is about to begin
+	cleaning int       // deferred calls under way
+	deadline time.Time // of those calls, once the run is stopped
+}
+
+// threads finds the Thread again when compiled code calls back into a cell,
+// since a func value has no room to carry it.
+var threads sync.Map // goroutine id -> *Thread
+
+// Current returns the calling goroutine's thread, or nil if it has none.
+func Current() *Thread {
+	t, _ := threads.Load(goid.Get())
+	thread, _ := t.(*Thread)
+	return thread
+}
+
+// adopt makes t the thread of the calling goroutine, until release is called.
+func (t *Thread) adopt() (release func()) {
+	id := goid.Get()
+	threads.Store(id, t)
+	return func() { threads.Delete(id) }
+}
+
+// root runs body as the whole life of a thread.
+func (r *Run) root(body func(*Thread)) *Panic {
+	t := &Thread{run: r}
+	defer t.adopt()()
+	p := t.Try(func() { body(t) })
+	if p != nil && p.Message == "" {
+		p.Message = "a panic whose value could not be printed"
+		t.Try(func() { p.Message = r.machine.Describe(p.Value) })
+	}
+	return p
+}
+
+// Try calls f and returns the panic that ended it, if any.
+func (t *Thread) Try(f func()) (p *Panic) {
+	defer t.catch(&p)
+	f()
+	return nil
+}
+
+// A Callable is a function of a cell or of compiled code. It takes a receiver
+// as its first argument, and variadic arguments as one slice.
+type Callable func(t *Thread, args []reflect.Value) []reflect.Value
+
+// FuncValue returns call as a real Go function of the given type, with bound
+// following its arguments.
+//
+// On a goroutine of compiled code nobody would recover a panic. There a failure
+// stops the running cell instead, and the function returns zeros, which the
+// stopped cell never gets to see.
+func (m *Machine) FuncValue(typ reflect.Type, call Callable, bound []reflect.Value) reflect.Value {
+	return reflect.MakeFunc(typ, func(args []reflect.Value) (out []reflect.Value) {
+		args = append(args, bound...)
+		if t := Current(); t != nil {
+			out = call(t, args)
+		} else {
+			r := m.adoptiveRun()
+			if p := r.root(func(t *Thread) { out = call(t, args) }); p != nil {
+				r.fail(p)
+				for result := range typ.Outs() {
+					out = append(out, reflect.Zero(result))
+				}
+			}
+		}
+		for i, v := range out {
+			out[i] = Fit(v, typ.Out(i))
+		}
+		return out
+	})
+}
+
+// Invoke calls a Go function value, with any variadic arguments in one slice.
+func Invoke(f reflect.Value, args []reflect.Value) []reflect.Value {
+	if f.IsNil() {
+		panic(ErrNil)
+	}
+	typ := f.Type()
+	for i, v := range args {
+		args[i] = Fit(v, typ.In(i))
+	}
+	if typ.IsVariadic() {
+		return f.CallSlice(args)
+	}
+	return f.Call(args)
+}
+
+// Context is cancelled when the thread's run is stopped.
+func (t *Thread) Context() context.Context { return t.run.ctx }
+
+// Poll unwinds the thread if its run has been stopped.
+func (t *Thread) Poll() {
+	if t.run.stopped.Load() {
+		t.pollStopped()
+	}
+}
+
+func (t *Thread) pollStopped() {
+	if t.deadline.IsZero() {
+		t.deadline = time.Now().Add(cleanupTime)
+	}
+	if t.cleaning == 0 || time.Now().After(t.deadline) {
+		t.unwind()
+	}
+}
+
+// unwind leaves a run that has been stopped.
+func (t *Thread) unwind() {
+	cause := t.run.cause()
+	panic(&Panic{Fatal: cause, Message: cause.Error(), echo: true})
+}
+
+// Await blocks until the channel delivers or closes, or the run is stopped.
+func Await[T any](t *Thread, c <-chan T) T {
+	select {
+	case v := <-c:
+		return v
+	case <-t.run.ctx.Done():
+		t.unwind()
+		panic("unreachable")
+	}
+}
+
+// Fatal ends the run with an error that would have ended a Go program.
+func (t *Thread) Fatal(err error) {
+	if t.run.stopped.Load() {
+		t.unwind()
+	}
+	p := &Panic{Fatal: err, Message: err.Error()}
+	t.trace(p)
+	t.run.stop(p)
+	panic(p)
+}
+
+// Exit is like Fatal, but skips deferred calls, as os.Exit does.
+func (t *Thread) Exit(err error) {
+	for fr := t.top; fr != nil; fr = fr.parent {
+		fr.defers = nil
+	}
+	t.Fatal(err)
+}
+
+// Goexit runs the deferred calls of the thread and ends it.
+func (t *Thread) Goexit() {
+	panic(&Panic{Fatal: errGoexit, Message: errGoexit.Error(), goexit: true})
+}

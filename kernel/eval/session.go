@@ -1,0 +1,128 @@
+package eval
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"sync"
+
+	"metrolab/kernel/eval/bridge"
+	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/format"
+	"metrolab/kernel/eval/library"
+	"metrolab/kernel/eval/machine"
+)
+
+// A Console is where the standard streams of cells lead.
+type Console = bridge.Console
+
+// A Session is the state of one notebook.
+type Session struct {
+	machine  *machine.Machine
+	universe *dyn.Universe
+	bridge   *bridge.Bridge
+
+	// mu is held while compiling or changing names, never while a cell runs.
+	mu        sync.Mutex
+	library   *library.Library
+	names     *scope
+	functions map[string]*function // those with names, by key
+	lastID    int
+	lastCell  int
+}
+
+// NewSession returns an empty notebook whose cells can import the catalog.
+func NewSession(catalog library.Catalog, console Console) *Session {
+	s := &Session{library: library.New(catalog), names: newScope(nil), functions: map[string]*function{}}
+	s.machine = &machine.Machine{
+		Describe: func(value any) string { return format.Sprint(value) },
+		Report:   func(p *machine.Panic) { fmt.Fprintln(console.Stderr(), runError(p)) },
+	}
+	s.universe = &dyn.Universe{Machine: s.machine, Adapters: sync.OnceValue(catalog.Adapters), Format: format.Value}
+	s.bridge = bridge.New(s.universe, console)
+	s.universe.Compiled, s.universe.Export = s.bridge.Method, s.bridge.Export
+	return s
+}
+
+// Run runs a cell, which messages call by its label. The end of ctx interrupts
+// it. If its last expression has a value to display, show is called with it, on
+// the cell's goroutine. Any error is an *Error.
+//
+// Cells must be run one at a time.
+func (s *Session) Run(ctx context.Context, label, code string, show func(value any)) error {
+	calls, err := s.prepare(&machine.Source{Label: label, Text: strings.TrimPrefix(code, "\uFEFF")}, show)
+	if err != nil {
+		return err
+	}
+	return s.execute(ctx, func(t *machine.Thread) {
+		for _, call := range calls {
+			call(t, nil)
+		}
+	})
+}
+
+// Do calls f as if it were a cell, so that it can call the functions of cells.
+func (s *Session) Do(ctx context.Context, f func()) error {
+	return s.execute(ctx, func(*machine.Thread) { f() })
+}
+
+func (s *Session) execute(ctx context.Context, body func(*machine.Thread)) error {
+	if p := s.machine.Execute(ctx, body); p != nil {
+		return runError(p)
+	}
+	return nil
+}
+
+// prepare compiles a cell and, if that succeeds, declares all but its variables.
+func (s *Session) prepare(source *machine.Source, show func(any)) (calls []machine.Callable, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer catchInternal(&err)
+	s.lastCell++
+	c, err := parseCell(s.lastCell, source)
+	if err != nil {
+		return nil, err
+	}
+	e, err := s.compile(c, show)
+	if err != nil {
+		return nil, err
+	}
+	for _, u := range e.units {
+		u.install()
+	}
+	e.pending.commit()
+	s.machine.Invalidate()
+	return e.calls, nil
+}
+
+// define declares variables, once the statement that sets them has completed.
+func (s *Session) define(variables []*decl) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, d := range variables {
+		s.names.add(d)
+	}
+	s.machine.Invalidate()
+}
+
+// catchInternal, when deferred, keeps a fault of the compiler from ending the
+// kernel.
+func catchInternal(err *error) {
+	if failure := recover(); failure != nil {
+		*err = &Error{Kind: CompileError, Message: fmt.Sprintf("internal error in the kernel's compiler: %v\n%s", failure, debug.Stack())}
+	}
+}
+
+// Context returns the context of the code that calls it, which an interrupt or
+// a fatal error cancels.
+func (s *Session) Context() context.Context { return s.machine.Context() }
+
+// StopGoroutines interrupts the goroutines that cells have left running.
+func (s *Session) StopGoroutines() { s.machine.StopGoroutines() }
+
+// Fail ends the cell that calls it with an error that it cannot recover from.
+func Fail(err error) { machine.Abort(err) }
+
+// Packages returns the paths that cells can import, sorted.
+func (s *Session) Packages() []string { return s.library.Paths() }

@@ -1,0 +1,64 @@
+package eval
+
+import (
+	"errors"
+	"go/ast"
+	"go/types"
+	"reflect"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/machine"
+)
+
+// A Tuple holds the values of a last expression that has several.
+type Tuple []any
+
+// showing returns the hook that receives the values of the last expression.
+func (b *body) showing(show func(any)) machine.Callable {
+	var results []types.Type
+	if b.shown != nil {
+		results = []types.Type{b.info.TypeOf(b.shown)}
+		if tuple, ok := results[0].(*types.Tuple); ok {
+			results = nil
+			for v := range tuple.Variables() {
+				results = append(results, v.Type())
+			}
+		}
+	}
+	call, isCall := ast.Unparen(b.shown).(*ast.CallExpr)
+	endsInError := len(results) > 0 && types.Identical(results[len(results)-1], types.Universe.Lookup("error").Type())
+	silent := isCall && b.counts(call)
+	return func(t *machine.Thread, args []reflect.Value) []reflect.Value {
+		values := args[0].Interface().([]any)
+		if last := len(values) - 1; endsInError && values[last] == nil {
+			values = values[:last]
+		} else if endsInError && isCall {
+			err, _ := dyn.As[error](values[last])
+			t.Fatal(errors.New(err.Error()))
+		}
+		switch {
+		case silent, len(values) == 0:
+		case len(values) == 1:
+			show(values[0])
+		default:
+			show(Tuple(values))
+		}
+		return nil
+	}
+}
+
+// counts reports whether a call returns only how much it has read or written.
+func (b *body) counts(call *ast.CallExpr) bool {
+	callee := typeutil.Callee(b.info, call)
+	if builtin, ok := callee.(*types.Builtin); ok {
+		return builtin.Name() == "copy"
+	}
+	results, ok := b.info.TypeOf(call).(*types.Tuple)
+	if callee == nil || !ok || results.Len() != 2 || !types.Identical(results.At(0).Type(), types.Typ[types.Int]) {
+		return false
+	}
+	return callee.Pkg() != nil && callee.Pkg().Path() == "fmt" || strings.HasPrefix(callee.Name(), "Write")
+}

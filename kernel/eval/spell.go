@@ -1,0 +1,120 @@
+package eval
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+
+	"metrolab/kernel/eval/lower"
+)
+
+// inner returns the types that are written inside t.
+func inner(t types.Type) (parts []types.Type) {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		return slices.Collect(t.TypeArgs().Types())
+	case *types.Interface:
+		for m := range t.Methods() {
+			parts = append(parts, m.Type())
+		}
+		return parts
+	default:
+		return lower.Components(t)
+	}
+}
+
+// cellTypes returns the names of the notebook's types that are written in t.
+func cellTypes(t types.Type) (names []string) {
+	if named, ok := types.Unalias(t).(*types.Named); ok && ofCell(named.Obj()) {
+		names = append(names, named.Obj().Name())
+	}
+	for _, part := range inner(t) {
+		names = append(names, cellTypes(part)...)
+	}
+	return names
+}
+
+func ofCell(obj types.Object) bool { return obj.Pkg() != nil && obj.Pkg().Path() == lower.CellPath }
+
+// spell writes a type from an earlier check as syntax for this one, in which the
+// names of the notebook's types have their present meaning. With asItWas set,
+// they keep the meaning that they had.
+func (c *check) spell(t types.Type, asItWas bool) ast.Expr {
+	if asItWas || len(cellTypes(t)) == 0 {
+		return c.alias(t)
+	}
+	spell := func(t types.Type) ast.Expr { return c.spell(t, false) }
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		var name ast.Expr = ast.NewIdent(t.Obj().Name())
+		if !ofCell(t.Obj()) {
+			name = c.alias(t.Origin())
+		}
+		if t.TypeArgs().Len() == 0 {
+			return name
+		}
+		instance := &ast.IndexListExpr{X: name}
+		for argument := range t.TypeArgs().Types() {
+			instance.Indices = append(instance.Indices, spell(argument))
+		}
+		return instance
+	case *types.Pointer:
+		return &ast.StarExpr{X: spell(t.Elem())}
+	case *types.Slice:
+		return &ast.ArrayType{Elt: spell(t.Elem())}
+	case *types.Array:
+		return &ast.ArrayType{Len: intLiteral(int(t.Len())), Elt: spell(t.Elem())}
+	case *types.Map:
+		return &ast.MapType{Key: spell(t.Key()), Value: spell(t.Elem())}
+	case *types.Chan:
+		dirs := [...]ast.ChanDir{types.SendRecv: ast.SEND | ast.RECV, types.SendOnly: ast.SEND, types.RecvOnly: ast.RECV}
+		return &ast.ChanType{Dir: dirs[t.Dir()], Value: spell(t.Elem())}
+	case *types.Signature:
+		list := func(tuple *types.Tuple, variadic bool) *ast.FieldList {
+			fields := new(ast.FieldList)
+			for i := range tuple.Len() {
+				field := &ast.Field{Names: []*ast.Ident{ast.NewIdent("_")}}
+				if variadic && i == tuple.Len()-1 {
+					field.Type = &ast.Ellipsis{Elt: spell(tuple.At(i).Type().(*types.Slice).Elem())}
+				} else {
+					field.Type = spell(tuple.At(i).Type())
+				}
+				if name := tuple.At(i).Name(); name != "" {
+					field.Names[0].Name = name
+				} else {
+					field.Names = nil
+				}
+				fields.List = append(fields.List, field)
+			}
+			return fields
+		}
+		return &ast.FuncType{Params: list(t.Params(), t.Variadic()), Results: list(t.Results(), false)}
+	case *types.Struct:
+		fields := new(ast.FieldList)
+		for i := range t.NumFields() {
+			field := &ast.Field{Type: spell(t.Field(i).Type()), Tag: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(t.Tag(i))}}
+			if !t.Field(i).Embedded() {
+				field.Names = []*ast.Ident{ast.NewIdent(t.Field(i).Name())}
+			}
+			fields.List = append(fields.List, field)
+		}
+		return &ast.StructType{Fields: fields}
+	case *types.Interface:
+		methods := new(ast.FieldList)
+		for m := range t.Methods() {
+			methods.List = append(methods.List, &ast.Field{Names: []*ast.Ident{ast.NewIdent(m.Name())}, Type: spell(m.Type())})
+		}
+		return &ast.InterfaceType{Methods: methods}
+	}
+	return c.alias(t)
+}
+
+// alias declares a hidden name for t.
+func (c *check) alias(t types.Type) ast.Expr {
+	name := fmt.Sprint(lower.HiddenPrefix, c.pkg.Scope().Len())
+	c.pkg.Scope().Insert(types.NewTypeName(token.NoPos, c.pkg, name, types.Unalias(t)))
+	return ast.NewIdent(name)
+}

@@ -1,0 +1,113 @@
+package eval_test
+
+import (
+	"context"
+	"go/parser"
+	"go/token"
+
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"metrolab/kernel/jupyter/jupytertest"
+)
+
+// outOfScope are the imports of programs that test the implementation or need
+// the operating system.
+var outOfScope = []string{"unsafe", "reflect", "runtime", "C", "os", "syscall", "flag", "testing", "io/ioutil"}
+
+// knownFailures gives the cause for each program that neither passes nor is refused.
+var knownFailures = map[string]string{}
+
+// selfChecking returns the text of a program that is to be run as it is.
+func selfChecking(t *testing.T, path string) (string, bool) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := string(data)
+	if !strings.HasPrefix(text, "// run\n") {
+		return "", false
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), path, text, parser.ImportsOnly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, spec := range file.Imports {
+		imported, _ := strconv.Unquote(spec.Path.Value)
+		if slices.ContainsFunc(outOfScope, func(root string) bool { return imported == root || strings.HasPrefix(imported, root+"/") }) {
+			return "", false
+		}
+	}
+	return text, true
+}
+
+// TestToolchainPrograms runs the tests of the installed Go toolchain as cells.
+func TestToolchainPrograms(t *testing.T) {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	root := filepath.Join(strings.TrimSpace(string(goroot)), "test")
+	var paths []string
+	for _, folder := range []string{".", "ken", "typeparam"} {
+		matches, _ := filepath.Glob(filepath.Join(root, folder, "*.go"))
+		paths = append(paths, matches...)
+	}
+	if len(paths) == 0 {
+		jupytertest.Missing(t, "the test folder of the Go toolchain")
+	}
+	passed, total := 0, 0
+	for _, path := range paths {
+		text, ok := selfChecking(t, path)
+		if !ok {
+			continue
+		}
+		name := filepath.ToSlash(path[len(root)+1:])
+		t.Run(name, func(t *testing.T) {
+			total++
+			failure := runProgram(t, text, strings.TrimSuffix(path, ".go")+".out")
+			switch cause := knownFailures[name]; {
+			case failure == "" && cause != "":
+				t.Errorf("passes, but is listed as failing: %s", cause)
+			case failure == "":
+				passed++
+			case cause != "":
+				t.Logf("fails: %s", cause)
+			case strings.Contains(failure, "unsupported in a cell: "):
+				t.Logf("refused: %s", failure)
+			default:
+				t.Error(failure)
+			}
+		})
+	}
+	t.Logf("%d of %d programs pass", passed, total)
+	if passed*100 < total*97 {
+		t.Errorf("fewer than 97%% pass")
+	}
+}
+
+// runProgram describes how a program fails, or returns "". It must print what
+// its file of output holds, or nothing if there is none.
+func runProgram(t *testing.T, text, outputFile string) string {
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+	defer cancel()
+	n := newNotebook(t)
+	n.stderr = n.stdout
+	if err := n.run(ctx, text); err != nil {
+		return err.Error()
+	}
+	want, err := os.ReadFile(outputFile)
+	if err != nil && !os.IsNotExist(err) {
+		t.Fatal(err)
+	}
+	if got := n.stdout.take(); got != string(want) {
+		return "printed:\n" + got + "\nwant:\n" + string(want)
+	}
+	return ""
+}

@@ -1,0 +1,204 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"reflect"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/machine"
+)
+
+// A unit compiles the functions of a check. It is their lower.Linker. Nothing
+// that it does is seen by running code until install.
+type unit struct {
+	*check
+	ssa     *ssa.Package
+	program *lower.Program
+	hooks   map[string]machine.Callable
+
+	origin    *origin // of the function being lowered
+	functions map[*ssa.Function]*function
+	builds    []*build
+}
+
+// A build is new code for a function.
+type build struct {
+	target *function
+	source *ssa.Function
+	origin *origin
+	code   *machine.Code
+	uses   versions
+}
+
+func (c *check) unit() *unit {
+	s := c.session
+	prog := ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits)
+	created := map[*types.Package]bool{c.pkg: true}
+	infos := []*types.Info{c.info}
+	for _, source := range s.library.Sources() {
+		prog.CreatePackage(source.Package, []*ast.File{source.File}, source.Info, false)
+		created[source.Package], infos = true, append(infos, source.Info)
+	}
+	for _, info := range infos {
+		for _, obj := range info.Uses {
+			switch obj.(type) {
+			case *types.Func, *types.Var:
+				if pkg := obj.Pkg(); pkg != nil && !created[pkg] && pkg.Scope().Lookup(obj.Name()) == obj {
+					created[pkg] = true
+					prog.CreatePackage(pkg, nil, nil, false)
+				}
+			}
+		}
+	}
+	u := &unit{check: c, ssa: prog.CreatePackage(c.pkg, c.files, c.info, false), functions: map[*ssa.Function]*function{}}
+	u.ssa.Build()
+	u.program = &lower.Program{Package: u.ssa, Linker: u, Library: s.library, Bridge: s.bridge, Universe: s.universe}
+	return u
+}
+
+// declared returns the function that a declaration in the check defines.
+func (u *unit) declared(f *ast.FuncDecl) *ssa.Function {
+	return u.ssa.Prog.FuncValue(u.info.Defs[f.Name].(*types.Func))
+}
+
+// lower compiles fn, whose source is at the origin, and all that it refers to.
+func (u *unit) lower(fn *ssa.Function, from *origin) (machine.Callable, error) {
+	u.origin = from
+	next, call := len(u.builds), u.Function(fn)
+	for ; next < len(u.builds); next++ {
+		b := u.builds[next]
+		u.origin = b.origin
+		var err error
+		if b.code, err = u.program.Lower(b.source); err != nil {
+			return nil, u.refusal(err)
+		}
+		b.uses = u.versionsIn(b.source)
+	}
+	return call, nil
+}
+
+func (u *unit) refusal(err error) error {
+	p := problem{message: err.Error()}
+	var refused *lower.Error
+	if errors.As(err, &refused) && u.Site(refused.Pos) != nil {
+		p.site = *u.Site(refused.Pos)
+	}
+	return compileError(p)
+}
+
+func (u *unit) install() {
+	for _, b := range u.builds {
+		b.target.code, b.target.uses = b.code, b.uses
+	}
+	u.program.DeclareMethods()
+}
+
+// Variable implements lower.Linker.
+func (u *unit) Variable(g *ssa.Global) reflect.Value { return u.variables[g.Object()].address }
+
+// Site implements lower.Linker.
+func (u *unit) Site(pos token.Pos) *machine.Site {
+	if c := u.cells[cellNumber(pos)]; c != nil {
+		return new(c.site(pos))
+	}
+	return nil
+}
+
+// Function implements lower.Linker.
+func (u *unit) Function(fn *ssa.Function) machine.Callable {
+	if f := u.functions[fn]; f != nil {
+		return f.Call
+	}
+	if name := fn.Name(); name == showHook || name == commitHook {
+		return u.hooks[name]
+	}
+	var f *function
+	from := u.origin
+	if fn.Blocks == nil || fn.Synthetic == "" && fn.Parent() == nil && !lower.Hidden(fn.Name()) && fn.Object().Name() != "init" {
+		f = u.named(fn)
+		if fn.Blocks != nil {
+			from = &origin{decl: f.definition(u.scope)}
+		}
+	} else {
+		f = u.session.newFunction(u.key(fn))
+		f.origin, f.pos = from, fn.Pos()
+	}
+	if u.functions[fn] = f; fn.Blocks != nil {
+		u.builds = append(u.builds, &build{target: f, source: fn, origin: from})
+	}
+	return f.Call
+}
+
+// named returns the one function of the session with fn's name and type.
+func (u *unit) named(fn *ssa.Function) *function {
+	key := u.key(fn)
+	f := u.session.functions[key]
+	if f == nil {
+		f = u.session.newFunction(key)
+		f.name = fn.Object().Name()
+		if fn.Signature.Recv() != nil {
+			receiver := lower.Receiver(fn.Signature)
+			f.receiver, f.receiverKey = receiver.Obj().Name(), lower.Key(receiver)
+		}
+		u.session.functions[key] = f
+	}
+	return f
+}
+
+// key is equal for two compilations of a function if one can take the place of
+// the other.
+func (u *unit) key(fn *ssa.Function) string {
+	var key strings.Builder
+	if fn.Parent() != nil || fn.Object() == nil {
+		fmt.Fprint(&key, fn.Pos())
+	} else {
+		key.WriteString(fn.Object().Name())
+	}
+	parts := append([]types.Type{fn.Signature}, fn.TypeArgs()...)
+	if receiver := fn.Signature.Recv(); receiver != nil {
+		parts = append(parts, receiver.Type())
+	}
+	for _, v := range fn.FreeVars {
+		key.WriteString(" " + v.Name())
+		parts = append(parts, v.Type())
+	}
+	for _, t := range parts {
+		key.WriteString("|" + u.program.Key(t))
+	}
+	return key.String()
+}
+
+// versionsIn returns the notebook's names on which fn's code depends.
+func (u *unit) versionsIn(fn *ssa.Function) versions {
+	if fn.Syntax() == nil || cellNumber(fn.Syntax().Pos()) == 0 || fn.Parent() == nil && lower.Hidden(fn.Name()) {
+		return nil
+	}
+	uses := versions{}
+	var direct []string
+	for n := range ast.Preorder(fn.Syntax()) {
+		id, _ := n.(*ast.Ident)
+		obj := u.info.Uses[id]
+		if d := u.variables[obj]; d != nil {
+			uses[d.name], direct = d.id, append(direct, d.uses...)
+		} else if obj != nil && obj.Parent() == u.pkg.Scope() {
+			direct = append(direct, obj.Name())
+		}
+	}
+	if fn.Parent() == nil && fn.Signature.Recv() == nil && fn.Object().Name() != "init" {
+		direct = append(direct, fn.Object().Name())
+	}
+	u.scope.reach(direct, func(d *decl) bool {
+		if _, known := uses[d.name]; !known && d.kind != methodKind {
+			uses[d.name] = u.scope.version(d.name)
+		}
+		return true
+	})
+	return uses
+}

@@ -1,0 +1,85 @@
+package kernel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"metrolab/kernel/eval"
+	"metrolab/kernel/jupyter"
+	"metrolab/kernel/lab/host"
+	"metrolab/kernel/symbols"
+)
+
+// Serve runs the kernel on the sockets that a connection file names, until it
+// is shut down or ctx ends. A process can serve one kernel at a time.
+func Serve(ctx context.Context, connectionFile string) error {
+	conn, err := jupyter.ReadConnection(connectionFile)
+	if err != nil {
+		return err
+	}
+	return jupyter.Serve(ctx, conn, newLanguage())
+}
+
+// A language is Go, as the protocol sees it.
+type language struct {
+	session *eval.Session
+	front   *frontEnd
+}
+
+func newLanguage() *language {
+	front := new(frontEnd)
+	front.session = eval.NewSession(symbols.Catalog(), front)
+	host.Set(front)
+	return &language{front.session, front}
+}
+
+func (l *language) Info() jupyter.Info {
+	return jupyter.Info{
+		Implementation:        "metrolab",
+		ImplementationVersion: Version,
+		Banner:                fmt.Sprintf("metrolab %s: Go %s for exploring the Metropolis algorithm", Version, goVersion()),
+		Language: jupyter.LanguageInfo{
+			Name: "go", Version: goVersion(), MIMEType: "text/x-go", FileExtension: ".go", PygmentsLexer: "go", CodeMirrorMode: "go",
+		},
+	}
+}
+
+func (l *language) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Output) (jupyter.Bundle, error) {
+	if previous := l.front.out.Swap(&out); cell.Silent && previous != nil {
+		defer l.front.out.Store(previous)
+	}
+	var result atomic.Pointer[jupyter.Bundle] // A cell that was given up may still set it.
+	result.Store(new(jupyter.Bundle))
+	err := l.session.Run(ctx, fmt.Sprint("cell ", cell.Count), cell.Code, func(value any) { result.Store(new(render(value))) })
+	return *result.Load(), protocolError(err)
+}
+
+func protocolError(err error) error {
+	var failure *eval.Error
+	if errors.As(err, &failure) {
+		return &jupyter.Error{Name: string(failure.Kind), Value: failure.Message, Traceback: failure.Lines()}
+	}
+	return err
+}
+
+func (l *language) Interrupt() { l.session.StopGoroutines() }
+
+func (l *language) IsComplete(code string) (jupyter.Completeness, string) {
+	switch complete, err := eval.IsComplete(code); {
+	case err != nil:
+		return jupyter.Invalid, ""
+	case complete:
+		return jupyter.Complete, ""
+	}
+	return jupyter.Incomplete, "\t"
+}
+
+func (l *language) Complete(_ context.Context, _ string, cursor int) jupyter.Completion {
+	return jupyter.Completion{Start: cursor, End: cursor}
+}
+
+func (l *language) Inspect(context.Context, string, int, int) jupyter.Bundle { return jupyter.Bundle{} }
+
+func (l *language) CommTargets() map[string]jupyter.CommHandler { return nil }

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"go/types"
+)
+
+const libraryPath = "metrolab/kernel/eval/library"
+
+func loaderName(pkg *types.Package) string { return "bind_" + identifier(pkg.Path()) }
+
+func index(all []*types.Package) ([]byte, error) {
+	f := new(file)
+	f.printf("var packages = map[string]func() %s.Symbols{\n", f.use(libraryPath))
+	for _, pkg := range all {
+		f.printf("%q: %s,\n", pkg.Path(), loaderName(pkg))
+	}
+	f.printf("}\n")
+	return f.source()
+}
+
+func bindings(packages []*types.Package) ([]byte, error) {
+	f := new(file)
+	for _, pkg := range packages {
+		f.printf("func %s() %s.Symbols {\nreturn %[2]s.Symbols{\n", loaderName(pkg), f.use(libraryPath))
+		for _, name := range pkg.Scope().Names() {
+			if obj := pkg.Scope().Lookup(name); obj.Exported() {
+				f.bind(obj)
+			}
+		}
+		f.printf("}\n}\n\n")
+	}
+	return f.source()
+}
+
+func (f *file) bind(obj types.Object) {
+	entry := func(format string) {
+		f.printf("%q: "+format+",\n", obj.Name(), f.use(obj.Pkg().Path())+"."+obj.Name())
+	}
+	switch obj := obj.(type) {
+	case *types.Const:
+		if platformConstants[obj.Pkg().Path()] {
+			entry("%s")
+		}
+	case *types.Var:
+		entry("&%s")
+	case *types.TypeName:
+		named, ok := obj.Type().(*types.Named)
+		if ok && named.TypeParams().Len() == 0 && !isConstraint(named) {
+			entry("(*%s)(nil)")
+		}
+	case *types.Func:
+		switch parameters := obj.Signature().TypeParams(); parameters.Len() {
+		case 0:
+			entry("%s")
+		case 1:
+			f.bindInstances(obj, terms(parameters.At(0).Constraint()))
+		}
+	}
+}
+
+func isConstraint(t types.Type) bool {
+	iface, ok := t.Underlying().(*types.Interface)
+	return ok && !iface.IsMethodSet()
+}
+
+// terms returns the types that a constraint lists.
+func terms(constraint types.Type) (all []types.Type) {
+	switch t := constraint.Underlying().(type) {
+	case *types.Interface:
+		for embedded := range t.EmbeddedTypes() {
+			all = append(all, terms(embedded)...)
+		}
+	case *types.Union:
+		for term := range t.Terms() {
+			all = append(all, terms(term.Type())...)
+		}
+	default:
+		all = append(all, constraint)
+	}
+	return all
+}
+
+func (f *file) bindInstances(obj *types.Func, arguments []types.Type) {
+	if len(arguments) == 0 || obj.Pkg().Path() == "cmp" { // which is lowered from source
+		return
+	}
+	f.printf("%q: %s.Instances{\n", obj.Name(), f.use(libraryPath))
+	for _, t := range arguments {
+		f.printf("%s.TypeFor[%s](): %s.%s[%[2]s],\n", f.use("reflect"), f.typeText(t), f.use(obj.Pkg().Path()), obj.Name())
+	}
+	f.printf("},\n")
+}

@@ -1,0 +1,99 @@
+// Command gen writes the bindings and the type data of package symbols into
+// the current folder.
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"go/token"
+	"go/types"
+	"log"
+	"os"
+
+	"golang.org/x/tools/go/gcexportdata"
+	"golang.org/x/tools/go/packages"
+
+	"metrolab/kernel/eval/library"
+)
+
+func main() {
+	files, err := generate()
+	if err != nil {
+		log.Fatal(err)
+	}
+	for name, content := range files {
+		if err := os.WriteFile(name, content, 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+// generate returns the content of each generated file.
+func generate() (map[string][]byte, error) {
+	loaded, err := load()
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	var all []*types.Package
+	for _, g := range groups {
+		var members []*types.Package
+		for _, path := range g.paths {
+			members = append(members, loaded[path])
+		}
+		if files["z"+g.name+".go"], err = bindings(members); err != nil {
+			return nil, err
+		}
+		all = append(all, members...)
+	}
+	if files["zpackages.go"], err = index(all); err != nil {
+		return nil, err
+	}
+	if files["zadapters.go"], err = adapters(all); err != nil {
+		return nil, err
+	}
+	files["types.zip"], err = typeData(all)
+	return files, err
+}
+
+func load() (map[string]*types.Package, error) {
+	var paths []string
+	for _, g := range groups {
+		paths = append(paths, g.paths...)
+	}
+	// One platform, so that every machine generates the same.
+	config := &packages.Config{
+		Mode: packages.NeedName | packages.NeedTypes | packages.NeedImports,
+		Env:  append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0"),
+	}
+	list, err := packages.Load(config, paths...)
+	if err != nil {
+		return nil, err
+	}
+	if packages.PrintErrors(list) > 0 {
+		return nil, errors.New("the packages to bind do not compile")
+	}
+	loaded := map[string]*types.Package{}
+	for _, p := range list {
+		loaded[p.PkgPath] = p.Types
+	}
+	return loaded, nil
+}
+
+func typeData(all []*types.Package) ([]byte, error) {
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	for _, pkg := range all {
+		w, err := archive.Create(pkg.Path() + library.TypesExt)
+		if err != nil {
+			return nil, err
+		}
+		// An empty file set leaves out positions, and with them the paths of files.
+		if err := gcexportdata.Write(w, token.NewFileSet(), pkg); err != nil {
+			return nil, err
+		}
+	}
+	err := archive.Close()
+	return data.Bytes(), err
+}

@@ -1,0 +1,40 @@
+// Package symbols binds the compiled packages that cells can import.
+//
+// The files named z*.go and types.zip are generated. The list of packages is in
+// gen/packages.go.
+package symbols
+
+import (
+	"archive/zip"
+	_ "embed" // for types.zip
+	"strings"
+
+	"metrolab/kernel/eval/library"
+)
+
+//go:generate go run ./gen
+
+//go:embed types.zip
+var typeData string
+
+var preloaded = map[string]string{
+	"fig":     "metrolab/metro/fig",
+	"fmt":     "fmt",
+	"lab":     "metrolab/kernel/lab",
+	"mat":     "gonum.org/v1/gonum/mat",
+	"math":    "math",
+	"metro":   "metrolab/metro",
+	"plot":    "gonum.org/v1/plot",
+	"plotter": "gonum.org/v1/plot/plotter",
+	"rand":    "math/rand/v2",
+	"stat":    "gonum.org/v1/gonum/stat",
+}
+
+// Catalog returns all that cells can import.
+func Catalog() library.Catalog {
+	archive, err := zip.NewReader(strings.NewReader(typeData), int64(len(typeData)))
+	if err != nil {
+		panic("symbols: types.zip is damaged; run go generate: " + err.Error())
+	}
+	return library.Catalog{Packages: packages, Types: archive, Adapters: adapters, Preloaded: preloaded}
+}

@@ -1,0 +1,86 @@
+package kernel
+
+import (
+	"fmt"
+	"html"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"metrolab/kernel/jupyter"
+	"metrolab/metro"
+)
+
+func renderTable(t metro.Table) jupyter.Bundle {
+	var page strings.Builder
+	element := func(tag, text string) { fmt.Fprintf(&page, "<%s>%s</%[1]s>", tag, escape(text)) }
+	page.WriteString("<div>")
+	if t.Title != "" {
+		element("p", t.Title)
+	}
+	page.WriteString("<table><thead><tr>")
+	for _, name := range t.Header {
+		element("th", name)
+	}
+	page.WriteString("</tr></thead><tbody>")
+	for _, row := range t.Rows {
+		page.WriteString("<tr>")
+		for i, text := range row {
+			element([]string{"th", "td"}[min(i, 1)], text)
+		}
+		page.WriteString("</tr>")
+	}
+	page.WriteString("</tbody></table>")
+	for _, note := range t.Notes {
+		element("p", note)
+	}
+	page.WriteString("</div>")
+	return jupyter.Text(t.String()).WithText("text/html", page.String())
+}
+
+// delimiters isolates the characters that would begin mathematics, which
+// JupyterLab typesets in any HTML.
+var delimiters = strings.NewReplacer("$", "<span>$</span>", `\`, `<span>\</span>`)
+
+func escape(text string) string { return delimiters.Replace(html.EscapeString(text)) }
+
+// A matrix shows this many rows and columns at each end.
+const matrixEnds = 6
+
+func matrixTable(m mat.Matrix) metro.Table {
+	rows, columns := m.Dims()
+	t := metro.Table{Title: fmt.Sprintf("%d × %d matrix", rows, columns), Header: []string{""}}
+	label := func(i int) string {
+		if i < 0 {
+			return "…"
+		}
+		return strconv.Itoa(i)
+	}
+	for _, j := range ends(columns) {
+		t.Header = append(t.Header, label(j))
+	}
+	for _, i := range ends(rows) {
+		row := []string{label(i)}
+		for _, j := range ends(columns) {
+			if i < 0 || j < 0 {
+				row = append(row, "…")
+			} else {
+				row = append(row, strconv.FormatFloat(m.At(i, j), 'g', 6, 64))
+			}
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+// ends returns the indices below n that are shown, with -1 for the gap.
+func ends(n int) (indices []int) {
+	for i := 0; i < n; i++ {
+		if i == matrixEnds && n > 2*matrixEnds+1 {
+			indices, i = append(indices, -1), n-matrixEnds
+		}
+		indices = append(indices, i)
+	}
+	return indices
+}
