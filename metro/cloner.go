@@ -1,6 +1,10 @@
 package metro
 
-import "context"
+import (
+	"context"
+	"math"
+	"reflect"
+)
 
 type clonerKey struct{}
 
@@ -21,4 +25,62 @@ func WithCloner(ctx context.Context, clone func(f any) (private any, ok bool)) c
 // several goroutines at once, so that the samplers run their chains on all cores.
 func WithConcurrentCalls(ctx context.Context) context.Context {
 	return WithCloner(ctx, func(f any) (any, bool) { return f, true })
+}
+
+// A copier gathers the user's functions for one goroutine.
+type copier struct {
+	clone  func(any) (any, bool)
+	shared bool // some function has no copy, so only the calling goroutine may work
+}
+
+func newCopier(ctx context.Context) *copier {
+	clone, _ := ctx.Value(clonerKey{}).(func(any) (any, bool))
+	return &copier{clone: clone}
+}
+
+// privateCopy returns a copy of the function f if there is one, and else f.
+func privateCopy[F any](c *copier, f F) F {
+	if c.clone != nil {
+		if private, ok := c.clone(f); ok && reflect.TypeOf(private) == reflect.TypeOf(f) {
+			return private.(F)
+		}
+	}
+	c.shared = true
+	return f
+}
+
+// A directTarget is a target for one goroutine, whose function can be called with no wrapper.
+type directTarget struct {
+	Target
+	line  func(x float64) float64 // at most one of the three is set
+	plane func(x, y float64) float64
+	space func(x, y, z float64) float64
+	sign  float64 // takes an energy or a log density to an energy
+}
+
+// energy converts a value of the function as [Target.EnergyAt] does, with no check.
+func (t *directTarget) energy(value float64) float64 {
+	if t.form == densityForm {
+		return -math.Log(value)
+	}
+	return t.sign * value
+}
+
+func (c *copier) target(t Target) *directTarget {
+	d := &directTarget{Target: t, sign: 1}
+	if t.form == logDensityForm {
+		d.sign = -1
+	}
+	f := reflect.ValueOf(privateCopy(c, t.original))
+	var ok bool
+	if d.line, ok = convert[func(float64) float64](f); ok {
+		d.f, _ = onSlices(d.line)
+	} else if d.plane, ok = convert[func(x, y float64) float64](f); ok {
+		d.f, _ = onSlices(d.plane)
+	} else if d.space, ok = convert[func(x, y, z float64) float64](f); ok {
+		d.f, _ = onSlices(d.space)
+	} else {
+		d.f, _ = convert[func([]float64) float64](f)
+	}
+	return d
 }

@@ -83,3 +83,14 @@ func (a *autocovariance) transform() []float64 {
 	floats.Scale(1/(float64(size)*float64(len(a.values))), all)
 	return all
 }
+
+// Autocorrelation returns the autocorrelation of coordinate i in one chain at every lag, from 0 to
+// Steps()-1. It is NaN throughout if the chain never moves.
+func (r *Run) Autocorrelation(chain, i int) []float64 {
+	draws := r.Draws(chain, i)
+	floats.AddConst(-pooledMean([][]float64{draws}), draws)
+	floats.Scale(1/floats.Norm(draws, math.Inf(1)), draws) // so that squares neither overflow nor underflow
+	rho := (&autocovariance{halves: halves{draws, len(draws)}}).transform()
+	floats.Scale(1/rho[0], rho)
+	return rho
+}

@@ -1,19 +1,30 @@
 package metro
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 )
 
-// A Run holds the draws that [Sample] made. It never changes, and is safe for concurrent use.
+// A Run holds the draws that a sampler made. It never changes, and is safe for concurrent use.
 // Chains and coordinates are counted from 0, and a method panics if given one that does not exist.
 type Run struct {
 	target Target
 	walk   Walk
+	names  []string // of the coordinates
 	chains []chainDraws
 
-	diagnostics []func() Diagnostics // for each coordinate; computed once
+	hasStep  bool      // the proposals were those of a random walk
+	unrated  bool      // there is no rate of acceptance
+	cooled   bool      // the temperature fell along the run
+	ladder   []float64 // the temperatures of parallel tempering
+	grid     *Chain    // the chain that was walked
+	interval float64   // the time of a step, in continuous time
+
+	diagnostics, averages []func() Diagnostics // for each coordinate and observable; computed once
 }
 
 // chainDraws is what one chain produced after its burn-in.
@@ -21,27 +32,73 @@ type chainDraws struct {
 	values   []float64 // all the draws of coordinate 0, then of coordinate 1, and so on
 	steps    []float64 // the size of the step along each axis
 	accepted int
+	tallies  []runningTally // for each observable
+	swaps    []float64      // the rate of swaps above each rung of a ladder
+	lowest   Minimum        // of an annealed chain
 }
 
-func newRun(t Target, w Walk) *Run {
-	r := &Run{target: t, walk: w, chains: make([]chainDraws, w.Chains)}
-	for i := range t.Dim() {
+// seal makes a run ready to be questioned.
+func (r *Run) seal() *Run {
+	for i := range r.Dim() {
 		r.diagnostics = append(r.diagnostics, sync.OnceValue(func() Diagnostics { return Diagnose(r.coordinate(i)...) }))
+	}
+	for i := range len(r.walk.Observe) {
+		r.averages = append(r.averages, sync.OnceValue(func() Diagnostics { return r.diagnoseObservable(i) }))
 	}
 	return r
 }
 
-// Target returns the law that was sampled.
+// Collect makes a run of the draws from a loop of your own, to give them a summary, figures and
+// export. It takes a name for each quantity, and for each name the draws of every chain.
+func Collect(ctx context.Context, names []string, quantities ...[][]float64) (*Run, error) {
+	if len(names) != len(quantities) {
+		return nil, fmt.Errorf("metro: Collect got %d names and %d quantities: give a name for each", len(names), len(quantities))
+	}
+	if len(names) == 0 || len(quantities[0]) == 0 || len(quantities[0][0]) == 0 {
+		return nil, errors.New("metro: Collect got no draws: give a slice of them for each chain")
+	}
+	w := Walk{Chains: len(quantities[0]), Steps: len(quantities[0][0]), Thin: 1}
+	r := &Run{walk: w, names: slices.Clone(names), chains: make([]chainDraws, w.Chains), unrated: true}
+	for i, chains := range quantities {
+		if len(chains) != w.Chains {
+			return nil, fmt.Errorf("metro: Collect got %d chains of %q and %d of %q: give as many of each", len(chains), names[i], w.Chains, names[0])
+		}
+		for k, draws := range chains {
+			if len(draws) != w.Steps {
+				return nil, fmt.Errorf("metro: Collect got %d draws of %q in chain %d, and %d in the first: give as many in each", len(draws), names[i], k, w.Steps)
+			}
+			if n := slices.IndexFunc(draws, func(v float64) bool { return math.IsNaN(v - v) }); n >= 0 {
+				return nil, fmt.Errorf("metro: draw %d of %q in chain %d is %v: it must be finite", n, names[i], k, draws[n])
+			}
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			r.chains[k].values = append(r.chains[k].values, draws...)
+		}
+	}
+	return r.seal(), nil
+}
+
+// Target returns the law that was sampled. It is empty if the sampler was not given one.
 func (r *Run) Target() Target { return r.target }
 
 // Dim returns the number of coordinates.
-func (r *Run) Dim() int { return r.target.Dim() }
+func (r *Run) Dim() int { return len(r.names) }
 
 // Chains returns the number of chains.
 func (r *Run) Chains() int { return len(r.chains) }
 
-// Steps returns the number of draws in each chain.
-func (r *Run) Steps() int { return r.walk.Steps }
+// Steps returns the number of draws in each chain, which is Walk.Steps/Walk.Thin.
+func (r *Run) Steps() int { return r.walk.Steps / max(r.walk.Thin, 1) }
+
+// Spacing returns how far apart the draws are, and in what: Walk.Thin of "step", or so much "time"
+// for [WalkContinuous]. Draw n, counted from 0, comes n+1 spacings after the burn-in.
+func (r *Run) Spacing() (length float64, unit string) {
+	if r.interval > 0 {
+		return r.interval * float64(r.walk.Thin), "time"
+	}
+	return float64(r.walk.Thin), "step"
+}
 
 // Draws returns a copy of the values that coordinate i took in one chain, in order.
 func (r *Run) Draws(chain, i int) []float64 {
@@ -58,30 +115,46 @@ func (r *Run) Diagnostics(i int) Diagnostics {
 	return r.diagnostics[i]()
 }
 
-// Acceptance returns the fraction of the proposals after burn-in that were accepted.
+// Acceptance returns the fraction of the proposals after burn-in that were accepted. It is NaN
+// for a run of [Collect] or [WalkContinuous].
 func (r *Run) Acceptance() float64 {
+	if r.unrated {
+		return math.NaN()
+	}
 	accepted := 0
 	for _, c := range r.chains {
 		accepted += c.accepted
 	}
-	return float64(accepted) / float64(r.Steps()*r.Chains())
+	return float64(accepted) / (float64(r.walk.Steps) * float64(r.Chains()))
 }
 
-// StepSize returns the standard deviation of one chain's proposals along axis i: Walk.Step, or
-// what tuning chose.
+// StepSize returns the size of one chain's proposals along axis i: Walk.Step, or what tuning chose.
+// It is NaN if they were not those of a random walk.
 func (r *Run) StepSize(chain, i int) float64 {
 	checkRunIndex("chain", chain, r.Chains())
 	checkRunIndex("coordinate", i, r.Dim())
+	if i >= len(r.chains[chain].steps) {
+		return math.NaN()
+	}
 	return r.chains[chain].steps[i]
 }
 
-// Name returns the name that tables and figures give coordinate i: x, y and z, or x[i] if there are more.
+// Name returns the name that tables and figures give coordinate i. Those of a target are x, y and z,
+// or x[i] if there are more.
 func (r *Run) Name(i int) string {
 	checkRunIndex("coordinate", i, r.Dim())
-	if r.Dim() <= 3 {
-		return "xyz"[i : i+1]
+	return r.names[i]
+}
+
+func coordinateNames(dim int) []string {
+	if dim <= 3 {
+		return []string{"x", "y", "z"}[:dim:dim]
 	}
-	return fmt.Sprintf("x[%d]", i)
+	names := make([]string, dim)
+	for i := range names {
+		names[i] = fmt.Sprintf("x[%d]", i)
+	}
+	return names
 }
 
 // String returns the run's [Run.Summary] as text.

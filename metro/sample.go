@@ -1,34 +1,43 @@
 package metro
 
 import (
+	"cmp"
 	"context"
-	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/crew"
 )
 
-// A Walk says how to run random-walk Metropolis. The zero value is a sound first try.
+// A Walk says how to run a sampler. The zero value is a sound first try.
 type Walk struct {
-	// Steps is the number of steps of each chain after Burn. Each gives one draw, whether its
-	// proposal is accepted or not. Zero means 10,000.
+	// Steps is the number of steps of each chain after Burn. A step whose proposal is rejected
+	// counts like any other. Zero means 10,000.
 	Steps int
-	// Burn is the number of steps that each chain first takes and discards. If Step is zero too,
-	// zero means 2,000, since tuning needs them.
+	// Burn is the number of steps that each chain first takes and discards. If the step is to be
+	// tuned, zero means 2,000.
 	Burn int
 	// Chains is the number of independent chains. Zero means 4.
 	Chains int
 	// Step is the standard deviation of the Gaussian proposal along every axis. If it is zero, each
 	// chain tunes one for each axis during burn-in, and then keeps them fixed.
 	Step float64
-	// Seed fixes the draws. A chain's draws depend on Seed and its own number, not on the other chains.
+	// Uniform makes the proposal uniform from -Step to Step along every axis.
+	Uniform bool
+	// Seed fixes the draws. A chain's draws depend on Seed and its own number, not on the other
+	// chains or on the number of threads.
 	Seed uint64
 	// Start is where every chain begins. If it is nil the chains begin far apart, at points of
 	// positive density, which is what lets R-hat notice that they disagree.
 	Start []float64
+	// Thin keeps one draw in every Thin steps. Zero keeps them all.
+	Thin int
+	// Observe names functions of the state to average over every step after Burn, kept or not, in
+	// bounded memory: see [Run.Average]. They must neither change nor keep their argument.
+	Observe map[string]func(x []float64) float64
 }
 
 const (
@@ -44,31 +53,44 @@ const (
 // periodic edge wraps around. Sample fails if the density is NaN at a point that it tries, if it
 // finds no point of positive density, if the draws would not fit in memory, or when ctx is done.
 func Sample(ctx context.Context, t Target, w Walk) (*Run, error) {
-	if err := t.Err(); err != nil {
-		return nil, err
-	}
-	w, err := w.complete(t.Dim())
+	w, err := w.forTarget(t)
 	if err != nil {
 		return nil, err
 	}
-	if err := w.fits(t.Dim()); err != nil {
-		return nil, err
-	}
-	run := newRun(t, w)
-	meter := &stepMeter{ctx: ctx, total: float64(w.Chains) * (float64(w.Burn) + float64(w.Steps))}
-	for chain := range run.chains {
-		if run.chains[chain], err = newWalker(t, w, chain, meter).run(); err != nil {
-			return nil, err
-		}
-	}
-	if err := ReportProgress(ctx, samplingStage, 1); err != nil {
-		return nil, err
-	}
-	return run, nil
+	run := &Run{target: t, walk: w, names: coordinateNames(t.Dim()), hasStep: true}
+	return run.fill(ctx, 0, func(c *copier) samplerMaker {
+		private := c.target(t)
+		return func(chain int, m *crew.Meter) sampler { return newWalker(private, &w, chain, m) }
+	})
 }
 
-// complete checks the walk and fills in its defaults.
+// forTarget checks a random walk on t and fills in its defaults.
+func (w Walk) forTarget(t Target) (Walk, error) {
+	switch {
+	case t.Err() != nil:
+		return w, t.Err()
+	case !(w.Step >= 0) || math.IsInf(w.Step, 1):
+		return w, fmt.Errorf("metro: Walk.Step is %v: give a finite positive size, or 0 to have it tuned", w.Step)
+	case w.Step == 0 && w.Burn > 0 && w.Burn < minTuningBurn:
+		return w, fmt.Errorf("metro: Walk.Burn is %d, too short to tune the step: give at least %d, or set Step", w.Burn, minTuningBurn)
+	case w.Step == 0 && w.Burn == 0:
+		w.Burn = defaultBurn
+	}
+	return w.complete(t.Dim())
+}
+
+// withOwnMoves is like forTarget, for the named sampler, which makes no random-walk proposals.
+func (w Walk) withOwnMoves(sampler string, dim int) (Walk, error) {
+	if w.Step != 0 || w.Uniform {
+		return w, fmt.Errorf("metro: Walk has Step %v and Uniform %v, but %s makes its own moves: leave both out", w.Step, w.Uniform, sampler)
+	}
+	return w.complete(dim)
+}
+
+// complete checks what all samplers share, for states of dim coordinates, and fills in the defaults.
 func (w Walk) complete(dim int) (Walk, error) {
+	w.Steps, w.Chains, w.Thin = cmp.Or(w.Steps, defaultSteps), cmp.Or(w.Chains, defaultChains), cmp.Or(w.Thin, 1)
+	w.Start, w.Observe = slices.Clone(w.Start), maps.Clone(w.Observe)
 	switch {
 	case w.Steps < 0:
 		return w, fmt.Errorf("metro: Walk.Steps is %d: give a positive number, or 0 for %d", w.Steps, defaultSteps)
@@ -76,25 +98,20 @@ func (w Walk) complete(dim int) (Walk, error) {
 		return w, fmt.Errorf("metro: Walk.Burn is %d: give zero or more", w.Burn)
 	case w.Chains < 0:
 		return w, fmt.Errorf("metro: Walk.Chains is %d: give a positive number, or 0 for %d", w.Chains, defaultChains)
-	case !(w.Step >= 0) || math.IsInf(w.Step, 1):
-		return w, fmt.Errorf("metro: Walk.Step is %v: give a finite positive size, or 0 to have it tuned", w.Step)
-	case w.Step == 0 && w.Burn > 0 && w.Burn < minTuningBurn:
-		return w, fmt.Errorf("metro: Walk.Burn is %d, too short to tune the step: give at least %d, or set Step", w.Burn, minTuningBurn)
+	case w.Thin < 0 || w.Thin > w.Steps:
+		return w, fmt.Errorf("metro: Walk.Thin is %d: give from 1 to Steps, which is %d", w.Thin, w.Steps)
 	case w.Start != nil && len(w.Start) != dim:
 		return w, fmt.Errorf("metro: Walk.Start has %d coordinates and the target has %d: give one for each", len(w.Start), dim)
 	}
-	if w.Steps == 0 {
-		w.Steps = defaultSteps
+	for _, name := range w.observed() {
+		if w.Observe[name] == nil {
+			return w, fmt.Errorf("metro: Walk.Observe[%q] is nil: give a func(x []float64) float64", name)
+		}
 	}
-	if w.Chains == 0 {
-		w.Chains = defaultChains
-	}
-	if w.Step == 0 && w.Burn == 0 {
-		w.Burn = defaultBurn
-	}
-	w.Start = slices.Clone(w.Start)
-	return w, nil
+	return w, w.fits(dim)
 }
+
+func (w Walk) observed() []string { return slices.Sorted(maps.Keys(w.Observe)) }
 
 // fits refuses a run whose draws and diagnostics would take more than half of the memory,
 // since running out kills a Go program outright.
@@ -103,50 +120,12 @@ func (w Walk) fits(dim int) error {
 		workspace = 8  // numbers that diagnosing one coordinate needs for each draw
 		overhead  = 16 // numbers that a chain keeps for each coordinate besides its draws
 	)
-	need := 8 * float64(w.Chains) * (float64(w.Steps)*(float64(dim)+workspace) + overhead*float64(dim))
+	d := float64(dim)
+	each := float64(w.Steps/w.Thin)*(d+workspace) + overhead*d + float64(len(w.Observe)*min(w.Steps, maxBatches))
+	need := 8 * (float64(w.Chains)*each + 2*blockSteps*d)
 	if budget.Check(samplingStage, 2*need) != nil { // its own remedy is for chains, not walks
-		return fmt.Errorf("metro: %d chains of %d steps in %d-D need %.5g GB, more than half of the memory: lower Steps or Chains",
+		return fmt.Errorf("metro: %d chains of %d steps in %d-D need %.5g GB, more than half of the memory: lower Steps or Chains, or raise Thin",
 			w.Chains, w.Steps, dim, need/1e9)
 	}
 	return nil
-}
-
-// A streamUse keeps apart the random streams that one seed gives.
-type streamUse byte
-
-const (
-	chainStream streamUse = iota
-	startStream
-)
-
-// newStream returns stream number i of a seed. The generator is fast but poor at telling nearby
-// states apart, so its state is hashed.
-func newStream(seed uint64, use streamUse, i int) *rand.Rand {
-	var key [32]byte
-	binary.LittleEndian.PutUint64(key[0:], seed)
-	binary.LittleEndian.PutUint64(key[8:], uint64(i))
-	key[16] = byte(use)
-	hash := rand.NewChaCha8(key)
-	return rand.New(rand.NewPCG(hash.Uint64(), hash.Uint64()))
-}
-
-const samplingStage = "sampling"
-
-// A stepMeter counts the steps of a run, to report its progress and to notice an interrupt.
-type stepMeter struct {
-	ctx   context.Context
-	done  int64
-	total float64
-}
-
-// step counts one step.
-func (m *stepMeter) step() error {
-	if m.done++; m.done%64 != 0 {
-		return nil
-	}
-	return m.report()
-}
-
-func (m *stepMeter) report() error {
-	return ReportProgress(m.ctx, samplingStage, float64(m.done)/m.total)
 }

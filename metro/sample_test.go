@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -249,6 +250,7 @@ func TestSampleReportsProgress(t *testing.T) {
 }
 
 func TestStepsDoNotAllocate(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a collection allocates too
 	allocations := func(n int) float64 {
 		return testing.AllocsPerRun(3, func() { sampleRun(t, unitNormal, metro.Walk{Steps: n, Burn: n}) })
 	}

@@ -13,27 +13,27 @@ const (
 	trustedESS  = 400
 )
 
-// Summary returns a table with the [Diagnostics] of each coordinate and the acceptance rate.
+// Summary returns a table with the [Diagnostics] of each coordinate and observable, and the
+// acceptance rate.
 // Its notes are the run's [Run.Warnings], or say that there are none.
 func (r *Run) Summary() Table {
 	if r == nil || r.Chains() == 0 {
 		return Table{Notes: []string{"The run is empty: make one with Sample."}}
 	}
-	chains := fmt.Sprintf("%d chains", r.Chains())
-	if r.Chains() == 1 {
-		chains = "1 chain"
-	}
 	t := Table{
-		Title:  fmt.Sprintf("%s of %d steps after %d of burn-in", chains, r.Steps(), r.walk.Burn),
-		Header: []string{"", "mean", "sd", "MCSE", "ESS bulk", "ESS tail", "R-hat", "acceptance"},
+		Title:  r.title(),
+		Header: []string{"", "mean", "sd", "MCSE", "ESS bulk", "ESS tail", "R-hat"},
 		Notes:  r.Warnings(),
 	}
-	for i := range r.Dim() {
-		d := r.Diagnostics(i)
-		t.Rows = append(t.Rows, []string{
-			r.Name(i), formatEstimate(d.Mean, d.MCSE), formatCell("%#.3g", d.SD), formatCell("%#.2g", d.MCSE),
-			formatCell("%.0f", d.ESSBulk), formatCell("%.0f", d.ESSTail), formatCell("%.3f", d.RHat), formatCell("%.3f", r.Acceptance()),
-		})
+	var acceptance []string
+	if !r.unrated {
+		t.Header, acceptance = append(t.Header, "acceptance"), []string{formatCell("%.3f", r.Acceptance())}
+	}
+	for name, d := range r.quantities {
+		t.Rows = append(t.Rows, append([]string{
+			name, formatEstimate(d.Mean, d.MCSE), formatCell("%#.3g", d.SD), formatCell("%#.2g", d.MCSE),
+			formatCell("%.0f", d.ESSBulk), formatCell("%.0f", d.ESSTail), formatCell("%.3f", d.RHat),
+		}, acceptance...))
 	}
 	if len(t.Notes) == 0 {
 		t.Notes = []string{"No sign of trouble, though these checks cannot see a region that no chain visited."}
@@ -41,28 +41,70 @@ func (r *Run) Summary() Table {
 	if r.Chains() == 1 {
 		t.Notes = append(t.Notes, "With one chain R-hat only compares its two halves: four chains make a stronger check.")
 	}
+	if r.ladder != nil {
+		t.Notes = append(t.Notes, r.ladderNote())
+	}
 	return t
+}
+
+func (r *Run) title() string {
+	title := fmt.Sprintf("%d chains of %d steps", r.Chains(), r.walk.Steps)
+	if r.Chains() == 1 {
+		title = fmt.Sprintf("1 chain of %d steps", r.walk.Steps)
+	}
+	if r.interval > 0 {
+		title += fmt.Sprintf(" of time %v", r.interval)
+	}
+	if r.walk.Burn > 0 || !r.unrated {
+		title += fmt.Sprintf(" after %d of burn-in", r.walk.Burn)
+	}
+	if r.walk.Thin > 1 {
+		title += fmt.Sprintf(", keeping 1 in %d", r.walk.Thin)
+	}
+	return title
+}
+
+// quantities yields the diagnostics of the coordinates, and then of the observables.
+func (r *Run) quantities(yield func(name string, d Diagnostics) bool) {
+	for i, name := range r.names {
+		if !yield(name, r.diagnostics[i]()) {
+			return
+		}
+	}
+	for i, name := range r.walk.observed() {
+		if !yield(name, r.averages[i]()) {
+			return
+		}
+	}
 }
 
 // Warnings says in sentences why the run cannot be trusted, and what to change. It is empty if
 // every coordinate has R-hat at most 1.01, and bulk and tail ESS at least 400.
 func (r *Run) Warnings() []string {
-	if r.Steps() < minDiagnosedDraws {
+	switch {
+	case r.cooled:
+		return []string{"Do not trust this run as a sample: its temperature falls, so its draws follow no one law."}
+	case r.Steps() < minDiagnosedDraws && r.walk.Thin > 1:
+		return []string{fmt.Sprintf("Do not trust this run: each chain keeps %d draws, too few to check. Lower Thin.", r.Steps())}
+	case r.Steps() < minDiagnosedDraws:
 		return []string{fmt.Sprintf("Do not trust this run: Steps is %d, too few to check. Raise it.", r.Steps())}
 	}
 	var constant, disagree, scarce []string
 	worstRHat, leastESS := 0.0, math.Inf(1)
-	for i := range r.Dim() {
-		d := r.Diagnostics(i)
+	for name, d := range r.quantities {
 		if math.IsNaN(d.ESSBulk) {
-			constant = append(constant, r.Name(i))
+			constant = append(constant, name)
 			continue
 		}
 		if d.RHat > trustedRHat {
-			disagree, worstRHat = append(disagree, r.Name(i)), max(worstRHat, d.RHat)
+			disagree, worstRHat = append(disagree, name), max(worstRHat, d.RHat)
 		}
-		if ess := min(d.ESSBulk, d.ESSTail); ess < trustedESS {
-			scarce, leastESS = append(scarce, r.Name(i)), min(leastESS, ess)
+		ess := d.ESSBulk
+		if d.ESSTail < ess { // an observable has none
+			ess = d.ESSTail
+		}
+		if ess < trustedESS {
+			scarce, leastESS = append(scarce, name), min(leastESS, ess)
 		}
 	}
 
@@ -85,7 +127,8 @@ func (r *Run) Warnings() []string {
 	warn(disagree, "the chains disagree about %s (R-hat %.3f, above %v). They need more steps, or are held in different wells.",
 		worstRHat, trustedRHat)
 	warn(scarce, "the draws of %s are worth only %.0f independent ones (ESS below %d). Raise Steps.", math.Floor(leastESS), trustedESS)
-	if warnings != nil {
+	warn(r.brokenRungs(), "hardly any swaps are accepted above kT = %s, so the hotter rungs do not help. Raise Ladder.Rungs.")
+	if warnings != nil && r.hasStep {
 		warnings = append(warnings, r.stepAdvice()...)
 	}
 	return warnings

@@ -2,7 +2,9 @@ package metro
 
 import (
 	"math"
-	"math/rand/v2"
+
+	"metrolab/metro/internal/crew"
+	"metrolab/metro/internal/stream"
 )
 
 // A walkAxis is the range of one coordinate, and the size of a step along it.
@@ -12,9 +14,11 @@ type walkAxis struct {
 	step     float64
 }
 
+func (a *walkAxis) holds(v float64) bool { return v >= a.lo && v <= a.hi }
+
 // admit reports whether v is on the axis, after wrapping it if the axis is periodic.
 func (a *walkAxis) admit(v float64) (float64, bool) {
-	if v >= a.lo && v <= a.hi {
+	if a.holds(v) {
 		return v, true
 	}
 	if !a.periodic || math.IsInf(v-a.lo, 0) || math.IsNaN(v) {
@@ -29,21 +33,23 @@ func (a *walkAxis) admit(v float64) (float64, bool) {
 
 // A walker is one chain of a random walk.
 type walker struct {
-	target Target
-	walk   Walk
+	target *directTarget
+	walk   *Walk
 	chain  int
-	rng    *rand.Rand
-	meter  *stepMeter
+	rng    *stream.Stream
+	meter  *crew.Meter
 	axes   []walkAxis
+	kT     float64
 
 	x, y   []float64 // the state and the proposal
 	energy float64   // at x; finite
+	noise  []float64 // the steps of a block, in units of their size
 }
 
-func newWalker(t Target, w Walk, chain int, meter *stepMeter) *walker {
+func newWalker(t *directTarget, w *Walk, chain int, meter *crew.Meter) *walker {
 	dim := t.Dim()
 	k := &walker{
-		target: t, walk: w, chain: chain, rng: newStream(w.Seed, chainStream, chain), meter: meter,
+		target: t, walk: w, chain: chain, rng: stream.New(w.Seed, stream.Chain, chain), meter: meter, kT: t.kT,
 		axes: make([]walkAxis, dim), x: make([]float64, dim), y: make([]float64, dim),
 	}
 	lo, hi := t.Box()
@@ -57,55 +63,48 @@ func newWalker(t Target, w Walk, chain int, meter *stepMeter) *walker {
 	return k
 }
 
-// run starts the chain, burns it in and records its draws.
-func (k *walker) run() (chainDraws, error) {
-	if err := k.start(); err != nil {
-		return chainDraws{}, err
+// prepare starts the chain. If the step is to be tuned, that is its burn-in.
+func (k *walker) prepare() (burnt int, err error) {
+	if err := k.start(); err != nil || k.walk.Step != 0 {
+		return 0, err
 	}
-	if err := k.burn(); err != nil {
-		return chainDraws{}, err
-	}
-	steps := k.walk.Steps
-	out := chainDraws{values: make([]float64, steps*len(k.x))}
+	return k.walk.Burn, k.tune()
+}
+
+func (k *walker) finish(out *chainDraws) {
 	for _, a := range k.axes {
 		out.steps = append(out.steps, a.step)
 	}
-	for n := range steps {
-		accepted, err := k.move()
-		if err != nil {
-			return chainDraws{}, err
-		}
-		if accepted {
-			out.accepted++
-		}
-		for i, v := range k.x {
-			out.values[i*steps+n] = v
-		}
-	}
-	return out, nil
 }
 
-func (k *walker) burn() error {
-	if k.walk.Step == 0 {
-		return k.tune()
+// drawSteps fills dst with steps of size 1.
+func (k *walker) drawSteps(dst []float64) {
+	if k.walk.Uniform {
+		k.rng.Uniforms(dst)
+	} else {
+		k.rng.Normals(dst)
 	}
-	for range k.walk.Burn {
-		if _, err := k.move(); err != nil {
-			return err
+}
+
+// admit wraps y along the periodic axes, and reports whether it is then in the box. A proposal that
+// is not must be rejected: drawing again would thin the draws near the walls.
+func (k *walker) admit(y []float64) (inside bool) {
+	for i := range k.axes {
+		if y[i], inside = k.axes[i].admit(y[i]); !inside {
+			return false
 		}
 	}
-	return nil
+	return true
 }
 
 // move takes one step along all the axes at once.
 func (k *walker) move() (accepted bool, err error) {
-	if err := k.meter.step(); err != nil {
-		return false, err
+	k.drawSteps(k.y)
+	for i, a := range k.axes {
+		k.y[i] = k.x[i] + float64(a.step*k.y[i])
 	}
-	for i := range k.axes {
-		if !k.propose(i) {
-			return false, nil
-		}
+	if !k.admit(k.y) {
+		return false, nil
 	}
 	return k.decide()
 }
@@ -113,24 +112,18 @@ func (k *walker) move() (accepted bool, err error) {
 // moveAlong takes one step along axis i alone.
 func (k *walker) moveAlong(i int) (accepted bool, err error) {
 	copy(k.y, k.x)
-	if !k.propose(i) {
+	k.drawSteps(k.y[i : i+1])
+	var inside bool
+	if k.y[i], inside = k.axes[i].admit(k.x[i] + float64(k.axes[i].step*k.y[i])); !inside {
 		return false, nil
 	}
 	return k.decide()
 }
 
-// propose draws coordinate i of the proposal, and reports whether it is in the box. One that is
-// not must be rejected: drawing again would thin the draws near the walls.
-func (k *walker) propose(i int) (inside bool) {
-	a := &k.axes[i]
-	k.y[i], inside = a.admit(k.x[i] + float64(a.step*k.rng.NormFloat64())) // the conversion forbids a fused multiply-add
-	return inside
-}
-
 // decide applies the Metropolis rule to the proposal.
 func (k *walker) decide() (accepted bool, err error) {
 	energy, err := k.target.EnergyAt(k.y)
-	if err != nil || !Accept(energy-k.energy, k.target.kT, k.rng) {
+	if err != nil || !affords(energy-k.energy, k.kT, k.rng.Exponential()) {
 		return false, err
 	}
 	k.x, k.y, k.energy = k.y, k.x, energy

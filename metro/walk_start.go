@@ -3,6 +3,9 @@ package metro
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+
+	"metrolab/metro/internal/stream"
 )
 
 const (
@@ -18,9 +21,9 @@ func (k *walker) start() error {
 	}
 	// Each axis deals its four quarters to the chains in an order of its own, so that any four
 	// chains in a row begin on both sides of the middle.
-	order := newStream(k.walk.Seed, startStream, 0)
+	order := rand.New(stream.New(k.walk.Seed, stream.Start, 0))
 	for try := range startTries {
-		if err := k.meter.report(); err != nil {
+		if err := k.meter.Check(); err != nil {
 			return err
 		}
 		reach := float64(startReach)
@@ -52,7 +55,7 @@ func (k *walker) startAt(x []float64) error {
 	for i, v := range x {
 		var inside bool
 		if k.x[i], inside = k.axes[i].admit(v); !inside {
-			return fmt.Errorf("metro: Walk.Start is %s, outside the %v: give a finite point in it", formatPoint(x), k.target)
+			return fmt.Errorf("metro: Walk.Start is %s, outside the %v: give a finite point in it", formatPoint(x), k.target.Target)
 		}
 	}
 	var err error

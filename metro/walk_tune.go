@@ -41,7 +41,7 @@ func (k *walker) tune() error {
 		if n >= stage {
 			rate, gain = lineRate, fallingGain(n-stage)
 		}
-		if err := k.meter.step(); err != nil {
+		if err := k.meter.Add(1); err != nil {
 			return err
 		}
 		for i := range k.axes {
@@ -56,16 +56,23 @@ func (k *walker) tune() error {
 		}
 	}
 
-	dim := float64(len(k.axes))
-	k.scale(1 / math.Sqrt(dim))
+	k.scale(1 / math.Sqrt(float64(len(k.axes))))
 	for n := range k.walk.Burn - 2*stage {
+		if err := k.meter.Add(1); err != nil {
+			return err
+		}
 		accepted, err := k.move()
 		if err != nil {
 			return err
 		}
-		k.scale(tuningFactor(accepted, limitRate+(lineRate-limitRate)/dim, fallingGain(n)))
+		k.adapt(accepted, fallingGain(n))
 	}
 	return nil
+}
+
+// adapt scales all the steps towards the best rate for moves along all the axes at once.
+func (k *walker) adapt(accepted bool, gain float64) {
+	k.scale(tuningFactor(accepted, limitRate+(lineRate-limitRate)/float64(len(k.axes)), gain))
 }
 
 func fallingGain(n int) float64 { return math.Pow(float64(n+2), -0.7) }

@@ -1,0 +1,93 @@
+package metro
+
+import "math"
+
+// advance is the hot loop of a random walk. It does what move does, with the random numbers of a
+// whole block drawn beforehand. The draws do not depend on which form the user's function has.
+//
+// Conversions to float64 around products forbid a fused multiply-add, which rounds differently.
+func (k *walker) advance(b *block) error {
+	if k.noise == nil {
+		k.noise = make([]float64, blockSteps*b.dim+blockMargin)
+	}
+	var luck [blockSteps]float64
+	k.drawSteps(k.noise[:blockSteps*b.dim])
+	k.rng.Exponentials(luck[:])
+	if t := k.target; t.line != nil || t.plane != nil || t.space != nil {
+		return k.advanceScalars(b, luck[:b.steps])
+	}
+	return k.advanceSlices(b, luck[:b.steps])
+}
+
+// advanceScalars serves one, two and three dimensions with no inner loop. An axis that does not exist
+// has a step of 0, and its place in the block is the start of the next state, or the margin.
+func (k *walker) advanceScalars(b *block, luck []float64) error {
+	var (
+		axes   [3]walkAxis
+		x      [3]float64
+		t, dim = k.target, b.dim
+	)
+	copy(axes[:], k.axes)
+	copy(x[:], k.x)
+	for n, luck := range luck {
+		noise := k.noise[n*dim : n*dim+3]
+		u, v, w := x[0]+float64(axes[0].step*noise[0]), x[1]+float64(axes[1].step*noise[1]), x[2]+float64(axes[2].step*noise[2])
+		inside := axes[0].holds(u) && axes[1].holds(v) && axes[2].holds(w)
+		if !inside {
+			y := [3]float64{u, v, w}
+			inside = k.admit(y[:])
+			u, v, w = y[0], y[1], y[2]
+		}
+		if inside {
+			var value float64
+			switch dim {
+			case 1:
+				value = t.line(u)
+			case 2:
+				value = t.plane(u, v)
+			default:
+				value = t.space(u, v, w)
+			}
+			energy := t.energy(value)
+			if !(energy >= -math.MaxFloat64) {
+				return badValue(t.form, value, "at "+formatPoint([]float64{u, v, w}[:dim]))
+			}
+			if affords(energy-k.energy, k.kT, luck) {
+				x[0], x[1], x[2], k.energy = u, v, w, energy
+				b.accepted++
+			}
+		}
+		state := b.states[n*dim : n*dim+3]
+		state[0], state[1], state[2] = x[0], x[1], x[2]
+	}
+	copy(k.x, x[:])
+	return nil
+}
+
+// advanceSlices makes each proposal in the place where it will stay if it is accepted.
+func (k *walker) advanceSlices(b *block, luck []float64) error {
+	x := k.x
+	for n, luck := range luck {
+		y, noise, inside := b.state(n), k.noise[n*b.dim:], true
+		for i := range k.axes {
+			a := &k.axes[i]
+			if y[i] = x[i] + float64(a.step*noise[i]); !a.holds(y[i]) {
+				inside = false
+			}
+		}
+		if inside || k.admit(y) {
+			energy, err := k.target.EnergyAt(y)
+			if err != nil {
+				return err
+			}
+			if affords(energy-k.energy, k.kT, luck) {
+				x, k.energy = y, energy
+				b.accepted++
+				continue
+			}
+		}
+		copy(y, x)
+	}
+	copy(k.x, x)
+	return nil
+}
