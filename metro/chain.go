@@ -9,8 +9,7 @@ import (
 	"strings"
 
 	"metrolab/metro/internal/network"
-	"metrolab/metro/internal/par"
-	"metrolab/metro/internal/wide"
+	"metrolab/metro/internal/vec"
 )
 
 // A Chain is a reversible Markov chain on the states 0 to Len()-1. It never changes once made,
@@ -22,24 +21,26 @@ type Chain struct {
 	size     int
 	net      *network.Network // on the states that are not removed
 	live     network.Subset
-	logTotal float64 // the sum of the masses of net
-	pieces   int
+	logTotal float64   // the sum of the masses of net
+	untamed  []float64 // the true log masses, if those of net had to be brought into range
 	lo, hi   []float64
 }
 
-func newChain(size int, net *network.Network, live network.Subset) (*Chain, error) {
-	if span := net.Span(); !(span <= wide.MaxLog) {
-		return nil, fmt.Errorf("metro: the log density spans %.3g, and the limit is %g: cap the energy, or forbid its highest points with an energy of +Inf", span, wide.MaxLog)
+// newChain takes over the log masses of all the states. connect joins those that are not removed.
+func newChain(logMass []float64, connect func(logMass []float64, live network.Subset) *network.Network) *Chain {
+	c := &Chain{size: len(logMass)}
+	c.live, logMass = network.Support(logMass)
+	c.untamed = network.Tame(logMass)
+	c.net = connect(logMass, c.live)
+	c.logTotal = math.Log(vec.Inner(c.net.Root, c.net.Root))
+	return c
+}
+
+func (c *Chain) logMass(i int32) float64 {
+	if c.untamed != nil {
+		return c.untamed[i]
 	}
-	c := &Chain{size: size, net: net, live: live}
-	c.logTotal = math.Log(par.Sum(net.Len(), func(lo, hi int) (sum float64) {
-		for _, l := range net.LogMass[lo:hi] {
-			sum += math.Exp(l)
-		}
-		return sum
-	}))
-	_, c.pieces = net.Pieces()
-	return c, nil
+	return c.net.LogMass[i]
 }
 
 // Len returns the number of states, removed ones included.
@@ -50,7 +51,7 @@ func (c *Chain) Removed() int { return c.size - c.net.Len() }
 
 // Pieces returns the number of sets of states between which the chain cannot move.
 // The gap is 0 unless it is 1.
-func (c *Chain) Pieces() int { return c.pieces }
+func (c *Chain) Pieces() int { return c.net.Pieces }
 
 // Dim returns the number of axes of a grid, and 0 for a chain that is not a grid.
 func (c *Chain) Dim() int { return len(c.lo) }
@@ -90,7 +91,7 @@ func (c *Chain) Point(state int) []float64 {
 
 // LogPi returns the logarithm of the stationary probability of each state: -Inf at a removed one.
 func (c *Chain) LogPi() []float64 {
-	return c.field(math.Inf(-1), func(i int) float64 { return c.net.LogMass[i] - c.logTotal })
+	return c.field(math.Inf(-1), func(i int) float64 { return c.logMass(int32(i)) - c.logTotal })
 }
 
 // LogMoves yields each state y other than x to which the chain can move from x, with log M(x, y).
@@ -102,7 +103,8 @@ func (c *Chain) LogMoves(x int) iter.Seq2[int, float64] {
 			return
 		}
 		for e := c.net.Start[i]; e < c.net.Start[i+1]; e++ {
-			if !yield(c.live.Member(c.net.To[e]), c.net.LogRate(i, e)) {
+			j := c.net.To[e]
+			if !yield(c.live.Member(j), c.net.LogSpeed(e)+min(0, c.logMass(j)-c.logMass(i))) {
 				return
 			}
 		}
@@ -111,13 +113,12 @@ func (c *Chain) LogMoves(x int) iter.Seq2[int, float64] {
 
 // Warning says why the gap is 0, and is empty if it is not.
 func (c *Chain) Warning() string {
-	if c.pieces <= 1 {
+	if c.net.Pieces <= 1 {
 		return ""
 	}
-	piece, _ := c.net.Pieces()
-	other := c.live.Member(int32(slices.Index(piece, 1)))
+	other := c.live.Member(int32(slices.Index(c.net.Piece, 1)))
 	return fmt.Sprintf("the gap is 0: the chain falls into %d pieces, and cannot move between %s and %s",
-		c.pieces, c.name(c.live.Member(0)), c.name(other))
+		c.net.Pieces, c.name(c.live.Member(0)), c.name(other))
 }
 
 // String describes the chain in one line.

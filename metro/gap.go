@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"metrolab/metro/internal/eigen"
+	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/wide"
 )
 
@@ -51,7 +53,19 @@ func wideGap(ctx context.Context, c *Chain) (wide.Float, error) {
 		return wide.Float{}, errors.New("metro: a chain of one state has no gap: it needs two states of positive density")
 	}
 	gap, err := eigen.Gap(ctx, c.net)
-	return gap, solverError(ctx, err)
+	if err != nil {
+		return wide.Float{}, solverError(ctx, err)
+	}
+	return gap, c.checkResolved(gap)
+}
+
+// checkResolved refuses an eigenvalue that depends on the height of a wall that was cut down.
+func (c *Chain) checkResolved(value wide.Float) error {
+	if c.untamed == nil || value.IsZero() || value.Log() > -network.Cliff/2 {
+		return nil
+	}
+	return fmt.Errorf("metro: the log density spans %.3g and an eigenvalue is below exp(%g), which is out of reach: cap the energy, or forbid its highest points with +Inf",
+		-slices.Min(c.untamed), -network.Cliff/2)
 }
 
 // MinEigenvalue returns the most negative eigenvalue β of M itself, or the least if none is

@@ -98,6 +98,11 @@ func FromTable(ctx context.Context, table Tabulated) (*Chain, error) {
 	if cells != float64(len(values)) {
 		return nil, fmt.Errorf("metro: a table of shape %s has %d values, and needs %.0f", formatShape(shape), len(values), cells)
 	}
+	for i, v := range values {
+		if !(v <= math.MaxFloat64) || form == densityForm && v < 0 {
+			return nil, badValue(form, v, fmt.Sprintf("at element %d of the table", i))
+		}
+	}
 	// GridOf visits the cells once each, in order.
 	next := 0
 	t := newTarget(func([]float64) float64 { next++; return values[next-1] }, form, 1)
@@ -105,11 +110,7 @@ func FromTable(ctx context.Context, table Tabulated) (*Chain, error) {
 	if len(table.Periodic) > 0 {
 		t = t.Periodic(table.Periodic...)
 	}
-	c, err := GridOf(ctx, shape, t)
-	if err != nil && next > 0 && ctx.Err() == nil && !(values[next-1] <= math.MaxFloat64 && (form != densityForm || values[next-1] >= 0)) {
-		return nil, fmt.Errorf("%w (element %d of the table)", err, next-1)
-	}
-	return c, err
+	return GridOf(ctx, shape, t)
 }
 
 // newLattice checks that a target can be put on a grid, before its function is ever called.
@@ -156,14 +157,13 @@ func bytesPerCell(dim int, cells float64) float64 {
 
 func latticeChain(logMass []float64, l *network.Lattice, t *Target) (*Chain, error) {
 	lo, hi := t.Box()
-	if math.IsInf(slices.Max(logMass), -1) {
+	if !slices.ContainsFunc(logMass, func(l float64) bool { return l > math.Inf(-1) }) {
 		return nil, fmt.Errorf("metro: the density is zero on every cell of %s: move the box, or give a log density if it underflows", formatBox(lo, hi))
 	}
-	l.Cells, logMass = network.Support(logMass)
-	c, err := newChain(l.Size(), network.FromLattice(logMass, l), l.Cells)
-	if err != nil {
-		return nil, err
-	}
+	c := newChain(logMass, func(logMass []float64, live network.Subset) *network.Network {
+		l.Cells = live
+		return network.FromLattice(logMass, l)
+	})
 	c.lo, c.hi = lo, hi
 	return c, nil
 }

@@ -69,6 +69,10 @@ var chainFamilies = map[string]func(t *testing.T, rng *rand.Rand) *metro.Chain{
 		height, slope, wells := logUniform(rng, 1, 200), logUniform(rng, 1e-9, 300), 2+rng.IntN(20)
 		return formulaGrid(t, 1, 6*wells, fmt.Sprintf("-%v*math.Cos(%d*math.Pi*x)-%v*x", height, 2*wells, slope))
 	},
+	"deep wells": func(t *testing.T, rng *rand.Rand) *metro.Chain {
+		height, wells := logUniform(rng, 20, 500), 2+rng.IntN(3)
+		return formulaGrid(t, 1, 20+rng.IntN(100), fmt.Sprintf("-%v*math.Cos(%d*math.Pi*x)-%v*x", height, 2*wells, logUniform(rng, 1e-3, 100)))
+	},
 	"bowls": func(t *testing.T, rng *rand.Rand) *metro.Chain {
 		height, power, middle := logUniform(rng, 5, 4000), 1+3*rng.Float64(), 0.5+0.3*float64(rng.IntN(2))*rng.Float64()
 		return randomGrid(t, rng, func(x []float64) (sum float64) {

@@ -40,11 +40,16 @@ func FromProposals(ctx context.Context, logTarget []float64, moves []Move) (*Cha
 	if n == 0 || math.IsInf(slices.Max(logTarget), -1) {
 		return nil, errors.New("metro: the target has no state of positive probability")
 	}
-	if err := checkMoves(n, moves); err != nil {
+	if err := cmp.Or(checkMoves(n, moves), ctx.Err()); err != nil {
 		return nil, err
 	}
-	live, logMass := network.Support(slices.Clone(logTarget))
+	return newChain(slices.Clone(logTarget), func(logMass []float64, live network.Subset) *network.Network {
+		return network.FromEdges(logMass, hastingsEdges(logMass, live, moves))
+	}), nil
+}
 
+// hastingsEdges pairs each proposal with its reverse.
+func hastingsEdges(logMass []float64, live network.Subset, moves []Move) []network.Edge {
 	ends := func(m Move) (lo, hi int) { return min(m.From, m.To), max(m.From, m.To) }
 	byEdge := func(a, b Move) int {
 		aLo, aHi := ends(a)
@@ -70,10 +75,7 @@ func FromProposals(ctx context.Context, logTarget []float64, moves []Move) (*Cha
 			edges = append(edges, network.Edge{A: a, B: b, LogSpeed: min(math.Log(up)+max(0, -rise), math.Log(down)+max(0, rise))})
 		}
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	return newChain(n, network.FromEdges(logMass, edges), live)
+	return edges
 }
 
 func checkMoves(n int, moves []Move) error {
@@ -128,11 +130,12 @@ func FromMatrix(ctx context.Context, m mat.Matrix) (*Chain, error) {
 	if err != nil {
 		return nil, solverError(ctx, err)
 	}
-	live, logMass := network.Support(logPi)
-	if err := checkBalance(m, logMass, edges); err != nil {
+	if err := checkBalance(m, logPi, edges); err != nil {
 		return nil, err
 	}
-	return newChain(n, network.FromEdges(logMass, edges), live)
+	return newChain(logPi, func(logMass []float64, _ network.Subset) *network.Network {
+		return network.FromEdges(logMass, edges)
+	}), nil
 }
 
 func checkStochastic(ctx context.Context, m mat.Matrix) error {
@@ -164,7 +167,7 @@ func checkBalance(m mat.Matrix, logMass []float64, edges []network.Edge) error {
 	for _, e := range edges {
 		x, y := int(e.A), int(e.B)
 		excess := logMass[x] - logMass[y] + math.Log(m.At(x, y)) - math.Log(m.At(y, x))
-		if size := math.Abs(excess); size > slack-1e-15*(logMass[x]+logMass[y]) && size > worst {
+		if size := math.Abs(excess); size > slack+1e-15*math.Abs(logMass[x]+logMass[y]) && size > worst {
 			worst = size
 			err = fmt.Errorf("metro: the matrix is not reversible: π[%d]·M[%d, %d] is %.12g times π[%d]·M[%d, %d], and they must be equal", x, x, y, math.Exp(excess), y, y, x)
 		}

@@ -43,6 +43,9 @@ func Eigen(ctx context.Context, c *Chain, k int) (*Spectrum, error) {
 	}
 	s := &Spectrum{Chain: c, Errors: r.Errors, result: r}
 	for _, v := range r.Values {
+		if err := c.checkResolved(v); err != nil {
+			return nil, err
+		}
 		s.Values, s.LogValues = append(s.Values, inRange(v)), append(s.LogValues, v.Log())
 	}
 	return s, nil

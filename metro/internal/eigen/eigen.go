@@ -20,17 +20,15 @@ type Result struct {
 	First, Copies []int
 	// Modes holds the unit eigenvectors ψ. The first is √π.
 	Modes []Mode
-	// Multigrid tells whether the result was confirmed without elimination.
-	Multigrid bool
 }
 
 // Gap returns the second eigenvalue of A, which needs two states or more.
 func Gap(ctx context.Context, g *network.Network) (wide.Float, error) {
-	s := &solver{ctx: ctx, net: g, sign: 1, count: 1, pieces: findPieces(g, 1)}
-	if len(s.heaviest) > 1 {
+	if g.Pieces > 1 {
 		return wide.Float{}, ctx.Err()
 	}
-	if _, err := s.solve(func(*multigrid.Hierarchy) error { return nil }); err != nil {
+	s := &solver{ctx: ctx, net: g, sign: 1, count: 1, pieces: findPieces(g, 1)}
+	if err := s.solve(func(*multigrid.Hierarchy) error { return nil }); err != nil {
 		return wide.Float{}, err
 	}
 	return s.known[0].value, nil
@@ -38,8 +36,8 @@ func Gap(ctx context.Context, g *network.Network) (wide.Float, error) {
 
 // Lowest returns the first k + 1 eigenpairs of A, which needs more than k states.
 func Lowest(ctx context.Context, g *network.Network, k int) (*Result, error) {
-	vectors := 3*(k+1) + 2*min(k, maxWant) + 2*tailWindow + 50
-	if err := budget.Check(fmt.Sprintf("finding %d eigenfunctions on %d states", k, g.Len()), 8*float64(vectors)*float64(g.Len())); err != nil {
+	arrays := 3*(k+1) + 2*min(k, maxWant) + 2*tailWindow + 50
+	if err := budget.Check(fmt.Sprintf("finding %d eigenfunctions on %d states", k, g.Len()), 8*float64(arrays)*float64(g.Len())); err != nil {
 		return nil, err
 	}
 	s := &solver{ctx: ctx, net: g, sign: 1, vectors: true, pieces: findPieces(g, k)}
@@ -52,8 +50,7 @@ func Lowest(ctx context.Context, g *network.Network, k int) (*Result, error) {
 	if s.count = k + 1 - zeros; s.count == 0 {
 		return r, ctx.Err()
 	}
-	var err error
-	r.Multigrid, err = s.solve(func(grid *multigrid.Hierarchy) (err error) {
+	err := s.solve(func(grid *multigrid.Hierarchy) (err error) {
 		r.Modes, err = s.modes(zeroModes, grid)
 		return err
 	})
@@ -90,10 +87,10 @@ func Highest(ctx context.Context, g *network.Network) (float64, error) {
 
 // solve finds the pairs and then calls finish: with multigrid if that serves for both, and
 // otherwise by elimination, with a nil hierarchy.
-func (s *solver) solve(finish func(*multigrid.Hierarchy) error) (byMultigrid bool, err error) {
+func (s *solver) solve(finish func(*multigrid.Hierarchy) error) error {
 	dear, err := s.eliminationIsDear()
 	if err != nil {
-		return false, err
+		return err
 	}
 	if dear {
 		grid, err := multigrid.New(s.ctx, s.net)
@@ -104,17 +101,17 @@ func (s *solver) solve(finish func(*multigrid.Hierarchy) error) (byMultigrid boo
 			err = finish(grid)
 		}
 		if !errors.Is(err, multigrid.ErrUnsuited) && !errors.Is(err, errUnconfirmed) && !errors.Is(err, ErrNotConverged) {
-			return true, err
+			return err
 		}
 		s.known = nil
 	}
 	if err := s.invert(wide.Float{}); err != nil {
-		return false, err
+		return err
 	}
 	if err := s.iterate(); err != nil {
-		return false, err
+		return err
 	}
-	return false, finish(nil)
+	return finish(nil)
 }
 
 // inputError estimates the effect of rounding the log masses: at the states where the eigenvector

@@ -84,7 +84,7 @@ func (s *solver) narrowSuffices() bool {
 		return floor < 0
 	}
 	// Paths along the tree of the estimates show that the gap is at least about the first over n².
-	return s.logScales()[0]-2*math.Log(float64(s.net.Len())) > floor
+	return s.logScale(0)-2*math.Log(float64(s.net.Len())) > floor
 }
 
 func (op *inverse) apply(dst, src []float64) {

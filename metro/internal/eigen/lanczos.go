@@ -138,10 +138,10 @@ func (s *search) judge(pairs []ritz, step, n int) (verdict, int) {
 	// Once the top has converged, more steps would only build on rounding errors if the space
 	// is invariant.
 	settled := top.residual <= s.tolerance*math.Abs(top.theta)
-	if top.theta < s.bar {
+	if s.bar > 0 && top.theta < s.bar {
 		// An eigenvalue above the bar would by now have outgrown the rest a millionfold, or
 		// would show in the residual.
-		growth := float64(min(step-1, len(pairs))) * math.Acosh(2*s.bar/max(top.theta, s.lo/100)-1)
+		growth := float64(min(step-1, len(pairs))) * math.Acosh(2*s.bar/max(top.theta, epsilon*s.bar)-1)
 		if growth > math.Log(1e6*math.Sqrt(float64(n))) || step > 2 && top.residual <= 1e-6*(s.bar-top.theta) {
 			return nothingBelow, 0
 		}

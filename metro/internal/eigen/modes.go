@@ -3,6 +3,7 @@ package eigen
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/multigrid"
@@ -36,21 +37,26 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 	}
 
 	var modes []Mode
-	var sound, unsound [][]wide.Float
+	var sound []soundMode
+	var unsound [][]wide.Float
 	for _, psi := range zeros {
-		modes, sound = append(modes, Mode{Psi: psi}), append(sound, psi)
+		modes = append(modes, Mode{Psi: psi})
+		if tails > 0 {
+			sound = append(sound, soundMode{psi: psi, peak: peakOf(psi, zeros[0])})
+		}
 	}
 	for j, p := range s.known[:s.count] {
 		m := Mode{Psi: make([]wide.Float, n)}
 		var err error
 		if j < tails {
-			t := newTail(s.ctx, fmt.Sprintf("refining eigenfunction %d of %d", j+1, s.count), m.Psi, p.vector, sound)
-			err = s.regrow(t, p.value, grid)
+			t := newTail(s.ctx, fmt.Sprintf("refining eigenfunction %d of %d", j+1, s.count), m.Psi, p.vector, zeros[0])
+			err = s.regrow(t, p.value, sound, grid)
 		}
 		switch {
 		case err == nil && j < tails:
-			orthonormalise(m.Psi, sound)
-			sound = append(sound, m.Psi)
+			own := soundMode{m.Psi, p.value.Float64(), peakOf(m.Psi, zeros[0])}
+			orthonormalise(m.Psi, vectors(slices.DeleteFunc(slices.Clone(sound), own.swampedBy)))
+			sound = append(sound, own)
 		case err == nil || errors.Is(err, ErrNotConverged) && grid == nil:
 			widen(m.Psi, p.vector)
 			m.Floor, unsound = floors[j], append(unsound, m.Psi)
@@ -60,12 +66,47 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 		modes = append(modes, m)
 	}
 	if tails > 0 {
+		others := vectors(sound)
 		for _, psi := range unsound {
-			orthonormalise(psi, sound)
-			sound = append(sound, psi)
+			orthonormalise(psi, others)
+			others = append(others, psi)
 		}
 	}
 	return modes, nil
+}
+
+// A soundMode is an eigenvector whose tail is accurate.
+type soundMode struct {
+	psi   []wide.Float
+	value float64
+	peak  wide.Float // of |φ|
+}
+
+// swampedBy reports whether the error of projecting other out of m could show in m's φ.
+func (m soundMode) swampedBy(other soundMode) bool {
+	const leverage = 1e3
+	limit := m.peak.Scale(leverage).Div(other.peak)
+	if wide.From(1).Less(limit) {
+		return false
+	}
+	var overlap wide.Float
+	for i, v := range m.psi {
+		overlap.Accumulate(v.Mul(other.psi[i]).Abs())
+	}
+	return limit.Less(overlap.Normal())
+}
+
+func peakOf(psi, root []wide.Float) wide.Float {
+	peak, _ := norms(root, len(psi), func(i int) (int, wide.Float) { return i, psi[i] })
+	return peak
+}
+
+func vectors(modes []soundMode) [][]wide.Float {
+	psi := make([][]wide.Float, len(modes))
+	for j, m := range modes {
+		psi[j] = m.psi
+	}
+	return psi
 }
 
 // orthonormalise corrects a vector that is nearly a unit vector orthogonal to the others.
@@ -93,9 +134,9 @@ func project(psi []wide.Float, others [][]wide.Float) {
 
 // regrow uses the factor at hand if that soon converges. Otherwise it pays for new ones, with
 // ever closer shifts, which converge faster and round worse.
-func (s *solver) regrow(t *tail, value wide.Float, grid *multigrid.Hierarchy) error {
+func (s *solver) regrow(t *tail, value wide.Float, lower []soundMode, grid *multigrid.Hierarchy) error {
 	if grid != nil {
-		return t.regrow(relaxByMultigrid(grid, s.nulls, value.Float64()), 30)
+		return t.regrow(relaxByMultigrid(grid, s.nulls, value.Float64()), lower, 30)
 	}
 	op, resolves := s.op.(*inverse)
 	if resolves {
@@ -110,11 +151,11 @@ func (s *solver) regrow(t *tail, value wide.Float, grid *multigrid.Hierarchy) er
 			}
 			s.op = op
 		}
-		return t.regrow(op.relaxer(value.Add(op.sigma)), 200)
+		return t.regrow(op.relaxer(value.Add(op.sigma)), lower, 200)
 	}
 	err := ErrNotConverged
 	if resolves {
-		err = t.regrow(op.relaxer(value.Add(op.sigma)), 3)
+		err = t.regrow(op.relaxer(value.Add(op.sigma)), lower, 3)
 	}
 	for _, closeness := range []float64{1e-5, 1e-8, 1e-11} {
 		if !errors.Is(err, ErrNotConverged) {
@@ -122,7 +163,9 @@ func (s *solver) regrow(t *tail, value wide.Float, grid *multigrid.Hierarchy) er
 		}
 		var relax relaxer
 		if relax, err = s.relaxNear(value.Float64(), closeness); err == nil {
-			err = t.regrow(relax, 6)
+			// The shift itself damps all but the nearest lower modes.
+			far := func(m soundMode) bool { return m.value < value.Float64()*(1-100*closeness) }
+			err = t.regrow(relax, slices.DeleteFunc(slices.Clone(lower), far), 6)
 		}
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/vec"
 	"metrolab/metro/internal/wide"
 )
 
@@ -20,24 +21,20 @@ type pieces struct {
 
 // findPieces makes the null vectors only if there are at most limit of them.
 func findPieces(g *network.Network, limit int) pieces {
-	piece, count := g.Pieces()
+	piece, count := g.Piece, g.Pieces
 	p := pieces{piece: piece, heaviest: slices.Repeat([]int32{-1}, count), logTotal: make([]float64, count)}
 	for i, k := range piece {
 		if top := p.heaviest[k]; top < 0 || g.LogMass[i] > g.LogMass[top] {
 			p.heaviest[k] = int32(i)
 		}
 	}
-	root := budget.Make[float64](g.Len()) // of the mass, relative to the heaviest of the piece
-	par.Blocks(len(root), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			root[i] = math.Exp((g.LogMass[i] - g.LogMass[p.heaviest[piece[i]]]) / 2)
+	root, total := g.Root, []float64{vec.Inner(g.Root, g.Root)}
+	if count > 1 { // a light piece needs its own scale
+		root, total = make([]float64, g.Len()), make([]float64, count)
+		for i, k := range piece {
+			root[i] = math.Exp((g.LogMass[i] - g.LogMass[p.heaviest[k]]) / 2)
+			total[k] += root[i] * root[i]
 		}
-	})
-	total, lost := make([]float64, count), make([]float64, count)
-	for i, k := range piece { // Kahan's summation
-		term := float64(root[i]*root[i]) - lost[k]
-		sum := total[k] + term
-		total[k], lost[k] = sum, (sum-total[k])-term
 	}
 	for k, top := range p.heaviest {
 		p.logTotal[k] = g.LogMass[top] + math.Log(total[k])

@@ -69,11 +69,16 @@ func (s *solver) freePlan() (*elim.Plan, error) {
 	return s.analyse()
 }
 
-func (s *solver) logScales() []float64 {
+// logScale estimates the logarithm of a non-zero eigenvalue, counted from 0. If the context is
+// done it returns 0, and the factorisation that follows reports that.
+func (s *solver) logScale(j int) float64 {
 	if s.scales == nil {
-		s.scales = s.net.LogScales()
+		var err error
+		if s.scales, err = s.net.LogScales(s.ctx); err != nil {
+			return 0
+		}
 	}
-	return s.scales
+	return s.scales[j]
 }
 
 // norm bounds the eigenvalues of A.
@@ -144,11 +149,12 @@ func (s *solver) iterate() error {
 				return nil
 			}
 		}
-		if q.steps = 50 + 8*q.want; s.patient {
+		if q.steps = 60 + 10*q.want; s.patient {
 			q.steps = maxSteps
 		}
-		if q.tolerance = tolerance; s.sign < 0 {
-			q.tolerance /= 100 // what matters at this end is the distance from 2
+		// Tails magnify the error of a vector, and at the top the distance from 2 is what matters.
+		if q.tolerance = tolerance; s.vectors || s.sign < 0 {
+			q.tolerance /= 100
 		}
 		q.lo, q.hi = s.op.window(s.known)
 		verdict, found, err := q.run(s.ctx, s.random())
@@ -213,7 +219,7 @@ func (s *solver) rescale(op *inverse, top ritz) wide.Float {
 	sigma := op.value(max(top.theta, least)).Scale(1e-2)
 	if top.theta < least && !s.guessed {
 		s.guessed = true
-		return wide.Max(sigma, wide.Exp(s.logScales()[len(s.known)]).Scale(1e-4))
+		return wide.Max(sigma, wide.Exp(s.logScale(len(s.known))).Scale(1e-4))
 	}
 	return sigma
 }

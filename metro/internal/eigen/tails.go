@@ -38,7 +38,6 @@ type tail struct {
 	stage  string
 	rough  []float64    // ψ as the iteration left it
 	root   []wide.Float // √π
-	lower  [][]wide.Float
 	psi    []wide.Float
 	states []int32 // of the tail
 }
@@ -60,9 +59,9 @@ func noiseFloor(psi, logRoot []float64) wide.Float {
 	return wide.Float{}
 }
 
-// newTail prepares to write to psi an accurate form of rough. lower starts with √π.
-func newTail(ctx context.Context, stage string, psi []wide.Float, rough []float64, lower [][]wide.Float) *tail {
-	t := &tail{ctx: ctx, stage: stage, root: lower[0], lower: lower, rough: rough, psi: psi}
+// newTail prepares to write to psi an accurate form of rough.
+func newTail(ctx context.Context, stage string, psi []wide.Float, rough []float64, root []wide.Float) *tail {
+	t := &tail{ctx: ctx, stage: stage, root: root, rough: rough, psi: psi}
 	for i, v := range rough {
 		if math.Abs(v) < tailBound(len(rough)) {
 			t.states = append(t.states, int32(i))
@@ -72,7 +71,7 @@ func newTail(ctx context.Context, stage string, psi []wide.Float, rough []float6
 }
 
 // regrow clears the tail, and iterates for at most the given number of windows.
-func (t *tail) regrow(relax relaxer, windows int) error {
+func (t *tail) regrow(relax relaxer, lower []soundMode, windows int) error {
 	widen(t.psi, t.rough)
 	for _, i := range t.states {
 		t.psi[i] = wide.Float{}
@@ -83,19 +82,19 @@ func (t *tail) regrow(relax relaxer, windows int) error {
 	least, stalled := math.Inf(1), 0
 	for range windows * tailWindow {
 		relax(next, t.psi)
-		project(next, t.lower)
+		project(next, vectors(lower))
 		step := make([]wide.Float, len(t.states))
 		for k, i := range t.states {
 			step[k], t.psi[i] = next[i].Sub(t.psi[i]), next[i]
 		}
-		peak, mean := t.norms(len(t.psi), func(i int) (int, wide.Float) { return i, t.psi[i] })
-		peakStep, meanStep := t.norms(len(step), func(k int) (int, wide.Float) { return int(t.states[k]), step[k] })
+		peak, mean := norms(t.root, len(t.psi), func(i int) (int, wide.Float) { return i, t.psi[i] })
+		peakStep, meanStep := norms(t.root, len(step), func(k int) (int, wide.Float) { return int(t.states[k]), step[k] })
 		change := max(peakStep.Div(peak).Float64(), meanStep.Div(mean).Float64())
 		if stalled++; change < least/2 {
 			least, stalled = change, 0
 		}
 		if change <= tailTolerance || change <= tailWorst && stalled > 2*tailWindow {
-			return t.check()
+			return t.check(peak, lower)
 		}
 		if err := progress.Report(t.ctx, t.stage, digits(change)); err != nil {
 			return err
@@ -111,28 +110,29 @@ func (t *tail) regrow(relax relaxer, windows int) error {
 	return ErrNotConverged
 }
 
-// check fails if the iteration has strayed to another vector of the eigenspace.
-func (t *tail) check() error {
+// check fails if the iteration has strayed to another vector of the eigenspace, or if its
+// projections have done harm.
+func (t *tail) check(peak wide.Float, lower []soundMode) error {
 	var distance float64
 	for _, i := range t.states {
 		d := t.psi[i].Float64() - t.rough[i]
 		distance += d * d
 	}
-	if !(math.Sqrt(distance) <= tailStray) {
+	if !(math.Sqrt(distance) <= tailStray) || slices.ContainsFunc(lower, soundMode{psi: t.psi, peak: peak}.swampedBy) {
 		return ErrNotConverged
 	}
 	return nil
 }
 
 // norms returns the maximum and the mean under π of |φ|, given n elements of ψ and their states.
-func (t *tail) norms(n int, element func(k int) (state int, psi wide.Float)) (peak, mean wide.Float) {
+func norms(root []wide.Float, n int, element func(k int) (state int, psi wide.Float)) (peak, mean wide.Float) {
 	parts := make([][2]wide.Float, par.Count(n))
 	par.Blocks(n, func(lo, hi int) {
 		var peak, mean wide.Float
 		for k := lo; k < hi; k++ {
 			i, v := element(k)
-			peak = wide.Max(peak, v.Abs().Div(t.root[i]))
-			mean.Accumulate(v.Abs().Mul(t.root[i]))
+			peak = wide.Max(peak, v.Abs().Div(root[i]))
+			mean.Accumulate(v.Abs().Mul(root[i]))
 		}
 		parts[lo/par.Block] = [2]wide.Float{peak, mean.Normal()}
 	})

@@ -38,16 +38,16 @@ func (d *dense[T]) below(i, j int) []T { return d.a[j*d.ld+i : j*d.ld+d.rows] }
 
 // arithmetic is the part of the elimination that depends on the kind of number.
 type arithmetic[T Number] interface {
-	// load writes the entries that the network gives the pivots' columns, and the weights.
-	load(d *dense[T])
-	// scatter adds src[i] to dst[rows[i]].
-	scatter(dst []T, rows []int32, src []T)
-	// eliminate turns the pivots' columns into those of the factor, and updates the others.
+	// Load writes the entries that the network gives the pivots' columns, and the weights.
+	Load(d *dense[T])
+	// Scatter adds src[i] to dst[rows[i]].
+	Scatter(dst []T, rows []int32, src []T)
+	// Eliminate turns the pivots' columns into those of the factor, and updates the others.
 	// It leaves on the diagonal the reciprocal of the root of the pivot, with the pivot's sign.
-	eliminate(ctx context.Context, d *dense[T]) error
-	// forward and backward substitute through the columns of one front.
-	forward(columns, x []T, pivots int)
-	backward(columns, x []T, pivots int)
+	Eliminate(ctx context.Context, d *dense[T]) error
+	// Forward and Backward substitute through the columns of one front.
+	Forward(columns, x []T, pivots int)
+	Backward(columns, x []T, pivots int)
 }
 
 // A Factor is a factored matrix. It does one solve at a time.
@@ -101,7 +101,7 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 					return
 				}
 				f.assemble(w, front, updates, len(tasks[i]) > 1)
-				if err := math.eliminate(work, &w.dense); err != nil {
+				if err := math.Eliminate(work, &w.dense); err != nil {
 					stop(err)
 					return
 				}
@@ -134,7 +134,7 @@ func (f *Factor[T]) assemble(w *worker[T], front *front, updates [][]T, stacked 
 			clear(d.a[j*d.ld+max(j-vec.TileRows, 0) : (j+1)*d.ld])
 		}
 	}
-	f.math.load(d)
+	f.math.Load(d)
 	for _, child := range front.kids() {
 		update := updates[child.id]
 		updates[child.id] = nil
@@ -143,7 +143,7 @@ func (f *Factor[T]) assemble(w *worker[T], front *front, updates [][]T, stacked 
 		}
 		for j, column := range child.inParent[:len(child.boundary)] {
 			rows := child.inParent[j:]
-			f.math.scatter(d.below(0, int(column)), rows, update)
+			f.math.Scatter(d.below(0, int(column)), rows, update)
 			update = update[len(rows):]
 		}
 	}

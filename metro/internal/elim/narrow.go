@@ -31,9 +31,12 @@ func NarrowFloor(g *network.Network) float64 {
 // killing rate of a state, and is called concurrently. See [NarrowFloor] for when it is safe.
 func (p *Plan) Narrow(ctx context.Context, logKill func(state int32) float64) (*Factor[float64], error) {
 	n := &narrow{Plan: p, sign: 1, logKill: logKill, weight: budget.Make[float64](len(p.order))}
+	if len(p.net.LogSpeeds) == 1 {
+		n.speed = math.Exp(p.net.LogSpeeds[0])
+	}
 	par.Blocks(len(p.order), func(lo, hi int) {
 		for at := lo; at < hi; at++ {
-			n.weight[at] = math.Exp(p.net.LogMass[p.order[at]] / 2)
+			n.weight[at] = p.net.Root[p.order[at]]
 		}
 	})
 	return factor[float64](ctx, p, n)
@@ -53,17 +56,27 @@ type narrow struct {
 	sign     float64
 	logKill  func(state int32) float64
 	weight   []float64 // by position
+	speed    float64   // of every arc, or 0; it saves an exponential for each
 	diagonal []float64 // by state
 	negative atomic.Int64
 }
 
-func (n *narrow) load(d *dense[float64]) {
+func (n *narrow) Load(d *dense[float64]) {
 	g := n.net
+	if n.diagonal == nil {
+		gatherWeights(d, n.weight, 1)
+	}
 	for j, state := range n.order[d.first:d.end] {
 		column := d.below(0, j)
 		for e := g.Start[state]; e < g.Start[state+1]; e++ {
-			if at := n.position[g.To[e]]; at > d.first+int32(j) {
-				column[d.row(at)] = n.sign * math.Exp(g.LogCoupling(state, e))
+			at := n.position[g.To[e]]
+			if at < d.first+int32(j) {
+				continue
+			}
+			if i := d.row(at); n.speed != 0 {
+				column[i] = n.speed * (min(d.weight[i], d.weight[j]) / max(d.weight[i], d.weight[j]))
+			} else {
+				column[i] = n.sign * math.Exp(g.LogCoupling(state, e))
 			}
 		}
 		if n.diagonal != nil {
@@ -71,9 +84,6 @@ func (n *narrow) load(d *dense[float64]) {
 		} else if kill := n.logKill(state); !math.IsInf(kill, -1) {
 			column[d.rows-1] = math.Exp(kill + g.LogMass[state]/2)
 		}
-	}
-	if n.diagonal == nil {
-		gatherWeights(d, n.weight, 1)
 	}
 }
 
@@ -85,14 +95,14 @@ func gatherWeights[T Number](d *dense[T], weight []T, one T) {
 	d.weight[d.rows-1] = one
 }
 
-func (*narrow) scatter(dst []float64, rows []int32, src []float64) {
+func (*narrow) Scatter(dst []float64, rows []int32, src []float64) {
 	src = src[:len(rows)]
 	for i, row := range rows {
 		dst[row] += src[i]
 	}
 }
 
-func (n *narrow) eliminate(ctx context.Context, d *dense[float64]) error {
+func (n *narrow) Eliminate(ctx context.Context, d *dense[float64]) error {
 	if err := n.panel(ctx, d, 0, d.pivots()); err != nil {
 		return err
 	}
@@ -103,6 +113,9 @@ func (n *narrow) eliminate(ctx context.Context, d *dense[float64]) error {
 // panel eliminates the columns [lo, hi) among themselves. Halving it puts nearly all the work
 // into products, yet each column is complete, down to the ground, when its pivot is summed.
 func (n *narrow) panel(ctx context.Context, d *dense[float64], lo, hi int) error {
+	if hi-lo > 32 && ctx.Err() != nil {
+		return ctx.Err()
+	}
 	if hi-lo > vec.TileCols {
 		mid := lo + (hi-lo+vec.TileCols)/(2*vec.TileCols)*vec.TileCols
 		if err := n.panel(ctx, d, lo, mid); err != nil {
@@ -153,7 +166,7 @@ func (n *narrow) update(ctx context.Context, d *dense[float64], lo, mid, hi int)
 	}
 }
 
-func (*narrow) forward(columns, x []float64, pivots int) {
+func (*narrow) Forward(columns, x []float64, pivots int) {
 	for j := range pivots {
 		column := columns[:len(x)-j]
 		columns = columns[len(column):]
@@ -162,7 +175,7 @@ func (*narrow) forward(columns, x []float64, pivots int) {
 	}
 }
 
-func (*narrow) backward(columns, x []float64, pivots int) {
+func (*narrow) Backward(columns, x []float64, pivots int) {
 	for j := pivots - 1; j >= 0; j-- {
 		at := len(columns) - (len(x) - j)
 		column := columns[at:]

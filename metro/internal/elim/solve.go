@@ -34,9 +34,9 @@ func (f *Factor[T]) ascend(front *front, local, b []T) {
 	}
 	clear(local[k:])
 	for _, child := range front.kids() {
-		f.math.scatter(local, child.inParent[:len(child.boundary)], f.pass[child.passAt:])
+		f.math.Scatter(local, child.inParent[:len(child.boundary)], f.pass[child.passAt:])
 	}
-	f.math.forward(f.columns[front.factorAt:], local, k)
+	f.math.Forward(f.columns[front.factorAt:], local, k)
 	copy(f.x[front.first:front.end], local)
 	copy(f.pass[front.passAt:], local[k:])
 }
@@ -47,7 +47,7 @@ func (f *Factor[T]) descend(front *front, local, dst []T) {
 	for i, at := range front.boundary {
 		local[k+i] = f.x[at]
 	}
-	f.math.backward(f.columns[front.factorAt:][:front.entries()], local, k)
+	f.math.Backward(f.columns[front.factorAt:][:front.entries()], local, k)
 	copy(f.x[front.first:front.end], local)
 	for i, state := range f.plan.order[front.first:front.end] {
 		dst[state] = local[i]

@@ -36,7 +36,7 @@ type extended struct {
 	diagonal []float64    // by state
 }
 
-func (w *extended) load(d *dense[wide.Float]) {
+func (w *extended) Load(d *dense[wide.Float]) {
 	g := w.net
 	gatherWeights(d, w.weight, wide.From(1))
 	for j, state := range w.order[d.first:d.end] {
@@ -60,13 +60,13 @@ func (w *extended) load(d *dense[wide.Float]) {
 	}
 }
 
-func (*extended) scatter(dst []wide.Float, rows []int32, src []wide.Float) {
+func (*extended) Scatter(dst []wide.Float, rows []int32, src []wide.Float) {
 	for i, row := range rows {
 		dst[row].Accumulate(src[i])
 	}
 }
 
-func (w *extended) eliminate(ctx context.Context, d *dense[wide.Float]) error {
+func (w *extended) Eliminate(ctx context.Context, d *dense[wide.Float]) error {
 	const block = 16
 	apply := func(lo, hi, j int) {
 		for p := lo; p < hi; p++ {
@@ -103,7 +103,7 @@ func (w *extended) eliminate(ctx context.Context, d *dense[wide.Float]) error {
 	return nil
 }
 
-func (*extended) forward(columns, x []wide.Float, pivots int) {
+func (*extended) Forward(columns, x []wide.Float, pivots int) {
 	for j := range pivots {
 		column := columns[:len(x)-j]
 		columns = columns[len(column):]
@@ -112,7 +112,7 @@ func (*extended) forward(columns, x []wide.Float, pivots int) {
 	}
 }
 
-func (*extended) backward(columns, x []wide.Float, pivots int) {
+func (*extended) Backward(columns, x []wide.Float, pivots int) {
 	for j := pivots - 1; j >= 0; j-- {
 		at := len(columns) - (len(x) - j)
 		column := columns[at:]

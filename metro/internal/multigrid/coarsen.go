@@ -19,7 +19,7 @@ type graph struct {
 
 func (g graph) len() int { return len(g.start) - 1 }
 
-func conductances(net *network.Network, weight []float64) graph {
+func conductances(net *network.Network) graph {
 	g := graph{net.Start, net.To, budget.Make[float64](len(net.To))}
 	par.Blocks(g.len(), func(lo, hi int) {
 		logSpeed, speed := 0.0, 1.0
@@ -28,7 +28,7 @@ func conductances(net *network.Network, weight []float64) graph {
 				if l := net.LogSpeed(e); l != logSpeed {
 					logSpeed, speed = l, math.Exp(l)
 				}
-				w := min(weight[i], weight[g.to[e]])
+				w := min(net.Root[i], net.Root[g.to[e]])
 				g.conductance[e] = speed * (w * w)
 			}
 		}

@@ -41,13 +41,8 @@ func New(ctx context.Context, net *network.Network) (*Hierarchy, error) {
 		return nil, ErrUnsuited
 	}
 	n := net.Len()
-	h := &Hierarchy{weight: budget.Make[float64](n), in: budget.Make[float64](n)}
-	par.Blocks(n, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			h.weight[i] = math.Exp(net.LogMass[i] / 2)
-		}
-	})
-	g := conductances(net, h.weight)
+	h := &Hierarchy{weight: net.Root, in: budget.Make[float64](n)}
+	g := conductances(net)
 	for len(h.levels) == 0 || g.len() > coarsest {
 		if err := progress.Report(ctx, "coarsening", 1-float64(g.len())/float64(n)); err != nil {
 			return nil, err
@@ -61,7 +56,7 @@ func New(ctx context.Context, net *network.Network) (*Hierarchy, error) {
 		h.levels, g = append(h.levels, l), coarse
 	}
 	var err error
-	h.bottom, err = factorise(ctx, g)
+	h.bottom, err = factorise(progress.With(ctx, nil), g)
 	return h, err
 }
 

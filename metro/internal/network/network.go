@@ -15,6 +15,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/par"
 )
 
@@ -28,6 +31,27 @@ type Network struct {
 	LogSpeeds []float64
 	// Lattice is set if the states are cells of a grid.
 	Lattice *Lattice
+	// Root is √m, which may underflow.
+	Root []float64
+	// Piece numbers the connected components, in the order of their first states.
+	Piece  []int32
+	Pieces int
+}
+
+// finish fills in what follows from the masses and the arcs.
+func (g *Network) finish() *Network {
+	g.Root = budget.Make[float64](g.Len())
+	par.Blocks(g.Len(), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			g.Root[i] = math.Exp(g.LogMass[i] / 2)
+		}
+	})
+	if g.Lattice != nil && g.Lattice.Size() == g.Len() {
+		g.Piece, g.Pieces = make([]int32, g.Len()), 1
+	} else {
+		g.Piece, g.Pieces = g.components()
+	}
+	return g
 }
 
 // Len returns the number of states.
@@ -56,7 +80,7 @@ func (g *Network) LogCoupling(i, e int32) float64 {
 
 // Span returns a number such that no mass or conductance is below e^-Span.
 func (g *Network) Span() float64 {
-	span := -slices.Min(g.LogMass)
+	span := -floats.Min(g.LogMass)
 	if len(g.To) > 0 {
 		span -= slices.Min(g.LogSpeeds)
 	}
@@ -92,9 +116,7 @@ func (g *Network) Energy(psi []float64) float64 {
 	})
 }
 
-// Pieces numbers the connected components in the order of their first states. It returns the
-// number of the piece of each state, and how many there are.
-func (g *Network) Pieces() (piece []int32, count int) {
+func (g *Network) components() (piece []int32, count int) {
 	sets := newForest(g.Len())
 	for i := range int32(g.Len()) {
 		root := i

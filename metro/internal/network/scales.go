@@ -2,6 +2,7 @@ package network
 
 import (
 	"cmp"
+	"context"
 	"slices"
 )
 
@@ -10,7 +11,7 @@ import (
 //
 // Edges are added in order of falling conductance. One that joins two clusters is the pass
 // between two wells, and gives the eigenvalue of the two-state chain that they form.
-func (g *Network) LogScales() []float64 {
+func (g *Network) LogScales(ctx context.Context) ([]float64, error) {
 	type edge struct {
 		logConductance float64
 		a, b           int32
@@ -23,7 +24,15 @@ func (g *Network) LogScales() []float64 {
 			}
 		}
 	}
-	slices.SortFunc(edges, func(x, y edge) int { return cmp.Compare(y.logConductance, x.logConductance) })
+	slices.SortFunc(edges, func(x, y edge) int {
+		if ctx.Err() != nil {
+			return 0 // which ends the sort at once
+		}
+		return cmp.Compare(y.logConductance, x.logConductance)
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 
 	sets, mass := newForest(g.Len()), slices.Clone(g.LogMass)
 	scales := make([]float64, 0, g.Len())
@@ -35,5 +44,5 @@ func (g *Network) LogScales() []float64 {
 		}
 	}
 	slices.Sort(scales)
-	return scales
+	return scales, nil
 }

@@ -36,7 +36,7 @@ func Exp(x float64) Float {
 		return Float{}
 	}
 	e := math.Round(x / logStep)
-	return Float{math.Exp(math.FMA(-e, logStepHi, x) - e*logStepLo), int64(e) + bias}.Normal()
+	return Float{math.Exp(math.FMA(-e, logStepHi, x)) * math.Exp(-e*logStepLo), int64(e) + bias}.Normal()
 }
 
 // Normal returns x in normal form.
