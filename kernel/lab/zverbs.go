@@ -8,6 +8,32 @@ import (
 	"metrolab/metro"
 )
 
+// Anneal looks for the minimum of the target's energy by a random walk whose temperature falls.
+//
+// The burn-in is at the first temperature. A zero Walk.Step is tuned then, and goes on shrinking as
+// the walk cools. Anneal fails where [Sample] does, and on a negative or NaN temperature.
+//
+// It is [metro.Anneal] for cells.
+func Anneal(t metro.Target, c metro.Cooling, w metro.Walk) *metro.Annealing {
+	return verb(func(ctx context.Context) (*metro.Annealing, error) { return metro.Anneal(ctx, t, c, w) })
+}
+
+// AnnealSystem is [Anneal] for a state of your own, which needs an Energy. It leaves the system in
+// its last state, and calls its Keep in the best.
+//
+// It is [metro.AnnealSystem] for cells.
+func AnnealSystem(s metro.System, c metro.Cooling, w metro.Walk) *metro.Annealing {
+	return verb(func(ctx context.Context) (*metro.Annealing, error) { return metro.AnnealSystem(ctx, s, c, w) })
+}
+
+// Collect makes a run of the draws from a loop of your own, to give them a summary, figures and
+// export. It takes a name for each quantity, and for each name the draws of every chain.
+//
+// It is [metro.Collect] for cells.
+func Collect(names []string, quantities ...[][]float64) *metro.Run {
+	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.Collect(ctx, names, quantities...) })
+}
+
 // Eigen returns the eigenvalue 0 of I - M and the k next above it, with their eigenfunctions.
 // The package's documentation gives their accuracy, and the rule for their signs and bases.
 //
@@ -82,12 +108,34 @@ func GridOf(shape []int, t metro.Target) *metro.Chain {
 	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.GridOf(ctx, shape, t) })
 }
 
+// Hastings draws from the target by Metropolis-Hastings: it accepts a proposal from x to y with
+// probability min(1, π(y)q(y,x) / π(x)q(x,y)). At kT = 0 it accepts exactly when ΔE <= 0.
+//
+// A proposal outside the box is rejected, even across a periodic edge, since wrapping would change
+// q: wrap it in Draw. Walk.Step does not apply, and nothing is tuned. Hastings fails where [Sample]
+// does, and if a proposal or its density is NaN.
+//
+// It is [metro.Hastings] for cells.
+func Hastings(t metro.Target, p metro.Proposal, w metro.Walk) *metro.Run {
+	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.Hastings(ctx, t, p, w) })
+}
+
 // LogGap returns the natural logarithm of the spectral gap, also where [Gap] underflows.
 // It is -Inf if the chain falls into pieces.
 //
 // It is [metro.LogGap] for cells.
 func LogGap(c *metro.Chain) float64 {
 	return verb(func(ctx context.Context) (float64, error) { return metro.LogGap(ctx, c) })
+}
+
+// Metropolis runs the Metropolis algorithm on a system at temperature kT, and leaves it in its last
+// state. Walk.Step and Walk.Start do not apply. The functions in Walk.Observe get the coordinates.
+//
+// It fails if a ΔE is NaN or does not match System.Energy, or a measurement is not finite.
+//
+// It is [metro.Metropolis] for cells.
+func Metropolis(s metro.System, kT float64, w metro.Walk) *metro.Run {
+	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.Metropolis(ctx, s, kT, w) })
 }
 
 // MinEigenvalue returns the most negative eigenvalue β of M itself, or the least if none is
@@ -108,4 +156,39 @@ func MinEigenvalue(c *metro.Chain) float64 {
 // It is [metro.Sample] for cells.
 func Sample(t metro.Target, w metro.Walk) *metro.Run {
 	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.Sample(ctx, t, w) })
+}
+
+// Temper draws from the target by parallel tempering, which crosses barriers that hold [Sample].
+//
+// Each chain is a random walk at every temperature of the ladder. A step moves each of them, and
+// then offers neighbours to swap states, the even and the odd pairs by turns. The run holds the
+// draws at the target's own temperature.
+//
+// Each rung tunes its own step before the burn-in, taking as long again. A given Walk.Step is that
+// of the coldest, and grows as √kT. The target must have a finite integral at every temperature.
+//
+// It is [metro.Temper] for cells.
+func Temper(t metro.Target, l metro.Ladder, w metro.Walk) *metro.Run {
+	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.Temper(ctx, t, l, w) })
+}
+
+// WalkChain simulates a chain in discrete time, so that its paths can be laid beside the exact
+// answers: see [Run.Occupancy] and [Run.LawAt].
+//
+// The coordinates of the run are the centre of the cell, or the number of the state if the chain is
+// not a grid. Walk.Start is given in the same way, and any point of a cell will do. Without it each
+// chain begins in a state chosen uniformly. Walk.Step does not apply.
+//
+// It is [metro.WalkChain] for cells.
+func WalkChain(c *metro.Chain, w metro.Walk) *metro.Run {
+	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.WalkChain(ctx, c, w) })
+}
+
+// WalkContinuous is [WalkChain] in continuous time, where the law after time t is exp(-t(I-M)).
+// Each step of the walk lets a time dt pass. The work goes by the jumps, so a long wait in a deep
+// well costs nothing.
+//
+// It is [metro.WalkContinuous] for cells.
+func WalkContinuous(c *metro.Chain, dt float64, w metro.Walk) *metro.Run {
+	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.WalkContinuous(ctx, c, dt, w) })
 }
