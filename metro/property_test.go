@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"metrolab/metro"
@@ -99,9 +100,16 @@ var chainFamilies = map[string]func(t *testing.T, rng *rand.Rand) *metro.Chain{
 	},
 }
 
+// hardSeeds give modes that all but resonate with their own tails.
+var hardSeeds = map[string][]int{"bowls": {9, 15, 231, 425}}
+
 func TestRandomChains(t *testing.T) {
 	for name, family := range chainFamilies {
+		seeds := slices.Clone(hardSeeds[name])
 		for seed := range *chainsPerFamily {
+			seeds = append(seeds, seed)
+		}
+		for _, seed := range slices.Compact(slices.Sorted(slices.Values(seeds))) {
 			t.Run(fmt.Sprintf("%s/%d", name, seed), func(t *testing.T) {
 				t.Parallel()
 				rng := rand.New(rand.NewPCG(uint64(seed), uint64(len(name))))
