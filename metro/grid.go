@@ -150,9 +150,9 @@ func newLattice(shape []int, t *Target) (*network.Lattice, error) {
 // in one and two dimensions, where the fill grows as n log n, and multigrid in more.
 func bytesPerCell(dim int, cells float64) float64 {
 	if dim <= 2 {
-		return 300 + 14*float64(dim-1)*math.Log2(cells)
+		return 400 + 17*float64(dim-1)*math.Log2(cells)
 	}
-	return 250 + 150*float64(dim)
+	return 100 + 130*float64(dim)
 }
 
 func latticeChain(logMass []float64, l *network.Lattice, t *Target) (*Chain, error) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
 	"metrolab/metro/internal/elim"
@@ -61,11 +60,9 @@ func (s *solver) analyse() (*elim.Plan, error) {
 	return s.plan, err
 }
 
-// freePlan returns the plan, and makes room for a new factor.
+// freePlan returns the plan, and lets go of the factor to make room for a new one.
 func (s *solver) freePlan() (*elim.Plan, error) {
-	if s.op = nil; s.plan != nil && s.plan.Work() > 1e9 {
-		runtime.GC()
-	}
+	s.op = nil
 	return s.analyse()
 }
 

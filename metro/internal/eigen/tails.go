@@ -31,8 +31,9 @@ type relaxer func(dst, psi []wide.Float)
 // iteration, whose solves are accurate element by element. The lower eigenvectors, already
 // treated, are projected out, which makes the iteration a contraction.
 //
-// It is stopped in two norms of φ. The maximum is what a plot shows. The mean under π is its
-// dual, and governs the error of projecting this eigenvector out of later ones.
+// It must settle in three norms of φ. The maximum is what a plot shows. The mean under π is its
+// dual, and governs the error of projecting this eigenvector out of later ones. The norm of L²(π)
+// governs orthogonality.
 type tail struct {
 	ctx    context.Context
 	stage  string
@@ -89,7 +90,7 @@ func (t *tail) regrow(relax relaxer, lower []soundMode, windows int) error {
 		}
 		peak, mean := norms(t.root, len(t.psi), func(i int) (int, wide.Float) { return i, t.psi[i] })
 		peakStep, meanStep := norms(t.root, len(step), func(k int) (int, wide.Float) { return int(t.states[k]), step[k] })
-		change := max(peakStep.Div(peak).Float64(), meanStep.Div(mean).Float64())
+		change := max(peakStep.Div(peak).Float64(), meanStep.Div(mean).Float64(), wide.Dot(step, step).Sqrt().Float64()/tailLevel)
 		if stalled++; change < least/2 {
 			least, stalled = change, 0
 		}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -83,8 +85,12 @@ func (p *workers[T]) take() *worker[T] {
 func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor[T], error) {
 	// Beside the factor, a few of the largest fronts and their updates are alive at once.
 	numbers := float64(p.entries+p.passed) + 4*float64(p.largest)*float64(p.largest)
-	if err := budget.Check(fmt.Sprintf("eliminating %d states", len(p.order)), numbers*float64(unsafe.Sizeof(*new(T)))+250*float64(len(p.order))); err != nil {
+	bytes := numbers*float64(unsafe.Sizeof(*new(T))) + 400*float64(len(p.order))
+	if err := budget.Check(fmt.Sprintf("eliminating %d states", len(p.order)), bytes); err != nil {
 		return nil, err
+	}
+	if bytes > 250e6 {
+		runtime.GC() // or else an earlier factor could stay until the heap has doubled
 	}
 	f := &Factor[T]{plan: p, math: math, columns: budget.Make[T](p.entries)}
 	updates := make([][]T, len(p.fronts))
@@ -93,7 +99,10 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 	var pool workers[T]
 	var done atomic.Int64 // entries
 	for _, tasks := range p.stages {
-		pool.busy = 0
+		pool.busy, pool.all = 0, slices.Delete(pool.all, min(len(tasks), len(pool.all)), len(pool.all))
+		if tasks[0].top().size() > 2000 {
+			runtime.GC() // spent updates and outgrown fronts are now as large as the factor
+		}
 		par.With(len(tasks), pool.take, func(w *worker[T], i int, caller bool) {
 			entries := 0
 			for j, front := range tasks[i] {

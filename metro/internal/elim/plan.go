@@ -54,6 +54,8 @@ func (f *front) kids() []*front {
 // A task is a subtree, or a single front above the subtrees, with children before parents.
 type task []*front
 
+func (t task) top() *front { return t[len(t)-1] }
+
 // A Plan is the structure of an elimination. It depends only on the graph.
 type Plan struct {
 	net      *network.Network

@@ -48,10 +48,9 @@ func (g graph) degrees() []float64 {
 }
 
 // coarsen merges the states in groups of up to eight, and returns the group of each.
-func coarsen(g graph) (graph, []int32) {
+func coarsen(g graph, degree []float64) (graph, []int32) {
 	// On a uniform grid in d dimensions the best pairs have a cost of d.
 	limit := max(10, float64(len(g.to))/float64(g.len()))
-	degree := g.degrees()
 	var aggregate []int32
 	for range 3 {
 		pairOf, pairs := match(g, degree, limit)

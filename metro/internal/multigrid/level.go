@@ -11,9 +11,10 @@ const sweep = 4 * par.Block
 
 // A level is a Laplacian laid out for smoothing.
 type level struct {
+	graph
 	rows      []row
 	arcs      []arc
-	inverse   []float64 // of the diagonal
+	degree    []float64
 	guess     []float64 // the solution between the two smoothings
 	aggregate []int32   // the coarse state of each state
 	coarse    visit
@@ -23,39 +24,44 @@ type level struct {
 // to other runs from outside, and those to later states of its run from later until end.
 type row struct{ start, outside, later, end int32 }
 
+// An arc holds its share of the conductance of its state. A share cannot overflow, and its
+// rounding only perturbs the preconditioner, so it is kept short to halve the traffic.
 type arc struct {
-	conductance float64
-	to          int32
+	share float32
+	to    int32
 }
 
 func newLevel(g graph) *level {
 	n := g.len()
 	l := &level{
+		graph: g, degree: g.degrees(),
 		rows: budget.Make[row](n), arcs: budget.Make[arc](len(g.to)),
-		inverse: budget.Make[float64](n), guess: budget.Make[float64](n),
+		guess: budget.Make[float64](n),
 	}
 	l.runs(func(lo, hi int32) {
 		for i := lo; i < hi; i++ {
 			r := row{g.start[i], g.start[i], g.start[i+1], g.start[i+1]}
-			var degree float64
+			scale := 1 / l.degree[i]
 			for e := r.start; e < r.end; e++ {
-				a := arc{g.conductance[e], g.to[e]}
-				degree += a.conductance
-				if lo <= a.to && a.to < i {
-					l.arcs[r.outside] = a
+				if j := g.to[e]; lo <= j && j < i {
+					l.arcs[r.outside] = arc{float32(scale * g.conductance[e]), j}
 					r.outside++
-				} else if i < a.to && a.to < hi {
+				}
+			}
+			// The nearest state comes last, as its value is the one that a sweep waits for.
+			for e := r.end - 1; e >= r.start; e-- {
+				if j := g.to[e]; i < j && j < hi {
 					r.later--
-					l.arcs[r.later] = a
+					l.arcs[r.later] = arc{float32(scale * g.conductance[e]), j}
 				}
 			}
 			for e, at := r.start, r.outside; at < r.later; e++ {
 				if j := g.to[e]; j < lo || j >= hi {
-					l.arcs[at] = arc{g.conductance[e], j}
+					l.arcs[at] = arc{float32(scale * g.conductance[e]), j}
 					at++
 				}
 			}
-			l.rows[i], l.inverse[i] = r, 1/degree
+			l.rows[i] = r
 		}
 	})
 	return l
@@ -66,9 +72,10 @@ func (l *level) runs(f func(lo, hi int32)) {
 	par.For((n+sweep-1)/sweep, func(k int) { f(int32(k*sweep), int32(min((k+1)*sweep, n))) })
 }
 
-func inflow(arcs []arc, x []float64) (sum float64) {
+// inflow adds to sum the values of x at the ends of some arcs, weighted by their shares.
+func inflow(sum float64, arcs []arc, x []float64) float64 {
 	for _, a := range arcs {
-		sum += a.conductance * x[a.to]
+		sum += float64(a.share) * x[a.to]
 	}
 	return sum
 }
@@ -77,8 +84,9 @@ func inflow(arcs []arc, x []float64) (sum float64) {
 func (l *level) multiply(dst, x []float64, lo, hi int) {
 	for i := lo; i < hi; i++ {
 		here, sum := x[i], 0.0
-		for _, a := range l.arcs[l.rows[i].start:l.rows[i].end] {
-			sum += a.conductance * (here - x[a.to])
+		to := l.to[l.start[i]:l.start[i+1]]
+		for e, c := range l.conductance[l.start[i]:][:len(to)] {
+			sum += c * (here - x[to[e]])
 		}
 		dst[i] = sum
 	}
@@ -90,13 +98,13 @@ func (l *level) presmooth(b, residual []float64) {
 	l.runs(func(lo, hi int32) {
 		for i := lo; i < hi; i++ {
 			r := &l.rows[i]
-			guess[i] = (b[i] + inflow(arcs[r.start:r.outside], guess)) * l.inverse[i]
+			guess[i] = inflow(b[i]/l.degree[i], arcs[r.start:r.outside], guess)
 		}
 	})
 	l.runs(func(lo, hi int32) {
 		for i := lo; i < hi; i++ {
 			r := &l.rows[i]
-			residual[i] = inflow(arcs[r.outside:r.end], guess)
+			residual[i] = l.degree[i] * inflow(0, arcs[r.outside:r.end], guess)
 		}
 	})
 }
@@ -112,7 +120,7 @@ func (l *level) postsmooth(x, b []float64) {
 	l.runs(func(lo, hi int32) {
 		for i := hi - 1; i >= lo; i-- {
 			r := &l.rows[i]
-			x[i] = (b[i] + inflow(arcs[r.start:r.later], guess) + inflow(arcs[r.later:r.end], x)) * l.inverse[i]
+			x[i] = inflow(inflow(b[i]/l.degree[i], arcs[r.start:r.later], guess), arcs[r.later:r.end], x)
 		}
 	})
 }

@@ -49,7 +49,7 @@ func New(ctx context.Context, net *network.Network) (*Hierarchy, error) {
 		}
 		l := newLevel(g)
 		var coarse graph
-		if coarse, l.aggregate = coarsen(g); 4*coarse.len() > 3*g.len() {
+		if coarse, l.aggregate = coarsen(g, l.degree); 4*coarse.len() > 3*g.len() {
 			return nil, ErrUnsuited
 		}
 		l.coarse = newVisit(coarse.len(), 3*len(coarse.to) < len(g.to))
