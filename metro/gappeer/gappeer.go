@@ -47,9 +47,16 @@ func (p Problem) String() string {
 type Result struct{ Seconds, Gap float64 }
 
 // Run runs each peer once. The start of Python is not timed.
-func (p Problem) Run(ctx context.Context) (map[string]Result, error) {
+func (p Problem) Run(ctx context.Context) (results map[string]Result, err error) {
+	args := append([]string{strconv.Itoa(p.Dim), strconv.Itoa(p.N)}, p.Methods...)
+	err = Python(ctx, script, "numpy, scipy, scikit-sparse and pyamg", args, &results)
+	return results, err
+}
+
+// Python runs a script that needs the named packages, and decodes the JSON that it prints into results.
+func Python(ctx context.Context, script, needs string, args []string, results any) error {
 	python := cmp.Or(os.Getenv("METROLAB_PYTHON"), "python3")
-	cmd := exec.CommandContext(ctx, python, append([]string{"-", strconv.Itoa(p.Dim), strconv.Itoa(p.N)}, p.Methods...)...)
+	cmd := exec.CommandContext(ctx, python, append([]string{"-"}, args...)...)
 	// Without these OpenBLAS picks its best kernel.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		return strings.HasPrefix(setting, "OPENBLAS_CORETYPE=") || strings.HasPrefix(setting, "OPENBLAS_L2_SIZE=")
@@ -58,13 +65,12 @@ func (p Problem) Run(ctx context.Context) (map[string]Result, error) {
 	cmd.Stdin, cmd.Stderr = strings.NewReader(script), &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("running the peers in %s: %w: set METROLAB_PYTHON to a Python with numpy, scipy, scikit-sparse and pyamg\n%s", python, err, &stderr)
+		return fmt.Errorf("running the peers in %s: %w: set METROLAB_PYTHON to a Python with %s\n%s", python, err, needs, &stderr)
 	}
-	var results map[string]Result
-	if err := json.Unmarshal(out, &results); err != nil {
-		return nil, fmt.Errorf("reading the peers' results %q: %w", out, err)
+	if err := json.Unmarshal(out, results); err != nil {
+		return fmt.Errorf("reading the peers' results %q: %w", out, err)
 	}
-	return results, nil
+	return nil
 }
 
 // Compare benchmarks gap, and then runs each peer as many times, up to three. It reports the mean
