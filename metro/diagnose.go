@@ -36,46 +36,14 @@ const minDiagnosedDraws = 4
 // Diagnose computes the diagnostics of one quantity from its draws in each chain, which may come
 // from any sampler. It panics if there are no draws or the chains differ in length.
 func Diagnose(chains ...[]float64) Diagnostics {
-	if len(chains) == 0 || len(chains[0]) == 0 {
-		panic("metro: Diagnose got no draws: give a slice of them for each chain")
-	}
-	for k, c := range chains {
-		if len(c) != len(chains[0]) {
-			panic(fmt.Sprintf("metro: Diagnose got %d draws in chain %d and %d in chain 0: give as many in each", len(c), k, len(chains[0])))
-		}
-	}
-	nan := math.NaN()
-	d := Diagnostics{Mean: pooledMean(chains), SD: nan, MCSE: nan, ESSBulk: nan, ESSTail: nan, ESSMean: nan, Tau: nan, RHat: nan}
-	if math.IsNaN(d.Mean) || math.IsInf(d.Mean, 0) {
+	d, split := diagnoseMean("Diagnose", chains)
+	if math.IsNaN(d.ESSMean) {
 		return d
 	}
 	sorted := slices.Concat(chains...)
 	slices.Sort(sorted)
-	// Squares are taken in this unit, so that they neither overflow nor underflow.
-	unit := max(sorted[len(sorted)-1]-d.Mean, d.Mean-sorted[0])
-	if unit == 0 {
-		d.SD = 0
-		return d
-	}
-	squares := 0.0
-	for _, v := range sorted {
-		z := (v - d.Mean) / unit
-		squares += z * z
-	}
-	d.SD = unit * math.Sqrt(squares/float64(len(sorted)-1))
-	if len(chains[0]) < minDiagnosedDraws {
-		return d
-	}
 	low, high := sortedQuantile(sorted, 0.05), sortedQuantile(sorted, 0.95)
-
-	split := splitChains(chains)
-	if split.stuck() {
-		d.RHat = math.Inf(1)
-		return d
-	}
 	work := halves{values: sorted[:len(split.values)], n: split.n}
-	d.ESSMean = work.fill(split, func(v float64) float64 { return (v - d.Mean) / unit }).ess()
-	d.MCSE, d.Tau = d.SD/math.Sqrt(d.ESSMean), float64(len(split.values))/d.ESSMean
 	d.ESSTail = min(work.fill(split, indicatorUpTo(low)).ess(), work.fill(split, indicatorUpTo(high)).ess())
 
 	order := make([]rankedDraw, len(split.values))
@@ -87,6 +55,58 @@ func Diagnose(chains ...[]float64) Diagnostics {
 		d.RHat = spread
 	}
 	return d
+}
+
+// EstimateMean returns the Mean and MCSE of [Diagnose], in a fraction of its time.
+func EstimateMean(chains ...[]float64) Estimate {
+	d, _ := diagnoseMean("EstimateMean", chains)
+	return Estimate{d.Mean, d.MCSE}
+}
+
+// diagnoseMean computes the diagnostics that need no sorting, and returns the split chains if
+// there is an ESS.
+func diagnoseMean(caller string, chains [][]float64) (Diagnostics, halves) {
+	if len(chains) == 0 || len(chains[0]) == 0 {
+		panic(fmt.Sprintf("metro: %s got no draws: give a slice of them for each chain", caller))
+	}
+	for k, c := range chains {
+		if len(c) != len(chains[0]) {
+			panic(fmt.Sprintf("metro: %s got %d draws in chain %d and %d in chain 0: give as many in each", caller, len(c), k, len(chains[0])))
+		}
+	}
+	nan := math.NaN()
+	d := Diagnostics{Mean: pooledMean(chains), SD: nan, MCSE: nan, ESSBulk: nan, ESSTail: nan, ESSMean: nan, Tau: nan, RHat: nan}
+	if math.IsNaN(d.Mean) || math.IsInf(d.Mean, 0) {
+		return d, halves{}
+	}
+	// Squares are taken in this unit, so that they neither overflow nor underflow.
+	unit := 0.0
+	for _, c := range chains {
+		unit = max(unit, floats.Max(c)-d.Mean, d.Mean-floats.Min(c))
+	}
+	if unit == 0 {
+		d.SD = 0
+		return d, halves{}
+	}
+	standard := func(v float64) float64 { return (v - d.Mean) / unit }
+	squares := 0.0
+	for _, c := range chains {
+		for _, v := range c {
+			squares += standard(v) * standard(v)
+		}
+	}
+	d.SD = unit * math.Sqrt(squares/float64(len(chains)*len(chains[0])-1))
+	if len(chains[0]) < minDiagnosedDraws {
+		return d, halves{}
+	}
+	split := splitChains(chains)
+	if split.stuck() {
+		d.RHat = math.Inf(1)
+		return d, halves{}
+	}
+	d.ESSMean = halves{make([]float64, len(split.values)), split.n}.fill(split, standard).ess()
+	d.MCSE, d.Tau = d.SD/math.Sqrt(d.ESSMean), float64(len(split.values))/d.ESSMean
+	return d, split
 }
 
 // pooledMean sums distances from the first draw, which keeps the digits of a narrow law far from zero.

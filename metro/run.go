@@ -91,11 +91,15 @@ func (r *Run) Chains() int { return len(r.chains) }
 // Steps returns the number of draws in each chain, which is Walk.Steps/Walk.Thin.
 func (r *Run) Steps() int { return r.walk.Steps / max(r.walk.Thin, 1) }
 
-// Spacing returns how far apart the draws are, and in what: Walk.Thin of "step", or so much "time"
-// for [WalkContinuous]. Draw n, counted from 0, comes n+1 spacings after the burn-in.
+// Spacing returns how far apart the draws are, and in what: Walk.Thin of "step", so much "time"
+// for [WalkContinuous], or one "draw" for [Collect]. Draw n, counted from 0, comes n+1 spacings
+// after the burn-in.
 func (r *Run) Spacing() (length float64, unit string) {
-	if r.interval > 0 {
+	switch {
+	case r.interval > 0:
 		return r.interval * float64(r.walk.Thin), "time"
+	case r.unrated:
+		return 1, "draw"
 	}
 	return float64(r.walk.Thin), "step"
 }

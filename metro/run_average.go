@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // An Estimate is a mean with its Monte Carlo standard error, which allows for autocorrelation.
@@ -12,7 +13,11 @@ type Estimate struct{ Mean, Error float64 }
 
 // String gives the mean as far as the second digit of its error, as in 1.234 ± 0.012.
 func (e Estimate) String() string {
-	return formatEstimate(e.Mean, e.Error) + " ± " + formatCell("%#.2g", e.Error)
+	mean := formatEstimate(e.Mean, e.Error)
+	if _, decimals, _ := strings.Cut(mean, "."); e.Error > 0 && !strings.Contains(mean, "e") {
+		return fmt.Sprintf("%s ± %.*f", mean, len(decimals), e.Error)
+	}
+	return mean + " ± " + formatCell("%#.2g", e.Error)
 }
 
 // Average returns the mean over every step, thinned out or not, of a function in Walk.Observe.

@@ -43,7 +43,8 @@ type Annealing struct {
 // Anneal looks for the minimum of the target's energy by a random walk whose temperature falls.
 //
 // The burn-in is at the first temperature. A zero Walk.Step is tuned then, and goes on shrinking as
-// the walk cools. Anneal fails where [Sample] does, and on a negative or NaN temperature.
+// the walk cools, though every fourth step keeps the first size so that it can still jump between
+// wells. Anneal fails where [Sample] does, and on a negative or NaN temperature.
 func Anneal(ctx context.Context, t Target, c Cooling, w Walk) (*Annealing, error) {
 	w, err := w.forTarget(t)
 	if err != nil {
@@ -62,7 +63,7 @@ func Anneal(ctx context.Context, t Target, c Cooling, w Walk) (*Annealing, error
 			cooling.Schedule = privateCopy(copies, c.Schedule)
 		}
 		return func(chain int, m *crew.Meter) sampler {
-			return &annealedWalk{newWalker(private, &w, chain, m), newCooler(cooling, &w)}
+			return &annealedWalk{walker: newWalker(private, &w, chain, m), cooler: newCooler(cooling, &w)}
 		}
 	}))
 }
@@ -135,6 +136,7 @@ func (c *cooler) temperature() (float64, error) {
 type annealedWalk struct {
 	walker *walker
 	cooler
+	hot []walkAxis // with the steps of the first temperature
 }
 
 func (a *annealedWalk) prepare() (burnt int, err error) {
@@ -143,6 +145,7 @@ func (a *annealedWalk) prepare() (burnt int, err error) {
 	}
 	burnt, err = a.walker.prepare()
 	a.step += burnt
+	a.hot = slices.Clone(a.walker.axes)
 	a.lowest = Minimum{slices.Clone(a.walker.x), a.walker.energy}
 	return burnt, err
 }
@@ -156,8 +159,12 @@ func (a *annealedWalk) move() (accepted bool, err error) {
 	if k.kT, err = a.temperature(); err != nil {
 		return false, err
 	}
-	a.step++
-	if accepted, err = k.move(); k.walk.Step == 0 {
+	if a.step++; a.step%4 == 0 {
+		cool := k.axes
+		k.axes = a.hot
+		accepted, err = k.move()
+		k.axes = cool
+	} else if accepted, err = k.move(); k.walk.Step == 0 {
 		k.adapt(accepted, gain)
 	}
 	if k.energy < a.lowest.Energy {

@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"metrolab/metro"
+	"metrolab/metro/samplepeer"
 )
 
 func sampleRun(t testing.TB, target metro.Target, w metro.Walk) *metro.Run {
@@ -270,14 +271,14 @@ func TestRunGuardsItsDraws(t *testing.T) {
 	wantPanicWith(t, "make one with Sample", func() { new(metro.Run).Mean(0) })
 }
 
-// BenchmarkSample reports the time for one step.
+func peerEnergy(x, y float64) float64 { return (x*x-1)*(x*x-1) + 0.5*y*y + math.Cos(3*x*y) }
+
+// BenchmarkSample reports the time for one step, and its ratio to Numba's.
 func BenchmarkSample(b *testing.B) {
-	const steps = 1_000_000
-	target := metro.Boltzmann(func(x, y float64) float64 { return (x*x-1)*(x*x-1) + y*y/2 + math.Cos(3*x*y) }, 1)
-	for b.Loop() {
-		sampleRun(b, target, metro.Walk{Steps: steps, Chains: 1, Step: 0.8})
-	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/steps, "ns/step")
+	const steps = 10_000_000
+	samplepeer.NumbaWalk.Compare(b, steps, func() {
+		sampleRun(b, metro.Boltzmann(peerEnergy, 1), metro.Walk{Steps: steps, Chains: 1, Step: 0.8})
+	})
 }
 
 func ExampleSample() {

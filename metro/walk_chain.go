@@ -25,8 +25,8 @@ func WalkChain(ctx context.Context, c *Chain, w Walk) (*Run, error) {
 }
 
 // WalkContinuous is [WalkChain] in continuous time, where the law after time t is exp(-t(I-M)).
-// Each step of the walk lets a time dt pass. The work goes by the jumps, so a long wait in a deep
-// well costs nothing.
+// Each step of the walk lets a time dt pass. The work goes by the jumps, so a long wait in one
+// state costs nothing.
 func WalkContinuous(ctx context.Context, c *Chain, dt float64, w Walk) (*Run, error) {
 	if !(dt > 0) || math.IsInf(dt, 1) {
 		return nil, fmt.Errorf("metro: WalkContinuous got dt = %v: give a finite positive time between draws", dt)

@@ -11,7 +11,8 @@ import (
 )
 
 // Against draws the target's density over a histogram; over the panels of a run in two or three
-// dimensions, its marginal densities. It calls the target's function before it returns.
+// dimensions, its marginal densities; and over [Hist2D], its contours.
+// It calls the target's function before it returns.
 //
 // The density is normalised by the midpoint rule over the target's box, out to 200 times the width
 // of the histogram. The axis is widened to show the mass found there, so a well that the run missed
@@ -27,6 +28,9 @@ func (f *Figure) Against(t metro.Target) *Figure {
 		return f.failf("Against cannot integrate a target of %d dimensions, only up to %d; draw a known marginal with Panel(i).Curve",
 			t.Dim(), len(resolutions))
 	}
+	if f.hist != nil && f.hist.plane != nil {
+		return f.againstPlane(t)
+	}
 	// The panels of one run follow each other, starting at coordinate 0.
 	var panels []*Figure
 	f.each(func(p *Figure) { panels = append(panels, p) })
@@ -34,8 +38,8 @@ func (f *Figure) Against(t metro.Target) *Figure {
 		shown := make([]extent, len(group))
 		for i, p := range group {
 			switch {
-			case p.hist == nil:
-				return f.failf("Against needs a histogram; make one with fig.Hist, or draw a function with Curve")
+			case p.hist == nil || p.hist.plane != nil:
+				return f.failf("Against needs a histogram; call it on fig.Hist or fig.Hist2D, or draw a function with Curve")
 			case p.hist.dim != t.Dim():
 				return f.failf("Against got a %d-D target for %d-D draws; give the target that was sampled", t.Dim(), p.hist.dim)
 			case p.hist.coordinate != i || len(group) != t.Dim():
@@ -43,7 +47,7 @@ func (f *Figure) Against(t metro.Target) *Figure {
 			}
 			shown[i] = p.hist.shown
 		}
-		marginals, err := integrate(t, shown)
+		marginals, _, err := integrate(t, shown)
 		if err != nil {
 			return f.failf("Against: %w", err)
 		}
@@ -98,8 +102,9 @@ func newMarginal(shown extent, lo, hi float64, dim int) marginal {
 	return marginal{edges, make([]float64, len(edges)-1)}
 }
 
-// integrate returns the marginals of the target. shown is the range of the draws along each axis.
-func integrate(t metro.Target, shown []extent) ([]marginal, error) {
+// integrate returns the marginals of the target, and the mass of each of the cells that they span,
+// the first axis varying fastest. shown is the range of the draws along each axis.
+func integrate(t metro.Target, shown []extent) ([]marginal, []float64, error) {
 	dim := t.Dim()
 	lo, hi := t.Box()
 	if lo == nil {
@@ -109,9 +114,9 @@ func integrate(t metro.Target, shown []extent) ([]marginal, error) {
 	for a := range marginals {
 		switch {
 		case shown[a].hi <= lo[a] || shown[a].lo >= hi[a]:
-			return nil, fmt.Errorf("the draws, %v, are outside the %v; give the target that was sampled", shown[a], t)
+			return nil, nil, fmt.Errorf("the draws, %v, are outside the %v; give the target that was sampled", shown[a], t)
 		case !finite(2 * integrationReach * (shown[a].hi - shown[a].lo)):
-			return nil, fmt.Errorf("the draws, %v, are too far apart to integrate over; rescale them", shown[a])
+			return nil, nil, fmt.Errorf("the draws, %v, are too far apart to integrate over; rescale them", shown[a])
 		}
 		marginals[a] = newMarginal(shown[a], lo[a], hi[a], dim)
 		cells *= len(marginals[a].mass)
@@ -130,7 +135,7 @@ func integrate(t metro.Target, shown []extent) ([]marginal, error) {
 		l, err := t.LogAt(x)
 		switch {
 		case err != nil && underBars:
-			return nil, err
+			return nil, nil, err
 		case err != nil: // a formula may overflow far from where it was meant to be used
 			l = math.Inf(-1)
 		}
@@ -138,10 +143,12 @@ func integrate(t metro.Target, shown []extent) ([]marginal, error) {
 	}
 	logTotal := floats.LogSumExp(logMass)
 	if !finite(logTotal) {
-		return nil, fmt.Errorf("the density of the %v is zero around the draws; give the target that was sampled", t)
+		return nil, nil, fmt.Errorf("the density of the %v is zero around the draws; give the target that was sampled", t)
 	}
+	masses := logMass
 	for cell, l := range logMass {
 		mass := math.Exp(l - logTotal)
+		masses[cell] = mass
 		for a, rest := 0, cell; a < dim; a++ {
 			m := marginals[a].mass
 			m[rest%len(m)] += mass
@@ -150,10 +157,10 @@ func integrate(t metro.Target, shown []extent) ([]marginal, error) {
 	}
 	for a := range marginals {
 		if marginals[a].escapes(lo[a], hi[a]) {
-			return nil, fmt.Errorf("the %v does not decay along %s, so it cannot be normalised; give it a box near the draws with On", t, axisNames[a])
+			return nil, nil, fmt.Errorf("the %v does not decay along %s, so it cannot be normalised; give it a box near the draws with On", t, axisNames[a])
 		}
 	}
-	return marginals, nil
+	return marginals, masses, nil
 }
 
 // escapes reports whether much of the mass lies in the far half of the cells' reach, on a side where

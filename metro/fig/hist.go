@@ -33,11 +33,7 @@ func Hist[D Data](data D) *Figure {
 	}
 	var panels []*Figure
 	for i := range min(run.Dim(), maxCoordinates) {
-		values := make([]float64, 0, run.Chains()*run.Steps())
-		for chain := range run.Chains() {
-			values = append(values, run.Draws(chain, i)...)
-		}
-		panels = append(panels, newHist(values, run.Name(i), i, run.Dim()))
+		panels = append(panels, newHist(pooled(run, i), run.Name(i), i, run.Dim()))
 	}
 	if len(panels) == 1 {
 		return panels[0]
@@ -49,6 +45,15 @@ func Hist[D Data](data D) *Figure {
 	return f
 }
 
+// pooled returns the draws of coordinate i in all the chains.
+func pooled(run *metro.Run, i int) []float64 {
+	values := make([]float64, 0, run.Chains()*run.Steps())
+	for chain := range run.Chains() {
+		values = append(values, run.Draws(chain, i)...)
+	}
+	return values
+}
+
 // A histogram keeps what is needed to bin its values again, and to compare them with a target.
 type histogram struct {
 	values          []float64 // finite
@@ -56,6 +61,7 @@ type histogram struct {
 	coordinate, dim int
 	shown           extent
 	bars            *series
+	plane           *planeHistogram // in place of all the rest, for Hist2D
 }
 
 // newHist takes over values, which are one coordinate of points in dim dimensions.
@@ -66,7 +72,7 @@ func newHist(values []float64, name string, coordinate, dim int) *Figure {
 		return f.failf("Hist got %s and no finite one; give at least one", count(given, "value"))
 	}
 	h.bars = &series{mark: barMark}
-	outside := h.bin(h.chooseBins())
+	outside := h.bin(h.chooseBins(80))
 	if outside > 0 {
 		name += fmt.Sprintf(" (%s%% in the tails, not shown)", number(roundTo(100*float64(outside)/float64(len(h.values)), 2)))
 	}
@@ -81,8 +87,8 @@ func roundTo(v float64, digits int) float64 {
 }
 
 // chooseBins sets the range and returns the number of bins, by Freedman and Diaconis's rule.
-func (h *histogram) chooseBins() int {
-	const sampled, fewest, most = 20_000, 5, 80
+func (h *histogram) chooseBins(most float64) int {
+	const sampled, fewest = 20_000, 5
 	var sample []float64
 	for i := 0; i < len(h.values); i += len(h.values)/sampled | 1 {
 		sample = append(sample, h.values[i])
@@ -95,12 +101,12 @@ func (h *histogram) chooseBins() int {
 		h.shown.lo, h.shown.hi = max(h.shown.lo, quantile(0.02)-bulk/2), min(h.shown.hi, quantile(0.98)+bulk/2)
 	}
 	width := h.shown.hi - h.shown.lo
-	if width < 1e9 && max(-h.shown.lo, h.shown.hi) < 1e12 && !slices.ContainsFunc(h.values, func(v float64) bool { return v != math.Trunc(v) }) {
-		// Every bar must hold equally many whole numbers, or the bars would show a false ripple.
-		h.shown.lo, h.shown.hi = math.Ceil(h.shown.lo)-0.5, math.Floor(h.shown.hi)+0.5
-		each := math.Ceil((h.shown.hi - h.shown.lo) / min(most, max(20, 2*math.Sqrt(float64(len(h.values))))))
-		bins := math.Ceil((h.shown.hi - h.shown.lo) / each)
-		h.shown.hi = h.shown.lo + bins*each
+	if spacing := h.spacing(sample); spacing > 0 {
+		// Every bar must hold equally many levels, or the bars would show a false ripple.
+		first, last := math.Ceil((h.shown.lo-sample[0])/spacing-1e-6), math.Floor((h.shown.hi-sample[0])/spacing+1e-6)
+		each := math.Ceil((last - first + 1) / min(most, max(20, 2*math.Sqrt(float64(len(h.values))))))
+		bins := math.Ceil((last - first + 1) / each)
+		h.shown.lo, h.shown.hi = sample[0]+(first-0.5)*spacing, sample[0]+(first-0.5+bins*each)*spacing
 		return int(bins)
 	}
 	if width <= 1e-13*max(-h.shown.lo, h.shown.hi) {
@@ -117,10 +123,34 @@ func (h *histogram) chooseBins() int {
 	root := math.Cbrt(float64(moves))
 	bins := width / (2 * (quantile(0.75) - quantile(0.25)) / root)
 	if math.IsNaN(bins) { // both ranges overflow
-		return most
+		return int(most)
 	}
 	// The rule gives too few bins for two peaks, whose quartiles lie far apart; Rice's sets a floor.
 	return int(min(max(bins, 2*root, fewest), most))
+}
+
+// spacing returns the distance between the levels of values that lie on evenly spaced ones, as whole
+// numbers, the cells of a grid and a lattice's magnetisation do, and otherwise 0. sample is sorted.
+func (h *histogram) spacing(sample []float64) float64 {
+	onLevels := func(origin, spacing, slack float64) bool {
+		return !slices.ContainsFunc(h.values, func(v float64) bool {
+			level := (v - origin) / spacing
+			return !(math.Abs(level-math.Round(level)) <= slack)
+		})
+	}
+	width, gap, levels := sample[len(sample)-1]-sample[0], math.Inf(1), 1
+	for i, v := range sample[1:] {
+		if v-sample[i] > 1e-9*width {
+			gap, levels = min(gap, v-sample[i]), levels+1
+		}
+	}
+	if gap = width / math.Round(width/gap); levels > 2 && 2*levels < len(sample) && width < 1e5*gap && onLevels(sample[0], gap, 1e-6) {
+		return gap
+	}
+	if h.shown.hi-h.shown.lo < 1e9 && max(-h.shown.lo, h.shown.hi) < 1e12 && onLevels(0, 1, 0) {
+		return 1
+	}
+	return 0
 }
 
 // bin fills n bars, and returns the number of values that lie outside them.
@@ -148,7 +178,7 @@ func (h *histogram) bin(n int) (outside int) {
 	return outside
 }
 
-// Bins sets the number of bars of a histogram.
+// Bins sets the number of bars of a histogram, or of cells along each axis of [Hist2D].
 func (f *Figure) Bins(n int) *Figure {
 	return f.each(func(f *Figure) {
 		switch {
@@ -156,6 +186,12 @@ func (f *Figure) Bins(n int) *Figure {
 			f.failf("cannot make %d bins; give from 1 to %d", n, maxBins)
 		case f.hist == nil:
 			f.failf("Bins(%d) needs a histogram; make one with fig.Hist", n)
+		case f.hist.plane != nil && n > maxPlaneBins:
+			f.failf("cannot make %d bins along each axis; give from 1 to %d", n, maxPlaneBins)
+		case f.hist.plane != nil:
+			f.hist.plane.bin(n, n)
+			*f.bar = *f.hist.plane.colors()
+			f.about[0] = f.hist.plane.String()
 		default:
 			f.hist.bin(n)
 			f.y.data, f.plot.Y.Min, f.plot.Y.Max = emptyExtent(), math.Inf(1), math.Inf(-1)

@@ -1,0 +1,78 @@
+package fig
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/ising"
+)
+
+// Spins draws a lattice with row 0 at the top: light where a spin is up, and dark where it is down.
+func Spins(s *ising.Spins) *Figure {
+	if s == nil {
+		return New().failf("Spins got nil; take the Spins[0] of a result of Ising")
+	}
+	f := HeatMap(s)
+	if f.err != nil {
+		return f
+	}
+	f.ColorLim(-1.2, 1.3)
+	f.bar, f.width = nil, f.width-60
+	if rows, _ := s.Dims(); rows == 1 {
+		f.equal = false
+		f.plot.HideY()
+		f.XLabel("spin").YLabel("").Resize(640, 120)
+	}
+	return f.Title("m = " + number(s.Magnetisation()) + ", up is light")
+}
+
+// IsingScan draws the energy, the magnetisation and the heat capacity against the temperature, with
+// bars of one standard error, over the exact curves. Where the square lattice has no exact
+// magnetisation, that of the infinite lattice is drawn dashed.
+func IsingScan(s *ising.Scan) *Figure {
+	if s == nil || len(s.Results) == 0 {
+		return New().failf("IsingScan got a nil or empty scan; make one with IsingScan")
+	}
+	model, span := s.Results[0].Model, emptyExtent()
+	var temperatures []float64
+	for _, r := range s.Results {
+		temperatures = append(temperatures, r.Model.T)
+		span.add(r.Model.T)
+	}
+	const points = 241
+	along := floats.Span(make([]float64, points), span.lo, span.hi)
+	var exact [3][]float64
+	var infinite []float64
+	for _, T := range along {
+		e, err := ising.IsingExact(context.Background(), model.At(T))
+		for i, q := range (&ising.Result{Model: model, Exact: e}).Quantities() {
+			if err != nil {
+				q.Exact = math.NaN()
+			}
+			exact[i] = append(exact[i], q.Exact)
+		}
+		infinite = append(infinite, model.At(T).Spontaneous())
+	}
+
+	var panels []*Figure
+	table := s.Summary()
+	for i, q := range s.Results[0].Quantities() {
+		means, bars := &series{mark: pointMark, x: temperatures}, &series{about: "error bars"}
+		for _, r := range s.Results {
+			e, T := r.Quantities()[i].Estimate, r.Model.T
+			means.y = append(means.y, e.Mean)
+			bars.x, bars.y = append(bars.x, T, T, T), append(bars.y, e.Mean-e.Error, e.Mean+e.Error, math.NaN())
+		}
+		f := New().XLabel(table.Header[0]).YLabel(q.Name)
+		switch {
+		case !extentOf(exact[i]).empty():
+			f.Line(along, exact[i]).Color(seriesColors[1]).Title("line: exact")
+		case i == 1 && model.Dim == 2 && model.H == 0:
+			f.Line(along, infinite).Color(seriesColors[1]).Dashed().Title("dashed: infinite lattice")
+		}
+		panels = append(panels, f.add(bars).Color(seriesColors[0]).add(means).Color(seriesColors[0]).Resize(320, 300))
+	}
+	return Panels(panels...).Title(table.Title)
+}

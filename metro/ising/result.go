@@ -1,0 +1,158 @@
+package ising
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"metrolab/metro"
+)
+
+// A Result is the outcome of simulating a model. Its estimates are per spin, and their errors allow
+// for autocorrelation.
+type Result struct {
+	Model Model
+	// Plan is the plan with its defaults filled in, and Burn the true number of sweeps.
+	Plan Plan
+
+	Energy metro.Estimate
+	// Magnetisation is the mean spin, m. In zero field its exact mean is 0 at every temperature, so
+	// order shows in AbsMagnetisation, the mean of |m|.
+	Magnetisation, AbsMagnetisation metro.Estimate
+	// HeatCapacity is Var(E)/(kT²). It is NaN at T = 0.
+	HeatCapacity metro.Estimate
+	// Acceptance is the fraction of the flips offered that were taken.
+	Acceptance float64
+	// Exact holds the exact answers, and NaN for those that are not known.
+	Exact Exact
+	// Warnings says why the estimates cannot be trusted, if they cannot.
+	Warnings []string
+
+	// Run holds the energy and m after each measured sweep, for figures and export.
+	Run *metro.Run
+	// Spins holds the last state of each chain.
+	Spins []*Spins
+}
+
+func newResult(ctx context.Context, m Model, p Plan, histories []history) (*Result, error) {
+	r := &Result{Model: m, Plan: p}
+	var energy, magnetisation [][]float64
+	var offered, flipped float64
+	for _, h := range histories {
+		energy, magnetisation = append(energy, h.energy), append(magnetisation, h.magnetisation)
+		offered, flipped = offered+h.offered, flipped+h.flipped
+		r.Spins = append(r.Spins, h.last)
+	}
+	r.Acceptance = flipped / offered
+
+	var err error
+	if r.Run, err = metro.Collect(ctx, []string{"energy", "m"}, energy, magnetisation); err != nil {
+		return nil, err
+	}
+	// In zero field an ordered lattice keeps its sign for ages, which harms no estimate but that of m.
+	size := apply(magnetisation, math.Abs)
+	checked := r.Run
+	if m.H == 0 {
+		if checked, err = metro.Collect(ctx, []string{"energy", "|m|"}, energy, size); err != nil {
+			return nil, err
+		}
+	}
+	remedies := strings.NewReplacer("Steps", "Sweeps", "more steps", "more sweeps", "different wells", "different phases")
+	for _, warning := range checked.Warnings() {
+		r.Warnings = append(r.Warnings, remedies.Replace(warning))
+	}
+
+	e := checked.Diagnostics(0)
+	r.Energy = metro.Estimate{Mean: e.Mean, Error: e.MCSE}
+	r.Magnetisation, r.AbsMagnetisation = metro.EstimateMean(magnetisation...), metro.EstimateMean(size...)
+	// The error of the mean energy enters a variance only at second order.
+	scale := math.Sqrt(m.Units.Boltzmann*float64(m.Len())) / m.KT()
+	r.HeatCapacity = metro.EstimateMean(apply(energy, func(v float64) float64 { z := (v - e.Mean) * scale; return z * z })...)
+	if m.T == 0 {
+		r.HeatCapacity = metro.Estimate{Mean: math.NaN(), Error: math.NaN()}
+	}
+
+	r.Exact = unknown(m)
+	if exact, err := IsingExact(ctx, m); err == nil {
+		r.Exact = exact
+	} else if errors.Is(err, ctx.Err()) {
+		return nil, err
+	}
+	return r, nil
+}
+
+func apply(chains [][]float64, f func(float64) float64) [][]float64 {
+	out := make([][]float64, len(chains))
+	for k, c := range chains {
+		out[k] = make([]float64, len(c))
+		for i, v := range c {
+			out[k][i] = f(v)
+		}
+	}
+	return out
+}
+
+// A Quantity is something that is measured, with the exact answer beside it, or NaN.
+type Quantity struct {
+	// Name includes the unit, if there is one.
+	Name     string
+	Estimate metro.Estimate
+	Exact    float64
+}
+
+// Quantities returns the energy, the magnetisation and the heat capacity. In zero field the
+// magnetisation is |m|.
+func (r *Result) Quantities() []Quantity {
+	names := r.Model.Units.names()
+	magnetisation := Quantity{names.magnetisation, r.Magnetisation, r.Exact.Magnetisation}
+	if r.Model.H == 0 {
+		magnetisation = Quantity{names.size, r.AbsMagnetisation, r.Exact.AbsMagnetisation}
+	}
+	return []Quantity{{names.energy, r.Energy, r.Exact.Energy}, magnetisation, {names.heat, r.HeatCapacity, r.Exact.HeatCapacity}}
+}
+
+type names struct{ energy, magnetisation, size, heat, temperature string }
+
+func (u Units) names() names {
+	n := names{"energy", "magnetisation", "|magnetisation|", "heat capacity", "T"}
+	if u.Energy != "" && u.Temperature != "" {
+		n.energy += " (" + u.Energy + ")"
+		n.heat += " (" + u.Energy + "/" + u.Temperature + ")"
+		n.temperature += " (" + u.Temperature + ")"
+	}
+	return n
+}
+
+// Summary returns a table of the estimates beside the exact answers.
+func (r *Result) Summary() metro.Table {
+	t := metro.Table{
+		Title:  r.Model.String(),
+		Header: []string{"per spin", "estimate", "exact", "errors apart"},
+		Notes:  append(slices.Clone(r.Warnings), fmt.Sprintf("%v; %.3g%% of the flips were accepted.", r.Plan.describe(), 100*r.Acceptance)),
+	}
+	for _, q := range r.Quantities() {
+		t.Rows = append(t.Rows, []string{q.Name, q.Estimate.String(), cell("%.6g", q.Exact), cell("%+.1f", (q.Estimate.Mean-q.Exact)/q.Estimate.Error)})
+	}
+	return t
+}
+
+// String returns the result's [Result.Summary] as text.
+func (r *Result) String() string { return r.Summary().String() }
+
+func (p Plan) describe() string {
+	chains := fmt.Sprintf("%d chains", p.Chains)
+	if p.Chains == 1 {
+		chains = "1 chain"
+	}
+	return fmt.Sprintf("%s of %d sweeps after %d of burn-in", chains, p.Sweeps, p.Burn)
+}
+
+func cell(format string, v float64) string {
+	if math.IsNaN(v) {
+		return "n/a"
+	}
+	return fmt.Sprintf(format, v)
+}

@@ -1,0 +1,189 @@
+package ising
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"metrolab/metro"
+	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/crew"
+	"metrolab/metro/internal/stream"
+)
+
+// A Start says how the spins of each chain begin.
+type Start int
+
+// The starts.
+const (
+	// Auto is Cold where the model is ordered, since random spins freeze there into stripes that
+	// can outlast the run. Elsewhere the chains are Cold and Hot by turns.
+	Auto Start = iota
+	// Cold is a ground state: aligned, or a chequerboard for an antiferromagnet. Where there are
+	// two, the chains take them by turns.
+	Cold
+	// Hot is random spins.
+	Hot
+)
+
+// A Plan says how long to simulate. The zero value is a sound first try.
+type Plan struct {
+	// Sweeps is the number of sweeps of the lattice in each chain, after Burn. Zero means 10,000.
+	Sweeps int
+	// Burn is the number of sweeps that each chain first discards. Zero means a tenth of Sweeps,
+	// and [NoBurn] means none.
+	Burn int
+	// Chains is the number of independent chains. Zero means 4.
+	Chains int
+	// Thin measures after one sweep in every Thin. Zero measures after each.
+	Thin int
+	// Seed fixes the results, whatever the number of threads.
+	Seed uint64
+	// Start is how the spins begin, unless From gives them.
+	Start Start
+	From  *Spins
+}
+
+// NoBurn is the Plan.Burn that keeps every sweep, to watch the lattice relax.
+const NoBurn = -1
+
+// Ising simulates the model by the Metropolis algorithm, with its chains on all cores.
+//
+// A sweep passes over the lattice in a fixed order and offers a flip to each spin with probability
+// 7/8, which keeps the chain ergodic. The flip is accepted with probability min(1, exp(-ΔE/kT)), and
+// at T = 0 exactly when ΔE <= 0. Up to 64 spins are decided at once, each by its own random number.
+func Ising(ctx context.Context, m Model, p Plan) (*Result, error) {
+	p, err := p.complete(m, 1)
+	if err != nil {
+		return nil, err
+	}
+	results, err := simulate(ctx, []Model{m}, p)
+	if err != nil {
+		return nil, err
+	}
+	return results[0], nil
+}
+
+// complete checks a plan for so many temperatures of a model, and fills in its defaults.
+func (p Plan) complete(m Model, temperatures int) (Plan, error) {
+	p.Sweeps, p.Chains, p.Thin = cmp.Or(p.Sweeps, 10_000), cmp.Or(p.Chains, 4), cmp.Or(p.Thin, 1)
+	switch {
+	case m.Err() != nil:
+		return p, m.Err()
+	case p.Sweeps < 0:
+		return p, fmt.Errorf("ising: Plan.Sweeps is %d: give a positive number, or 0 for 10,000", p.Sweeps)
+	case p.Burn < NoBurn:
+		return p, fmt.Errorf("ising: Plan.Burn is %d: give a positive number, 0 for a tenth of Sweeps, or ising.NoBurn", p.Burn)
+	case p.Chains < 0:
+		return p, fmt.Errorf("ising: Plan.Chains is %d: give a positive number, or 0 for 4", p.Chains)
+	case p.Thin < 0 || p.Thin > p.Sweeps:
+		return p, fmt.Errorf("ising: Plan.Thin is %d: give from 1 to Sweeps, which is %d", p.Thin, p.Sweeps)
+	case p.Start < Auto || p.Start > Hot:
+		return p, fmt.Errorf("ising: Plan.Start is %d: give ising.Auto, ising.Cold or ising.Hot", p.Start)
+	case p.From != nil && p.Start != Auto:
+		return p, fmt.Errorf("ising: the Plan has both Start %d and From: give one or the other", p.Start)
+	case p.From != nil && (p.From.rows != m.rows() || p.From.columns != m.Side):
+		return p, fmt.Errorf("ising: Plan.From has %d x %d spins and the model has %d x %d: take them from a result of the same size",
+			p.From.rows, p.From.columns, m.rows(), m.Side)
+	}
+	p.Burn = max(cmp.Or(p.Burn, p.Sweeps/10), 0)
+
+	const kept, workspace, overhead = 5, 12, 64 // numbers for each measurement, and for each chain
+	measurements := float64(p.Sweeps / p.Thin)
+	need := 8 * float64(p.Chains) * (float64(temperatures)*(kept*measurements+float64(m.Len())/32+overhead) + workspace*measurements)
+	if budget.Check("simulating", 2*need) != nil {
+		return p, fmt.Errorf("ising: %d chains of %d sweeps of %d spins need %.5g GB, more than half of the memory: lower Sweeps or Chains, or raise Thin",
+			p.Chains, p.Sweeps, m.Len(), need/1e9)
+	}
+	return p, nil
+}
+
+// A history is what one chain produced after its burn-in.
+type history struct {
+	energy, magnetisation []float64 // per spin
+	offered, flipped      float64
+	last                  *Spins
+}
+
+// simulate runs the chains of several models of one size. No two chains share a stream.
+func simulate(ctx context.Context, models []Model, p Plan) ([]*Result, error) {
+	histories := make([]history, len(models)*p.Chains)
+	worker := func(i int, meter *crew.Meter) error {
+		m, rng := models[i/p.Chains], stream.New(p.Seed, stream.Chain, i)
+		return histories[i].run(m, p, p.begin(m, i%p.Chains, rng), rng, meter)
+	}
+	err := crew.Job{
+		Stage: "sweeping", Chains: len(histories), Work: (float64(p.Burn) + float64(p.Sweeps)) * float64(sweepWork(models[0])),
+		Hire: func() (crew.Worker, bool) { return worker, true },
+	}.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]*Result, len(models))
+	for i, m := range models {
+		if err := metro.ReportProgress(ctx, "estimating errors", float64(i)/float64(len(models))); err != nil {
+			return nil, err
+		}
+		if results[i], err = newResult(ctx, m, p, histories[i*p.Chains:][:p.Chains]); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// sweepWork is what a sweep counts on the meter, which then looks up every few dozen microseconds.
+func sweepWork(m Model) int { return 1 + m.Len()/1024 }
+
+func (h *history) run(m Model, p Plan, s *Spins, rng *stream.Stream, meter *crew.Meter) error {
+	r, n := newRule(m), float64(m.Len())
+	h.energy, h.magnetisation = make([]float64, 0, p.Sweeps/p.Thin), make([]float64, 0, p.Sweeps/p.Thin)
+	for sweep := -p.Burn; sweep < p.Sweeps; sweep++ {
+		if err := meter.Add(sweepWork(m)); err != nil {
+			return err
+		}
+		offered, flipped := r.sweep(s, rng)
+		if sweep < 0 {
+			continue
+		}
+		h.offered, h.flipped = h.offered+float64(offered), h.flipped+float64(flipped)
+		if (sweep+1)%p.Thin == 0 {
+			broken, up := s.count()
+			h.energy, h.magnetisation = append(h.energy, m.energy(broken, up)/n), append(h.magnetisation, (2*float64(up)-n)/n)
+		}
+	}
+	h.last = s
+	return nil
+}
+
+// begin returns the first spins of a chain.
+func (p Plan) begin(m Model, chain int, rng *stream.Stream) *Spins {
+	s := newSpins(m.rows(), m.Side)
+	if p.From != nil {
+		copy(s.words, p.From.words)
+		return s
+	}
+	// A ring never orders, but below kT = |J| its domains are long and slow to merge.
+	ordered := m.T <= m.Critical() || m.KT() < math.Abs(m.J)
+	hot := p.Start == Hot || p.Start == Auto && !ordered && chain%2 == 1
+	chequered := float64(2*m.Dim)*m.J < -math.Abs(m.H)
+	var pattern uint64 // of the first word; neighbouring lanes are width columns apart
+	if m.H > 0 && !chequered || (m.H == 0 || chequered) && chain%2 == 0 {
+		pattern = math.MaxUint64
+	}
+	if chequered && s.width%2 == 1 {
+		pattern ^= 0xaaaaaaaaaaaaaaaa
+	}
+	for i := range s.rows {
+		for w := range s.width {
+			word := pattern
+			if hot {
+				word = rng.Uint64()
+			} else if chequered && (i+w)%2 == 1 {
+				word = ^pattern
+			}
+			s.row(i)[w] = word & s.lanes(w)
+		}
+	}
+	return s
+}
