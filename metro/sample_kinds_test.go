@@ -60,7 +60,7 @@ func TestTemperingWeighsWellsThatAWalkCannotLeave(t *testing.T) {
 	target := metro.Density(func(x float64) float64 { return 0.3*left.Prob(x) + 0.7*right.Prob(x) })
 	run := succeed(metro.Temper(t.Context(), target, metro.Ladder{Hottest: 60}, metro.Walk{Steps: 120_000, Thin: 4, Start: []float64{-3}}))(t)
 	checkLaw(t, run, 0, func(x float64) float64 { return 0.3*left.CDF(x) + 0.7*right.CDF(x) })
-	if plain := sampleRun(t, target, metro.Walk{Steps: 120_000, Start: []float64{-3}}); len(run.Warnings()) > 0 || plain.Mean(0) > -2.9 {
+	if plain := sampleRun(t, target, metro.Walk{Steps: 120_000, Step: 0.7, Start: []float64{-3}}); len(run.Warnings()) > 0 || plain.Mean(0) > -2.9 {
 		t.Errorf("tempering warns %q, or the plain walk left its well: mean %v", run.Warnings(), plain.Mean(0))
 	}
 }
