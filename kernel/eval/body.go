@@ -5,10 +5,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"reflect"
 	"slices"
 	"strings"
 
 	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/machine"
 )
 
 // The hidden functions of a cell's body.
@@ -25,6 +27,15 @@ func hookParts() []*part {
 	}
 	empty := func() ast.Expr { return &ast.InterfaceType{Methods: new(ast.FieldList)} } // A cell may redefine any.
 	return []*part{hook(showHook, empty()), hook(commitHook, empty())}
+}
+
+// hook makes the function behind a hidden name.
+func (s *Session) hook(f func(args []any)) *machine.Func {
+	code := &machine.Code{Body: func(_ *machine.Frame, args []reflect.Value) []reflect.Value {
+		f(args[0].Interface().([]any))
+		return nil
+	}}
+	return s.machine.NewFunc(func() (*machine.Code, error) { return code, nil })
 }
 
 func callOf(function string, at ast.Node, args ...ast.Expr) ast.Stmt {

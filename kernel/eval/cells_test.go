@@ -32,8 +32,7 @@ func TestCells(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range cases {
-		t.Run(c.Name, func(t *testing.T) {
-			n := newNotebook(t)
+		onBothPaths(t, c.Name, func(t *testing.T, n *notebook) {
 			for i, code := range c.Cells {
 				ctx := t.Context()
 				if slices.Contains(c.Interrupted, i) {

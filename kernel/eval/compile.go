@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"maps"
-	"reflect"
 	"slices"
 
 	"metrolab/kernel/eval/machine"
@@ -50,10 +49,10 @@ func (s *Session) compile(c *cell, show func(any)) (*executable, error) {
 		e.units = append(e.units, declared)
 	}
 
-	u.hooks = map[string]machine.Callable{showHook: b.showing(show), commitHook: func(_ *machine.Thread, args []reflect.Value) []reflect.Value {
-		s.define(variables[args[0].Interface().([]any)[0].(int)])
-		return nil
-	}}
+	u.hooks = map[string]*machine.Func{
+		showHook:   s.hook(b.showing(show)),
+		commitHook: s.hook(func(args []any) { s.define(variables[args[0].(int)]) }),
+	}
 	call, err := u.lower(u.declared(b.function.node.(*ast.FuncDecl)), c.statementsOrigin(b.statements, b.function.imports, e.pending))
 	e.units, e.calls = append(e.units, u), []machine.Callable{call}
 	return e, err
@@ -174,7 +173,7 @@ func (s *Session) compileProgram(c *cell, own []*decl, e *executable) error {
 	initialise, err := u.lower(u.ssa.Func("init"), c.statementsOrigin(statements, imports, e.pending))
 	e.units, e.calls = []*unit{u}, []machine.Callable{initialise}
 	if d := e.pending.lookup("main"); d != nil && d.cell == c && d.kind == funcKind {
-		e.calls = append(e.calls, u.Function(u.ssa.Func("main")))
+		e.calls = append(e.calls, u.Function(u.ssa.Func("main")).Call)
 	}
 	return err
 }

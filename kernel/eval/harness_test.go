@@ -48,6 +48,17 @@ func newNotebook(t testing.TB) *notebook {
 	return n
 }
 
+// onBothPaths runs a test in a notebook with the fast path, and in one without.
+func onBothPaths(t *testing.T, name string, test func(*testing.T, *notebook)) {
+	for _, path := range []string{"fast", "yaegi"} {
+		t.Run(name+"/"+path, func(t *testing.T) {
+			n := newNotebook(t)
+			n.NoFastPath = path == "yaegi"
+			test(t, n)
+		})
+	}
+}
+
 func (n *notebook) Stdout() io.Writer { return n.stdout }
 func (n *notebook) Stderr() io.Writer { return n.stderr }
 

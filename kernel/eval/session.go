@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -19,6 +20,9 @@ type Console = bridge.Console
 
 // A Session is the state of one notebook.
 type Session struct {
+	// NoFastPath leaves every function to yaegi. Results are the same.
+	NoFastPath bool
+
 	machine  *machine.Machine
 	universe *dyn.Universe
 	bridge   *bridge.Bridge
@@ -41,7 +45,8 @@ func NewSession(catalog library.Catalog, console Console) *Session {
 	}
 	s.universe = &dyn.Universe{Machine: s.machine, Adapters: sync.OnceValue(catalog.Adapters), Format: format.Value}
 	s.bridge = bridge.New(s.universe, console)
-	s.universe.Compiled, s.universe.Export = s.bridge.Method, s.bridge.Export
+	s.universe.Export = s.bridge.Export
+	s.universe.Compiled = func(receiver reflect.Type, name string) machine.Callable { return s.bridge.Method(receiver, name).Call }
 	return s
 }
 

@@ -4,20 +4,18 @@ import (
 	"errors"
 	"go/ast"
 	"go/types"
-	"reflect"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
 	"metrolab/kernel/eval/dyn"
-	"metrolab/kernel/eval/machine"
 )
 
 // A Tuple holds the values of a last expression that has several.
 type Tuple []any
 
 // showing returns the hook that receives the values of the last expression.
-func (b *body) showing(show func(any)) machine.Callable {
+func (b *body) showing(show func(any)) func(values []any) {
 	var results []types.Type
 	if b.shown != nil {
 		results = []types.Type{b.info.TypeOf(b.shown)}
@@ -31,13 +29,12 @@ func (b *body) showing(show func(any)) machine.Callable {
 	call, isCall := ast.Unparen(b.shown).(*ast.CallExpr)
 	endsInError := len(results) > 0 && types.Identical(results[len(results)-1], types.Universe.Lookup("error").Type())
 	silent := isCall && b.counts(call)
-	return func(t *machine.Thread, args []reflect.Value) []reflect.Value {
-		values := args[0].Interface().([]any)
+	return func(values []any) {
 		if last := len(values) - 1; endsInError && values[last] == nil {
 			values = values[:last]
 		} else if endsInError && isCall {
 			err, _ := dyn.As[error](values[last])
-			t.Fatal(errors.New(err.Error()))
+			Fail(errors.New(err.Error()))
 		}
 		switch {
 		case silent, len(values) == 0:
@@ -46,7 +43,6 @@ func (b *body) showing(show func(any)) machine.Callable {
 		default:
 			show(Tuple(values))
 		}
-		return nil
 	}
 }
 

@@ -21,6 +21,11 @@ import (
 // the operating system.
 var outOfScope = []string{"unsafe", "reflect", "runtime", "C", "os", "syscall", "flag", "testing", "io/ioutil"}
 
+const programLimit = 15 * time.Second
+
+// long programs take minutes in yaegi, and run only with the fast path.
+var long = map[string]bool{"divmod.go": true, "ken/modconst.go": true, "ken/divconst.go": true}
+
 // knownFailures gives the cause for each program that neither passes nor is refused.
 var knownFailures = map[string]string{}
 
@@ -69,9 +74,12 @@ func TestToolchainPrograms(t *testing.T) {
 			continue
 		}
 		name := filepath.ToSlash(path[len(root)+1:])
-		t.Run(name, func(t *testing.T) {
+		onBothPaths(t, name, func(t *testing.T, n *notebook) {
+			if long[name] && (n.NoFastPath || testing.Short()) {
+				t.Skip("too many operations")
+			}
 			total++
-			failure := runProgram(t, text, strings.TrimSuffix(path, ".go")+".out")
+			failure := runProgram(t, n, text, strings.TrimSuffix(path, ".go")+".out")
 			switch cause := knownFailures[name]; {
 			case failure == "" && cause != "":
 				t.Errorf("passes, but is listed as failing: %s", cause)
@@ -94,10 +102,9 @@ func TestToolchainPrograms(t *testing.T) {
 
 // runProgram describes how a program fails, or returns "". It must print what
 // its file of output holds, or nothing if there is none.
-func runProgram(t *testing.T, text, outputFile string) string {
-	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+func runProgram(t *testing.T, n *notebook, text, outputFile string) string {
+	ctx, cancel := context.WithTimeout(t.Context(), programLimit)
 	defer cancel()
-	n := newNotebook(t)
 	n.stderr = n.stdout
 	if err := n.run(ctx, text); err != nil {
 		return err.Error()

@@ -21,7 +21,7 @@ type unit struct {
 	*check
 	ssa     *ssa.Package
 	program *lower.Program
-	hooks   map[string]machine.Callable
+	hooks   map[string]*machine.Func
 
 	origin    *origin // of the function being lowered
 	functions map[*ssa.Function]*function
@@ -59,7 +59,7 @@ func (c *check) unit() *unit {
 	}
 	u := &unit{check: c, ssa: prog.CreatePackage(c.pkg, c.files, c.info, false), functions: map[*ssa.Function]*function{}}
 	u.ssa.Build()
-	u.program = &lower.Program{Package: u.ssa, Linker: u, Library: s.library, Bridge: s.bridge, Universe: s.universe}
+	u.program = &lower.Program{Package: u.ssa, Linker: u, Library: s.library, Bridge: s.bridge, Universe: s.universe, NoFastPath: s.NoFastPath}
 	return u
 }
 
@@ -71,7 +71,7 @@ func (u *unit) declared(f *ast.FuncDecl) *ssa.Function {
 // lower compiles fn, whose source is at the origin, and all that it refers to.
 func (u *unit) lower(fn *ssa.Function, from *origin) (machine.Callable, error) {
 	u.origin = from
-	next, call := len(u.builds), u.Function(fn)
+	next, call := len(u.builds), u.Function(fn).Call
 	for ; next < len(u.builds); next++ {
 		b := u.builds[next]
 		u.origin = b.origin
@@ -112,9 +112,9 @@ func (u *unit) Site(pos token.Pos) *machine.Site {
 }
 
 // Function implements lower.Linker.
-func (u *unit) Function(fn *ssa.Function) machine.Callable {
+func (u *unit) Function(fn *ssa.Function) *machine.Func {
 	if f := u.functions[fn]; f != nil {
-		return f.Call
+		return f.Func
 	}
 	if name := fn.Name(); name == showHook || name == commitHook {
 		return u.hooks[name]
@@ -133,7 +133,7 @@ func (u *unit) Function(fn *ssa.Function) machine.Callable {
 	if u.functions[fn] = f; fn.Blocks != nil {
 		u.builds = append(u.builds, &build{target: f, source: fn, origin: from})
 	}
-	return f.Call
+	return f.Func
 }
 
 // named returns the one function of the session with fn's name and type.

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"os"
 	"reflect"
 	"strings"
 	"sync"
@@ -16,7 +17,7 @@ type Bridge struct {
 	streams  streams
 
 	replacements table
-	methods      sync.Map // methodKey -> machine.Callable
+	methods      sync.Map // methodKey -> Target
 }
 
 // A table holds replacements by import path and name: "fmt.Println" for a
@@ -38,17 +39,26 @@ func New(universe *dyn.Universe, console Console) *Bridge {
 	return b
 }
 
-// Replacement returns the function to call in place of the named one, or the
-// zero Value.
-func (b *Bridge) Replacement(name string) reflect.Value { return reflect.ValueOf(b.replacements[name]) }
-
 // Refusal says why cells cannot use the named function, or returns "".
-func (b *Bridge) Refusal(name string) string { return refusals[name] }
+func Refusal(name string) string { return refusals[name] }
 
-// Func returns the callable form of a compiled function or its replacement.
-func (b *Bridge) Func(name string, f reflect.Value) machine.Callable {
+// A Target is a compiled function as cells call it.
+type Target struct {
+	// Func is the function or its replacement. It is the zero Value if there is
+	// neither.
+	Func reflect.Value
+	Call machine.Callable
+	// Plain is set if Call does no more than call Func and poll.
+	Plain bool
+}
+
+// Func returns the target for the compiled function f of the given name.
+func (b *Bridge) Func(name string, f reflect.Value) Target {
 	var inspected []int // the parameters through which a box could arrive
-	if b.replacements[name] == nil && !opaque(name) {
+	replacement := b.replacements[name]
+	if replacement != nil {
+		f = reflect.ValueOf(replacement)
+	} else if f.IsValid() && !opaque(name) {
 		for i := range f.Type().NumIn() {
 			if carriesAny(f.Type().In(i)) {
 				inspected = append(inspected, i)
@@ -56,7 +66,7 @@ func (b *Bridge) Func(name string, f reflect.Value) machine.Callable {
 		}
 	}
 	allocation := allocations[name]
-	return func(t *machine.Thread, args []reflect.Value) []reflect.Value {
+	call := func(t *machine.Thread, args []reflect.Value) []reflect.Value {
 		for _, i := range inspected {
 			refuseBoxes(name, args[i])
 		}
@@ -67,27 +77,26 @@ func (b *Bridge) Func(name string, f reflect.Value) machine.Callable {
 		t.Poll()
 		return out
 	}
+	return Target{f, call, replacement == nil && inspected == nil && allocation == nil}
 }
 
-// Method returns the callable form of a method of a compiled type.
-func (b *Bridge) Method(receiver reflect.Type, name string) machine.Callable {
+// Method returns the target for a method of a compiled type.
+func (b *Bridge) Method(receiver reflect.Type, name string) Target {
 	key := methodKey{receiver, name}
-	if call, ok := b.methods.Load(key); ok {
-		return call.(machine.Callable)
+	if target, ok := b.methods.Load(key); ok {
+		return target.(Target)
 	}
 	named := receiver
 	if named.Kind() == reflect.Pointer {
 		named = named.Elem()
 	}
-	qualified := strings.Join([]string{named.PkgPath(), named.Name(), name}, ".")
-	f := b.Replacement(qualified)
-	if !f.IsValid() {
-		method, _ := receiver.MethodByName(name)
-		f = method.Func
+	method, _ := receiver.MethodByName(name)
+	target := b.Func(strings.Join([]string{named.PkgPath(), named.Name(), name}, "."), method.Func)
+	if receiver == reflect.TypeFor[*os.File]() {
+		target.Call, target.Plain = b.streams.redirect(name, target.Call), false
 	}
-	call := b.streams.redirect(key, b.Func(qualified, f))
-	b.methods.Store(key, call)
-	return call
+	b.methods.Store(key, target)
+	return target
 }
 
 // Export wraps the native values whose methods have replacements, so that

@@ -22,6 +22,7 @@ func exit(err error) { machine.Current().Exit(err) }
 const seesKernelStack = "it would describe the kernel's stack and not the cell's"
 
 var refusals = map[string]string{
+	"reflect.MakeFunc":     "the kernel could not tell its functions from those of cells",
 	"runtime.Breakpoint":   "it would end the kernel",
 	"runtime.Caller":       seesKernelStack,
 	"runtime.Callers":      seesKernelStack,

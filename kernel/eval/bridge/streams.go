@@ -92,11 +92,8 @@ func (s *streams) of(x any) *stream {
 }
 
 // redirect sends the methods of the standard files to their streams.
-func (s *streams) redirect(key methodKey, call machine.Callable) machine.Callable {
-	if key.receiver != reflect.TypeFor[*os.File]() {
-		return call
-	}
-	method, _ := reflect.TypeFor[*stream]().MethodByName(key.name)
+func (s *streams) redirect(name string, call machine.Callable) machine.Callable {
+	method, _ := reflect.TypeFor[*stream]().MethodByName(name)
 	return func(t *machine.Thread, args []reflect.Value) []reflect.Value {
 		if standard := s.of(args[0].Interface()); standard != nil {
 			return machine.Invoke(method.Func, append([]reflect.Value{reflect.ValueOf(standard)}, args[1:]...))

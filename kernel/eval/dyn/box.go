@@ -138,7 +138,7 @@ func (t *Type) suits(adapter reflect.Type) bool {
 func Bound[F any](b Box, name string) F {
 	u := b.t.universe
 	call := func(t *machine.Thread, args []reflect.Value) []reflect.Value { return u.Call(t, Unbox(b), name, args) }
-	return u.Machine.FuncValue(reflect.TypeFor[F](), call, nil).Interface().(F)
+	return u.Machine.FuncValue(reflect.TypeFor[F](), call).Interface().(F)
 }
 
 // MethodOf returns the named method of x if it has one of type F.

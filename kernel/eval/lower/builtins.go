@@ -39,10 +39,7 @@ func (p *Program) builtin(name string, operands []ssa.Value) step {
 			}
 		}, operands...)
 	case "delete":
-		return effect(func(_ *machine.Frame, args values) {
-			m := args[0]
-			machine.WriteMap(m, func() { m.SetMapIndex(machine.Fit(args[1], m.Type().Key()), reflect.Value{}) })
-		}, operands...)
+		return p.mapDelete(operands[0], operands[1])
 	case "close":
 		return effect(func(_ *machine.Frame, args values) { args[0].Close() }, operands...)
 	case "min", "max":

@@ -26,7 +26,7 @@ func (p *Program) call(c *ssa.CallCommon) step {
 	case *ssa.Builtin:
 		return p.builtin(callee.Name(), c.Args)
 	case *ssa.Function:
-		call := p.function(callee)
+		call := p.function(callee).call
 		return newStep(func(fr *machine.Frame, args values) values { return call(fr.Thread, args) }, c.Args...)
 	}
 	return newStep(func(fr *machine.Frame, args values) values {
@@ -37,8 +37,8 @@ func (p *Program) call(c *ssa.CallCommon) step {
 }
 
 func (p *Program) makeClosure(i *ssa.MakeClosure) step {
-	host, call, m := p.hostOf(i), p.function(i.Fn.(*ssa.Function)), p.Universe.Machine
-	return pure(func(args values) reflect.Value { return m.FuncValue(host, call, slices.Clone(args)) }, i.Bindings...)
+	host, f := p.hostOf(i), p.function(i.Fn.(*ssa.Function)).cell
+	return pure(func(args values) reflect.Value { return f.NewClosure(host, slices.Clone(args)) }, i.Bindings...)
 }
 
 // postponed returns a copy of the operands of a go or defer statement. A method
@@ -63,7 +63,7 @@ func (p *Program) deferStep(i *ssa.Defer) step {
 	call, invoke := p.call(i.Common()), i.Common().IsInvoke()
 	op, n := call.op, len(call.operands)
 	callee := i.Common().StaticCallee()
-	direct := callee == nil || callee.Blocks != nil || callee.Object().Pkg().Path() == CellPath
+	direct := callee == nil || hasSource(callee)
 	if i.DeferStack != nil { // In the body of a range over a function, defer belongs to the function around it.
 		call.operands = append(slices.Clip(call.operands), i.DeferStack)
 	}

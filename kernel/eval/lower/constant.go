@@ -2,7 +2,6 @@ package lower
 
 import (
 	"go/constant"
-	"go/types"
 	"reflect"
 
 	"golang.org/x/tools/go/ssa"
@@ -21,7 +20,14 @@ func (p *Program) constant(v ssa.Value) (reflect.Value, bool) {
 		}
 		return p.compiled(p.Library.Value(v.Object()), p.host(v.Type()), v.String()), true
 	case *ssa.Function:
-		return p.Universe.Machine.FuncValue(p.host(v.Signature), p.function(v), nil), true
+		switch target, host := p.function(v), p.host(v.Signature); {
+		case target.cell != nil:
+			return target.cell.NewClosure(host, nil), true
+		case target.plain.IsValid():
+			return machine.Fit(target.plain, host), true
+		default:
+			return p.Universe.Machine.FuncValue(host, target.call), true
+		}
 	}
 	return reflect.Value{}, false
 }
@@ -58,46 +64,4 @@ func rounded(c constant.Value, bits int) float64 {
 		return 0
 	}
 	return x
-}
-
-// compiled checks that a binding exists and can be used as the given type.
-func (p *Program) compiled(v reflect.Value, host reflect.Type, name string) reflect.Value {
-	if !v.IsValid() || !machine.SameLayout(v.Type(), host) {
-		p.refuse("%s", name)
-	}
-	return machine.Fit(v, host)
-}
-
-// function links a function or a concrete method.
-func (p *Program) function(fn *ssa.Function) machine.Callable {
-	obj := fn.Object()
-	if fn.Blocks != nil || obj.Pkg().Path() == CellPath {
-		return p.Linker.Function(fn)
-	}
-	if receiver := fn.Signature.Recv(); receiver != nil {
-		host := p.host(receiver.Type())
-		method, ok := host.MethodByName(obj.Name())
-		params := []*types.Var{receiver}
-		for v := range fn.Signature.Params().Variables() {
-			params = append(params, v)
-		}
-		if !ok {
-			p.refuse("%s", fn)
-		}
-		signature := types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), fn.Signature.Results(), fn.Signature.Variadic())
-		p.compiled(method.Func, p.host(signature), fn.String())
-		return p.Bridge.Method(host, obj.Name())
-	}
-	name := obj.Pkg().Path() + "." + obj.Name()
-	if reason := p.Bridge.Refusal(name); reason != "" {
-		p.refuse("%s: %s", name, reason)
-	}
-	binding := p.Bridge.Replacement(name)
-	if arguments := fn.TypeArgs(); len(arguments) > 0 {
-		binding = p.Library.Instance(obj, p.host(arguments[0].Underlying()))
-	} else if !binding.IsValid() {
-		binding = p.Library.Value(obj)
-	}
-	p.compiled(binding, p.host(fn.Signature), fn.String())
-	return p.Bridge.Func(name, binding)
 }

@@ -74,8 +74,8 @@ func (p *Program) collectMethods(t *types.Named, d *dyn.Type) {
 			continue
 		}
 		fn := prog.LookupMethod(receiver, m.Pkg(), m.Name())
-		if fn.Blocks != nil || m.Pkg().Path() == CellPath {
-			table[m.Name()] = &dyn.Method{Type: p.describe(withoutReceiver(m.Signature())), Pointer: pointer, Call: p.Linker.Function(fn)}
+		if hasSource(fn) {
+			table[m.Name()] = &dyn.Method{Type: p.describe(withoutReceiver(m.Signature())), Pointer: pointer, Call: p.Linker.Function(fn).Call}
 		}
 	}
 	if p.tables == nil {

@@ -3,7 +3,6 @@ package lower
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -53,9 +52,7 @@ func (p *Program) flatten(fn *ssa.Function) *flatFunc {
 			fmt.Fprintf(&f.text, "L%d:\n", b.Index)
 		}
 		for _, instr := range b.Instrs {
-			if instr.Pos().IsValid() {
-				p.pos = instr.Pos()
-			}
+			p.at(instr)
 			f.instruction(instr)
 		}
 	}
@@ -68,31 +65,6 @@ func (p *Program) flatten(fn *ssa.Function) *flatFunc {
 	fmt.Fprintf(&source, "\nfunc F(%s) (%s) {\n%s%s}\n", strings.Join(params, ", "), strings.Join(results, ", "), &f.variables, &f.text)
 	f.flat.source = source.String()
 	return f.flat
-}
-
-// parameters returns what the body of a function is given.
-func parameters(fn *ssa.Function) (all []ssa.Value) {
-	for _, v := range fn.Params {
-		all = append(all, v)
-	}
-	for _, v := range fn.FreeVars {
-		all = append(all, v)
-	}
-	return all
-}
-
-// recoveredResults finds the variables that a function returns after a recovery.
-func recoveredResults(fn *ssa.Function) map[ssa.Value]int {
-	if fn.Recover == nil {
-		return nil
-	}
-	variables := map[ssa.Value]int{}
-	for i, result := range fn.Recover.Instrs[len(fn.Recover.Instrs)-1].(*ssa.Return).Results {
-		if load, ok := result.(*ssa.UnOp); ok {
-			variables[load.X] = i
-		}
-	}
-	return variables
 }
 
 func (f *flattener) line(format string, args ...any) {
@@ -201,7 +173,7 @@ func (f *flattener) instruction(instr ssa.Instruction) {
 		}
 		if alloc, ok := instr.(*ssa.Alloc); ok {
 			if k, ok := f.resultOf[alloc]; ok {
-				f.line("%s", f.callText(effect(func(fr *machine.Frame, args values) { fr.SetResult(k, args[0]) }, alloc), nil))
+				f.line("%s", f.callText(saveResult(k, alloc), nil))
 			}
 		}
 	}
@@ -217,26 +189,13 @@ func (f *flattener) generic(instr ssa.Instruction) {
 	}
 }
 
-// edge returns the phi nodes of a block's k-th successor with their new values.
-func edge(from *ssa.BasicBlock, k int) (phis []*ssa.Phi, sources []ssa.Value) {
-	to := from.Succs[k]
-	pred := slices.Index(to.Preds, from)
-	for _, instr := range to.Instrs {
-		if phi, ok := instr.(*ssa.Phi); ok && phi.Edges[pred] != phi {
-			phis, sources = append(phis, phi), append(sources, phi.Edges[pred])
-		}
-	}
-	return phis, sources
-}
-
 func (f *flattener) jump(from *ssa.BasicBlock, k int) {
 	to := from.Succs[k]
 	phis, sources := edge(from, k)
 	names := make([]string, len(phis))
 	for i, source := range sources {
 		names[i] = f.as(source, f.hostOf(phis[i]))
-		// The assignments are simultaneous.
-		if phi, ok := source.(*ssa.Phi); ok && slices.Contains(phis[:i], phi) {
+		if overwritten(source, phis[:i]) {
 			saved := f.variable(f.hostOf(phis[i]))
 			f.line("%s = %s", saved, names[i])
 			names[i] = saved
@@ -245,7 +204,7 @@ func (f *flattener) jump(from *ssa.BasicBlock, k int) {
 	for i, phi := range phis {
 		f.line("%s = %s", f.name(phi), names[i])
 	}
-	if to.Index <= from.Index { // Every cycle has such an edge.
+	if backward(from, to) {
 		f.line("%s", f.callText(effect(func(fr *machine.Frame, _ values) { fr.Thread.Poll() }), nil))
 	}
 	f.line("goto L%d", to.Index)

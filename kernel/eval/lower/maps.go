@@ -1,11 +1,13 @@
 package lower
 
 import (
+	"go/types"
 	"reflect"
 	"unicode/utf8"
 
 	"golang.org/x/tools/go/ssa"
 
+	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/machine"
 )
 
@@ -23,9 +25,10 @@ func (p *Program) makeMap(i *ssa.MakeMap) step {
 }
 
 func (p *Program) lookup(i *ssa.Lookup) step {
-	host, commaOk := p.hostOf(i.X), i.CommaOk
+	host, commaOk, hashable := p.hostOf(i.X), i.CommaOk, p.keyCheck(i.X)
 	return newStep(func(_ *machine.Frame, args values) values {
 		var v reflect.Value
+		hashable(args[1])
 		machine.ReadMap(args[0], func() { v = args[0].MapIndex(machine.Fit(args[1], host.Key())) })
 		found := v.IsValid()
 		if !found {
@@ -39,11 +42,33 @@ func (p *Program) lookup(i *ssa.Lookup) step {
 }
 
 func (p *Program) mapUpdate(i *ssa.MapUpdate) step {
-	host := p.hostOf(i.Map)
+	host, hashable := p.hostOf(i.Map), p.keyCheck(i.Map)
 	return effect(func(_ *machine.Frame, args values) {
+		hashable(args[1])
 		key, value := machine.Fit(args[1], host.Key()), machine.Fit(args[2], host.Elem())
 		machine.WriteMap(args[0], func() { args[0].SetMapIndex(key, value) })
 	}, i.Map, i.Key, i.Value)
+}
+
+func (p *Program) mapDelete(m, key ssa.Value) step {
+	host, hashable := p.hostOf(m), p.keyCheck(m)
+	return effect(func(_ *machine.Frame, args values) {
+		hashable(args[1])
+		machine.WriteMap(args[0], func() { args[0].SetMapIndex(machine.Fit(args[1], host.Key()), reflect.Value{}) })
+	}, m, key)
+}
+
+// keyCheck returns a function that panics on an interface key that cannot be
+// hashed. The map would too, but would name the host type.
+func (p *Program) keyCheck(m ssa.Value) func(key reflect.Value) {
+	if !types.IsInterface(m.Type().Underlying().(*types.Map).Key()) {
+		return func(reflect.Value) {}
+	}
+	return func(key reflect.Value) {
+		if t := dyn.Unbox(key.Interface()).T; t != nil && !t.Comparable {
+			panic(machine.Errorf("hash of unhashable type %s", t.Name))
+		}
+	}
 }
 
 // An iterator is the state of a range over a map or a string.

@@ -37,11 +37,7 @@ func (p *Program) alloc(i *ssa.Alloc) step {
 
 func (p *Program) load(i *ssa.UnOp) step {
 	host := p.hostOf(i)
-	return pure(func(args values) reflect.Value {
-		v := reflect.New(host).Elem()
-		v.Set(reflect.NewAt(host, target(args[0])).Elem())
-		return v
-	}, i.X)
+	return pure(func(args values) reflect.Value { return machine.Copy(reflect.NewAt(host, target(args[0])).Elem()) }, i.X)
 }
 
 func (p *Program) store(i *ssa.Store) step {
@@ -52,15 +48,20 @@ func (p *Program) store(i *ssa.Store) step {
 }
 
 func (p *Program) fieldAddr(i *ssa.FieldAddr) step {
-	structure := pointee(i.X.Type())
-	host, offset := p.host(pointee(i.Type())), p.host(structure).Field(i.Field).Offset
+	host, offset := p.host(pointee(i.Type())), p.fieldOffset(i)
 	if blankField(i) { // It stays zero, so that it never affects == or a map.
 		return pure(func(values) reflect.Value { return reflect.New(host) })
 	}
-	if actual := p.host(structure).Field(i.Field).Type; native(structure) && !machine.SameLayout(actual, host) {
-		p.refuse("the field %s of %s", structure.Underlying().(*types.Struct).Field(i.Field).Name(), structure)
-	}
 	return pure(func(args values) reflect.Value { return reflect.NewAt(host, unsafe.Add(target(args[0]), offset)) }, i.X)
+}
+
+func (p *Program) fieldOffset(i *ssa.FieldAddr) uintptr {
+	structure := pointee(i.X.Type())
+	field := p.host(structure).Field(i.Field)
+	if native(structure) && !machine.SameLayout(field.Type, p.host(pointee(i.Type()))) {
+		p.refuse("the field %s of %s", field.Name, structure)
+	}
+	return field.Offset
 }
 
 func blankField(i *ssa.FieldAddr) bool {
@@ -95,10 +96,10 @@ func inRange(v reflect.Value, n int) int {
 	if uint(i) < uint(n) {
 		return i
 	}
-	if v.CanInt() && i < 0 {
-		panic(machine.Errorf("index out of range [%d]", i))
+	if v.CanInt() {
+		panic(machine.IndexError(i, n))
 	}
-	panic(machine.Errorf("index out of range [%d] with length %d", v.Convert(basicHost(v.Kind())).Interface(), n))
+	panic(machine.IndexError(v.Uint(), n))
 }
 
 // sequence returns a view of a slice, a string or a pointer to an array that

@@ -209,8 +209,6 @@ func (n *namer) outerArguments(obj *types.TypeName) []types.Type {
 
 // erased reports whether a named type has no compiled counterpart.
 func erased(t *types.Named) bool {
-	if t.Obj().Pkg() == nil {
-		return t.Obj().Name() != "error"
-	}
-	return t.Obj().Pkg().Path() == CellPath || t.TypeArgs().Len() > 0
+	pkg := t.Obj().Pkg()
+	return pkg != nil && (pkg.Path() == CellPath || pkg.Path() == "$ssa") || t.TypeArgs().Len() > 0
 }

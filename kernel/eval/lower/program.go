@@ -24,7 +24,7 @@ type Linker interface {
 	// Variable returns the address of a variable of the notebook.
 	Variable(*ssa.Global) reflect.Value
 	// Function returns a function that has source, in this cell or another.
-	Function(*ssa.Function) machine.Callable
+	Function(*ssa.Function) *machine.Func
 	// Site returns a position's place in a cell, or nil.
 	Site(token.Pos) *machine.Site
 }
@@ -36,6 +36,8 @@ type Program struct {
 	Library  *library.Library
 	Bridge   *bridge.Bridge
 	Universe *dyn.Universe
+	// NoFastPath leaves every function to yaegi.
+	NoFastPath bool
 
 	current   *ssa.Function
 	pos       token.Pos // the last known position in current
@@ -80,7 +82,18 @@ func (p *Program) Lower(fn *ssa.Function) (code *machine.Code, err error) {
 	for result := range fn.Signature.Results().Variables() {
 		code.Results = append(code.Results, p.host(result.Type()))
 	}
-	code.Body = p.flatten(fn).body()
+	if code.Wrapper {
+		code.Forwards = p.forwardedTo(fn)
+	}
+	if code.Interpreted = leftToYaegi(fn); p.NoFastPath {
+		code.Interpreted = "the fast path is turned off"
+	}
+	if code.Interpreted != "" {
+		code.Body = p.flatten(fn).body()
+		return code, nil
+	}
+	code.Routine = p.weave(fn, code.Results)
+	code.Body, code.Purity = code.Routine.Body, p.purity(fn)
 	return code, nil
 }
 
@@ -102,6 +115,38 @@ func (p *Program) DeclareMethods() {
 
 // isWrapper reports whether go/ssa made the function up to forward to a method.
 func isWrapper(fn *ssa.Function) bool { return fn.Syntax() == nil && fn.Object() != nil }
+
+func (p *Program) forwardedTo(wrapper *ssa.Function) *machine.Func {
+	for _, instr := range wrapper.Blocks[0].Instrs {
+		if call, ok := instr.(*ssa.Call); ok && call.Call.StaticCallee() != nil {
+			return p.function(call.Call.StaticCallee()).cell
+		}
+	}
+	return nil
+}
+
+// at moves to an instruction. One that has no position takes that of the last
+// one in its block that has, or else of the first, so that both ways of
+// compiling report the same.
+func (p *Program) at(instr ssa.Instruction) {
+	if b := instr.Block(); instr == b.Instrs[0] {
+		p.pos = blockPos(b)
+	}
+	if _, isPhi := instr.(*ssa.Phi); instr.Pos().IsValid() && !isPhi {
+		p.pos = instr.Pos()
+	}
+}
+
+func blockPos(b *ssa.BasicBlock) token.Pos {
+	for outer := b; outer != nil; outer = outer.Idom() {
+		for _, instr := range outer.Instrs {
+			if _, isPhi := instr.(*ssa.Phi); instr.Pos().IsValid() && !isPhi {
+				return instr.Pos()
+			}
+		}
+	}
+	return b.Parent().Pos()
+}
 
 // site returns the place in a cell of the instruction being lowered, or nil.
 func (p *Program) site() *machine.Site {

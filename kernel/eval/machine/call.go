@@ -19,6 +19,7 @@ type Func struct {
 	machine *Machine
 	refresh func() (*Code, error)
 	state   atomic.Pointer[funcState]
+	plain   Closure // the function with no captured variables
 }
 
 type funcState struct {
@@ -36,15 +37,27 @@ type Code struct {
 	// Wrapper marks a function that only forwards to a method. It does not
 	// stand between a deferred method and the panic that this may recover.
 	Wrapper bool
+	// Forwards is the cell's method to which a wrapper forwards, if it is known.
+	Forwards *Func
+
+	// Routine is set if the function was compiled to closures. Otherwise
+	// Interpreted says why it was left to yaegi.
+	Routine     *Routine
+	Interpreted string
+	// Purity is set only for a routine.
+	Purity *Purity
 }
 
 // NewFunc returns a function that asks refresh for its code when it is first
 // called, and again after each [Machine.Invalidate].
 func (m *Machine) NewFunc(refresh func() (*Code, error)) *Func {
-	return &Func{machine: m, refresh: refresh}
+	f := &Func{machine: m, refresh: refresh}
+	f.plain.Func = f
+	return f
 }
 
-func (f *Func) code(t *Thread) *Code {
+// Code returns the code that fits the notebook as it is now.
+func (f *Func) Code(t *Thread) *Code {
 	epoch := f.machine.epoch.Load()
 	if s := f.state.Load(); s != nil && s.epoch == epoch {
 		return s.code
@@ -76,10 +89,8 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 	deferrer := t.deferrer
 	t.deferrer = nil
 	t.Poll()
-	code := f.code(t)
-	if t.depth >= MaxDepth {
-		t.Fatal(fmt.Errorf("stack overflow: more than %d nested calls; does %s have a case that ends the recursion?", MaxDepth, code.Name))
-	}
+	code := f.Code(t)
+	t.checkDepth(code)
 	fr := &Frame{Thread: t, code: code, parent: t.top, deferrer: deferrer}
 	if code.Wrapper {
 		t.deferrer = deferrer
@@ -87,7 +98,7 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 	t.top = fr
 	t.depth++
 	var out []reflect.Value
-	if t.depth%stackSegment != 0 {
+	if t.depth-t.stackBase < stackSegment {
 		out = fr.complete(args)
 	} else {
 		out = fr.completeOnNewStack(args)
@@ -101,6 +112,16 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 	return out
 }
 
+func (t *Thread) checkDepth(code *Code) {
+	if t.depth >= MaxDepth {
+		t.overflow(code)
+	}
+}
+
+func (t *Thread) overflow(code *Code) {
+	t.Fatal(fmt.Errorf("stack overflow: more than %d nested calls; does %s have a case that ends the recursion?", MaxDepth, code.Name))
+}
+
 // complete runs the body and, if that panics, the deferred calls.
 func (fr *Frame) complete(args []reflect.Value) []reflect.Value {
 	out := fr.run(args)
@@ -111,16 +132,18 @@ func (fr *Frame) complete(args []reflect.Value) []reflect.Value {
 }
 
 func (fr *Frame) completeOnNewStack(args []reflect.Value) []reflect.Value {
-	out := make(chan []reflect.Value)
+	t, out := fr.Thread, make(chan []reflect.Value)
+	defer func(base int) { t.stackBase = base }(t.stackBase)
+	t.stackBase = t.depth
 	go func() {
-		defer fr.Thread.adopt()()
+		defer t.adopt()()
 		out <- fr.complete(args)
 	}()
 	return <-out
 }
 
 func (fr *Frame) run(args []reflect.Value) []reflect.Value {
-	defer fr.Thread.catch(&fr.panic)
+	defer fr.Thread.catch(&fr.panic, fr, fr.Thread.depth)
 	return fr.code.Body(fr, args)
 }
 

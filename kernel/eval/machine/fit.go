@@ -27,12 +27,17 @@ func Fit(v reflect.Value, typ reflect.Type) reflect.Value {
 
 // Address returns the address of v, or of a copy if v has none.
 func Address(v reflect.Value) unsafe.Pointer {
-	if v.CanAddr() {
-		return v.Addr().UnsafePointer()
+	if !v.CanAddr() {
+		v = Copy(v)
 	}
-	p := reflect.New(v.Type())
-	p.Elem().Set(v)
-	return p.UnsafePointer()
+	return unsafe.Pointer(v.UnsafeAddr())
+}
+
+// Copy returns a new variable that holds v.
+func Copy(v reflect.Value) reflect.Value {
+	w := reflect.New(v.Type()).Elem()
+	w.Set(v)
+	return w
 }
 
 // SameLayout reports whether Fit may turn a value of one type into the other.

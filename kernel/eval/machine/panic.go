@@ -68,18 +68,22 @@ func Raise(value any) {
 	panic(&Panic{Value: value})
 }
 
-// catch, when deferred, stores any panic in *dst.
-func (t *Thread) catch(dst **Panic) {
-	value := recover()
-	if value == nil {
-		return
+// catch, when deferred, stores any panic in *dst and removes the frames above top.
+func (t *Thread) catch(dst **Panic, top *Frame, depth int) {
+	if value := recover(); value != nil {
+		*dst = t.traced(value)
+		t.top, t.depth = top, depth
 	}
+}
+
+// traced returns a recovered value as a Panic with a traceback.
+func (t *Thread) traced(value any) *Panic {
 	p, ok := value.(*Panic)
 	if !ok {
 		p = &Panic{Value: value}
 	}
 	t.trace(p)
-	*dst = p
+	return p
 }
 
 func (t *Thread) trace(p *Panic) {
@@ -110,6 +114,14 @@ func (RuntimeError) RuntimeError() {}
 // Errorf returns a RuntimeError whose text begins with "runtime error: ".
 func Errorf(format string, args ...any) RuntimeError {
 	return RuntimeError("runtime error: " + fmt.Sprintf(format, args...))
+}
+
+// IndexError is the panic of an index that is not below the length.
+func IndexError[I int | uint64](index I, length int) RuntimeError {
+	if index < 0 {
+		return Errorf("index out of range [%d]", index)
+	}
+	return Errorf("index out of range [%d] with length %d", index, length)
 }
 
 // The run-time panics that carry no values.

@@ -3,8 +3,10 @@ package machine
 import (
 	"context"
 	"reflect"
+	"runtime/debug"
 	"sync"
 	"time"
+	"unsafe"
 
 	"github.com/petermattis/goid"
 )
@@ -18,6 +20,11 @@ type Thread struct {
 	run   *Run
 	top   *Frame
 	depth int
+	// stackBase is the depth at which the present goroutine took over.
+	stackBase int
+
+	closures map[unsafe.Pointer]*Closure // the func values that it has identified
+	asking   **Closure                   // is set while it identifies one
 
 	deferrer *Frame    // the frame whose deferred call is about to begin
 	cleaning int       // deferred calls under way
@@ -38,8 +45,15 @@ func Current() *Thread {
 // adopt makes t the thread of the calling goroutine, until release is called.
 func (t *Thread) adopt() (release func()) {
 	id := goid.Get()
-	threads.Store(id, t)
-	return func() { threads.Delete(id) }
+	if previous, ok := threads.Swap(id, t); ok {
+		return func() { threads.Store(id, previous) }
+	}
+	// A race on a slice can leave a wild pointer.
+	faulted := debug.SetPanicOnFault(true)
+	return func() {
+		debug.SetPanicOnFault(faulted)
+		threads.Delete(id)
+	}
 }
 
 // root runs body as the whole life of a thread.
@@ -56,7 +70,7 @@ func (r *Run) root(body func(*Thread)) *Panic {
 
 // Try calls f and returns the panic that ended it, if any.
 func (t *Thread) Try(f func()) (p *Panic) {
-	defer t.catch(&p)
+	defer t.catch(&p, t.top, t.depth)
 	f()
 	return nil
 }
@@ -65,54 +79,15 @@ func (t *Thread) Try(f func()) (p *Panic) {
 // as its first argument, and variadic arguments as one slice.
 type Callable func(t *Thread, args []reflect.Value) []reflect.Value
 
-// FuncValue returns call as a real Go function of the given type, with bound
-// following its arguments.
-//
-// On a goroutine of compiled code nobody would recover a panic. There a failure
-// stops the running cell instead, and the function returns zeros, which the
-// stopped cell never gets to see.
-func (m *Machine) FuncValue(typ reflect.Type, call Callable, bound []reflect.Value) reflect.Value {
-	return reflect.MakeFunc(typ, func(args []reflect.Value) (out []reflect.Value) {
-		args = append(args, bound...)
-		if t := Current(); t != nil {
-			out = call(t, args)
-		} else {
-			r := m.adoptiveRun()
-			if p := r.root(func(t *Thread) { out = call(t, args) }); p != nil {
-				r.fail(p)
-				for result := range typ.Outs() {
-					out = append(out, reflect.Zero(result))
-				}
-			}
-		}
-		for i, v := range out {
-			out[i] = Fit(v, typ.Out(i))
-		}
-		return out
-	})
-}
-
-// Invoke calls a Go function value, with any variadic arguments in one slice.
-func Invoke(f reflect.Value, args []reflect.Value) []reflect.Value {
-	if f.IsNil() {
-		panic(ErrNil)
-	}
-	typ := f.Type()
-	for i, v := range args {
-		args[i] = Fit(v, typ.In(i))
-	}
-	if typ.IsVariadic() {
-		return f.CallSlice(args)
-	}
-	return f.Call(args)
-}
-
 // Context is cancelled when the thread's run is stopped.
 func (t *Thread) Context() context.Context { return t.run.ctx }
 
+// Stopped reports whether the thread's run has been stopped.
+func (t *Thread) Stopped() bool { return t.run.stopped.Load() }
+
 // Poll unwinds the thread if its run has been stopped.
 func (t *Thread) Poll() {
-	if t.run.stopped.Load() {
+	if t.Stopped() {
 		t.pollStopped()
 	}
 }
@@ -145,7 +120,7 @@ func Await[T any](t *Thread, c <-chan T) T {
 
 // Fatal ends the run with an error that would have ended a Go program.
 func (t *Thread) Fatal(err error) {
-	if t.run.stopped.Load() {
+	if t.Stopped() {
 		t.unwind()
 	}
 	p := &Panic{Fatal: err, Message: err.Error()}

@@ -1,0 +1,110 @@
+package machine
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// A Closure is what stands behind a func value that a cell has made.
+type Closure struct {
+	Func  *Func
+	Bound []reflect.Value // the captured variables
+
+	value unsafe.Pointer // the func value itself
+}
+
+// NewClosure returns the function as a real Go function of the given type.
+func (f *Func) NewClosure(typ reflect.Type, bound []reflect.Value) reflect.Value {
+	c := &Closure{Func: f, Bound: bound}
+	v := f.machine.funcValue(typ, f.Call, c)
+	c.value = *(*unsafe.Pointer)(Address(v))
+	return v
+}
+
+// FuncValue returns call as a real Go function of the given type.
+func (m *Machine) FuncValue(typ reflect.Type, call Callable) reflect.Value {
+	return m.funcValue(typ, call, new(Closure))
+}
+
+// On a goroutine of compiled code nobody would recover a panic. There a failure
+// stops the running cell instead, and the function returns zeros, which the
+// stopped cell never gets to see.
+func (m *Machine) funcValue(typ reflect.Type, call Callable, c *Closure) reflect.Value {
+	return reflect.MakeFunc(typ, func(args []reflect.Value) (out []reflect.Value) {
+		switch t := Current(); {
+		case t == nil:
+			r := m.adoptiveRun()
+			var results []reflect.Value
+			if p := r.root(func(t *Thread) { results = call(t, append(args, c.Bound...)) }); p != nil {
+				r.fail(p)
+				return zeros(typ.NumOut(), typ.Out)
+			}
+			out = results
+		case t.asking != nil:
+			*t.asking = c
+			return zeros(typ.NumOut(), typ.Out)
+		default:
+			out = call(t, append(args, c.Bound...))
+		}
+		for i, v := range out {
+			out[i] = Fit(v, typ.Out(i))
+		}
+		return out
+	})
+}
+
+func zeros(n int, typ func(int) reflect.Type) []reflect.Value {
+	values := make([]reflect.Value, n)
+	for i := range values {
+		values[i] = reflect.Zero(typ(i))
+	}
+	return values
+}
+
+// madeCode is the code of every function that reflect.MakeFunc returns.
+var madeCode = reflect.MakeFunc(reflect.TypeFor[func()](), nil).Pointer()
+
+const maxKnownClosures = 1024
+
+// Is reports whether c, which may be nil, stands behind a func value.
+func (c *Closure) Is(value unsafe.Pointer) bool { return c != nil && c.value == value }
+
+// Identify returns what stands behind a func value. For a function that is not
+// a cell's, it returns nil or a Closure with no Func.
+//
+// A func value can only be called, so it is called in a way that makes it
+// answer with its Closure and do nothing else.
+func (t *Thread) Identify(f reflect.Value) *Closure {
+	if f.Pointer() != madeCode {
+		return nil
+	}
+	value := *(*unsafe.Pointer)(Address(f))
+	c, ok := t.closures[value]
+	if ok {
+		return c
+	}
+	defer t.adopt()()
+	t.asking = &c
+	Invoke(f, zeros(f.Type().NumIn(), f.Type().In))
+	t.asking = nil
+	if t.closures == nil || len(t.closures) >= maxKnownClosures {
+		t.closures = map[unsafe.Pointer]*Closure{}
+	}
+	t.closures[value] = c
+	return c
+}
+
+// Invoke calls a Go function value, with any variadic arguments in one slice.
+func Invoke(f reflect.Value, args []reflect.Value) []reflect.Value {
+	if f.IsNil() {
+		panic(ErrNil)
+	}
+	typ := f.Type()
+	for i, v := range args {
+		args[i] = Fit(v, typ.In(i))
+	}
+	if typ.IsVariadic() {
+		return f.CallSlice(args)
+	}
+	return f.Call(args)
+}

@@ -1,0 +1,94 @@
+package machine
+
+import (
+	"reflect"
+	"sync"
+	"unsafe"
+)
+
+// A Routine is a function compiled to Go closures. They work on registers: the
+// fields of one struct, which begins with a [Header].
+type Routine struct {
+	// Template is a struct of registers that holds the constants.
+	Template reflect.Value
+	// Params, which end with the captured variables, and Results are the numbers
+	// of fields. They depend only on the types, so a caller need not know the rest.
+	Params, Results []int
+	Run             func(registers unsafe.Pointer)
+	// Defers is set if the function defers or recovers, and so needs [Func.Call].
+	Defers bool
+	// Leaf is set if it calls no function of a cell, so that a caller can keep
+	// its registers from one call to the next.
+	Leaf bool
+
+	pool sync.Pool
+}
+
+// A Header begins the registers of a call.
+type Header struct {
+	Frame *Frame
+	// Fields is the whole struct.
+	Fields reflect.Value
+
+	routine *Routine
+	own     Frame // for a call that does not go through Func.Call
+}
+
+// Acquire returns registers for one call.
+func (r *Routine) Acquire() *Header {
+	if h, ok := r.pool.Get().(*Header); ok {
+		return h
+	}
+	fields := reflect.New(r.Template.Type()).Elem()
+	fields.Set(r.Template)
+	h := (*Header)(fields.Addr().UnsafePointer())
+	h.Fields, h.routine = fields, r
+	return h
+}
+
+// Release gives back registers that are no longer needed.
+func (h *Header) Release() { h.routine.pool.Put(h) }
+
+// Suits reports whether h, which may be nil, holds registers of the routine.
+func (h *Header) Suits(r *Routine) bool { return h != nil && h.routine == r }
+
+// Body is the routine as the body of a [Code].
+func (r *Routine) Body(fr *Frame, args []reflect.Value) []reflect.Value {
+	h := r.Acquire()
+	h.Frame = fr
+	h.set(r.Params, args)
+	r.Run(unsafe.Pointer(h))
+	out := make([]reflect.Value, len(r.Results))
+	for i, field := range r.Results {
+		out[i] = Copy(h.Fields.Field(field))
+	}
+	h.Release()
+	return out
+}
+
+func (h *Header) set(fields []int, values []reflect.Value) {
+	for i, v := range values {
+		register := h.Fields.Field(fields[i])
+		register.Set(Fit(v, register.Type()))
+	}
+}
+
+// Bind sets the captured variables.
+func (h *Header) Bind(bound []reflect.Value) {
+	h.set(h.routine.Params[len(h.routine.Params)-len(bound):], bound)
+}
+
+// Enter runs the code's routine on registers that hold its arguments. It is the
+// quick form of [Func.Call]. A panic leaves the frame on the thread, where the
+// traceback finds it, and whoever catches the panic removes it.
+func (t *Thread) Enter(code *Code, h *Header) {
+	t.Poll()
+	t.checkDepth(code)
+	fr := &h.own
+	fr.Thread, fr.code, fr.parent, fr.Site = t, code, t.top, nil
+	h.Frame, t.top, t.deferrer = fr, fr, nil
+	t.depth++
+	code.Routine.Run(unsafe.Pointer(h))
+	t.depth--
+	t.top = fr.parent
+}
