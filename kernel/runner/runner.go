@@ -68,6 +68,7 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 	}
 
 	var outputs recorder
+	defer dropBlanks(nb) // Not sooner: a later cell may fill a blank display.
 	for i, cell := range nb.Cells {
 		if cell.Type != ipynb.Code || strings.TrimSpace(cell.Source) == "" || cell.HasTag("skip-execution") {
 			continue

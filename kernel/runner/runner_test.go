@@ -102,6 +102,18 @@ func TestExecute(t *testing.T) {
 	}
 }
 
+func TestFinishedProgressBarLeavesNoTrace(t *testing.T) {
+	opts := options(t)
+	for want, nb := range map[string]*ipynb.Notebook{
+		"[1] a\nb\n|1":     notebook("print a\nshow 50%\nupdate\nprint b\nvalue 1"),
+		"[1] filled; [2] ": notebook("show", "update filled"),
+	} {
+		if err := Execute(t.Context(), nb, opts); err != nil || summary(nb) != want {
+			t.Errorf("got %q (%v), want %q", summary(nb), err, want)
+		}
+	}
+}
+
 func TestFailingCell(t *testing.T) {
 	nb := notebook("print a", "print b\nfail boom", "print c")
 	err := Execute(t.Context(), nb, options(t))
