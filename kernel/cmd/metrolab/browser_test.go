@@ -267,6 +267,8 @@ func (b browser) screenshot(name string) {
 	height := evaluate[int64](b, "200 + ("+panel+`?.node.querySelector(".jp-WindowedPanel-viewport")?.scrollHeight ?? 800)`)
 	b.do(chromedp.EmulateViewport(1280, height))
 	b.do(chromedp.Sleep(time.Second)) // for the layout to settle
+	evaluate[bool](b, panel+`?.node.querySelector(".jp-WindowedPanel-outer")?.scrollTo(0, 0), true`)
+	b.do(chromedp.Sleep(time.Second))
 	picture, err := chromedp.Run(b.tab, chromedp.CaptureScreenshot())
 	if err == nil {
 		err = os.MkdirAll(dir, 0o755)
