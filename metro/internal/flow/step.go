@@ -1,0 +1,126 @@
+package flow
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/vec"
+)
+
+const (
+	// MaxTime is the longest time at which the probabilities that were dropped as tiny cannot matter.
+	MaxTime = 1e280
+	// tiny is the least probability that is kept. Subnormal numbers would only slow the products.
+	tiny = 1e-300
+)
+
+// Hold returns the probability that the chain stays at state i. Below 1e-13, which the rounding of
+// the rates can make of nothing, it is 0.
+func Hold(g *network.Network, i int32) float64 {
+	unproposed, rejected := 1.0, 0.0
+	for e := g.Start[i]; e < g.Start[i+1]; e++ {
+		speed := math.Exp(g.LogSpeed(e))
+		unproposed -= speed
+		rejected -= speed * math.Expm1(min(0, g.LogMass[g.To[e]]-g.LogMass[i]))
+	}
+	if math.Abs(unproposed) < 1e-14 {
+		unproposed = 0
+	}
+	if hold := unproposed + rejected; hold >= 1e-13 {
+		return hold
+	}
+	return 0
+}
+
+// Periodic reports whether a connected chain alternates between two sets of states.
+func Periodic(g *network.Network) bool {
+	side := make([]int8, g.Len())
+	side[0] = 1
+	for queue := []int32{0}; len(queue) > 0; queue = queue[1:] {
+		i := queue[0]
+		if Hold(g, i) > 0 {
+			return false
+		}
+		for _, j := range g.Neighbours(i) {
+			switch side[j] {
+			case side[i]:
+				return false
+			case 0:
+				side[j], queue = -side[i], append(queue, j)
+			}
+		}
+	}
+	return true
+}
+
+// A stepper multiplies laws by M.
+type stepper struct {
+	net      *network.Network
+	discrete bool
+	hold     []float64
+	inward   []float64 // the rate against each arc
+}
+
+func newStepper(g *network.Network, discrete bool) *stepper {
+	s := &stepper{net: g, discrete: discrete, hold: make([]float64, g.Len()), inward: make([]float64, len(g.To))}
+	for i := range int32(g.Len()) {
+		s.hold[i] = Hold(g, i)
+		for e := g.Start[i]; e < g.Start[i+1]; e++ {
+			s.inward[e] = math.Exp(g.LogSpeed(e) + min(0, g.LogMass[i]-g.LogMass[g.To[e]]))
+		}
+	}
+	return s
+}
+
+func (s *stepper) step(dst, law []float64) {
+	g := s.net
+	par.Blocks(len(law), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			p, rates := s.hold[i]*law[i], s.inward[g.Start[i]:g.Start[i+1]]
+			for k, j := range g.To[g.Start[i]:g.Start[i+1]] {
+				p += rates[k] * law[j]
+			}
+			if p < tiny {
+				p = 0
+			}
+			dst[i] = p
+		}
+	})
+}
+
+// advance returns the law a time t later, at a cost in proportion to t. In continuous time the
+// number of steps is a Poisson variable. It leaves off if ctx is done.
+func (s *stepper) advance(ctx context.Context, law []float64, t float64) []float64 {
+	const longest = 512 // keeps the first Poisson weight in range
+	law, next := slices.Clone(law), make([]float64, len(law))
+	for ; s.discrete && t > 0 && ctx.Err() == nil; t-- {
+		s.step(next, law)
+		law, next = next, law
+	}
+	for ; t > 0 && ctx.Err() == nil; t -= longest {
+		mean, sum := min(t, longest), make([]float64, len(law))
+		for steps, weight := 0.0, math.Exp(-mean); (steps <= mean || weight > 1e-18*min(mean, 1)) && ctx.Err() == nil; weight *= mean / steps {
+			vec.Axpy(weight, law, sum)
+			s.step(next, law)
+			law, next, steps = next, law, steps+1
+		}
+		law = sum
+	}
+	normalise(law)
+	return law
+}
+
+// normalise makes a law of a vector that is one up to rounding.
+func normalise(law []float64) {
+	for i, p := range law {
+		if p < tiny {
+			law[i] = 0
+		}
+	}
+	floats.Scale(1/floats.Sum(law), law)
+}
