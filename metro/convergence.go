@@ -1,0 +1,207 @@
+package metro
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/internal/flow"
+	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/progress"
+)
+
+// A Convergence holds the distance of a chain from π against time. A distance has an absolute error
+// below 1e-10, relative where it exceeds 1, and a smaller one is given as 0.
+type Convergence struct {
+	// Dynamics is the start and the kind of time.
+	Dynamics Dynamics
+	// Times is ascending.
+	Times []float64
+	// TV is the total-variation distance, half the sum of |p - π|.
+	TV []float64
+	// L2 is the norm of p/π - 1 in L²(π). It is NaN where it may depend on probabilities below 1e-300,
+	// which needs a start at which π is below 1e-260.
+	L2 []float64
+	// L2Bound is the first L² distance times exp(-gap·t). From the worst start that distance is
+	// √((1 - π*)/π*). In discrete time the factor is max(1 - gap, -β)^t: see [MinEigenvalue].
+	L2Bound []float64
+	// TVBound is half of L2Bound, or 1 if that is less.
+	TVBound []float64
+	// Periodic reports that the time is discrete and the chain is periodic, so that it need not converge.
+	Periodic bool
+}
+
+// Converge returns the distances from π at four times in each octave, until the chain is within
+// 1e-6 of it. The worst start is limited to [MaxWorstStartStates] states.
+func Converge(ctx context.Context, c *Chain, d Dynamics) (*Convergence, error) {
+	return c.converge(ctx, d, nil)
+}
+
+// ConvergeAt is like [Converge] at the given times, which must not decrease.
+func ConvergeAt(ctx context.Context, c *Chain, times []float64, d Dynamics) (*Convergence, error) {
+	if len(times) == 0 || !slices.IsSorted(times) {
+		return nil, fmt.Errorf("metro: ConvergeAt has %d times: give at least one, in ascending order", len(times))
+	}
+	for _, t := range times {
+		if err := d.checkTime(t); err != nil {
+			return nil, err
+		}
+	}
+	return c.converge(ctx, d, times)
+}
+
+func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Convergence, error) {
+	const near = 1e-6
+	if err := c.checkIrreducible(); err != nil {
+		return nil, err
+	}
+	start, err := d.start(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if start == nil && c.net.Len() > MaxWorstStartStates {
+		return nil, fmt.Errorf("metro: the worst start is limited to %d states, and the chain has %d: use a coarser grid, or give one start, as in Dynamics{From: metro.Cell(...)}",
+			MaxWorstStartStates, c.net.Len())
+	}
+	logGap, err := LogGap(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	logRate, err := c.decayRate(ctx, logGap, d.Discrete)
+	if err != nil {
+		return nil, err
+	}
+	logPi, pi := c.netLogPi()
+	meter := newL2Meter(logPi, pi, start)
+	r := &Convergence{Dynamics: d, Periodic: d.Discrete && flow.Periodic(c.net)}
+	r.Dynamics.Law = slices.Clone(d.Law)
+	chosen := times != nil
+	if !chosen {
+		slowest := logRate
+		if math.IsInf(slowest, -1) {
+			slowest = logGap
+		}
+		times = octaves(min(max(meter.logFirst-math.Log(near), 1)*math.Exp(-slowest), flow.MaxTime), d.Discrete)
+	}
+	var course flow.Course
+	if start == nil {
+		course = flow.Every(c.net, d.Discrete)
+	} else {
+		course = flow.One(c.net, d.Discrete, start, logPi)
+	}
+	for k, t := range times {
+		if err := progress.Report(ctx, "following the chain", float64(k)/float64(len(times))); err != nil {
+			return nil, err
+		}
+		laws, err := course.At(ctx, t)
+		if err != nil {
+			return nil, solverError(ctx, err)
+		}
+		course.Keep()
+		fall := math.Exp(logRate + math.Log(t))
+		r.add(t, worstVariation(laws, pi), meter.worst(laws, fall), math.Exp(meter.logFirst-fall))
+		if !chosen && r.TV[k] < near && !(r.L2[k] > 1) {
+			break
+		}
+	}
+	return r, nil
+}
+
+func (r *Convergence) add(t, tv, l2, bound float64) {
+	resolved := func(v float64) float64 {
+		if v < flow.Resolution {
+			return 0
+		}
+		return v
+	}
+	r.Times, r.TV, r.L2 = append(r.Times, t), append(r.TV, resolved(tv)), append(r.L2, resolved(l2))
+	r.L2Bound, r.TVBound = append(r.L2Bound, bound), append(r.TVBound, min(bound/2, 1))
+}
+
+// octaves returns times up to end that each differ from the last by a power of two, which makes
+// them cheap to reach.
+func octaves(end float64, discrete bool) []float64 {
+	times, least := []float64{0}, 0.25
+	if discrete {
+		least = 1
+	}
+	for t := least; len(times) < 2 || t <= end; t += max(least, math.Ldexp(0.25, math.Ilogb(t))) {
+		times = append(times, t)
+	}
+	return times
+}
+
+// An l2Meter measures the distance in L²(π), and knows when dropped probabilities could change it.
+type l2Meter struct {
+	pi, weight []float64 // π and 1/√π
+	depth      float64   // -log π*
+	logRatio   float64   // of the greatest p/π at the start, and so at any time
+	logFirst   float64   // of the distance at the start
+}
+
+func newL2Meter(logPi, pi, start []float64) *l2Meter {
+	m := &l2Meter{pi: pi, depth: -slices.Min(logPi), logFirst: math.Inf(-1)}
+	for _, l := range logPi {
+		m.weight = append(m.weight, math.Exp(min(-l/2, 700)))
+	}
+	if start == nil {
+		m.logRatio, m.logFirst = m.depth, (m.depth+math.Log1p(-math.Exp(-m.depth)))/2
+		return m
+	}
+	for i, p := range start {
+		m.logRatio = max(m.logRatio, math.Log(p)-logPi[i])
+		m.logFirst = network.LogAdd(m.logFirst, 2*math.Log(math.Abs(p-pi[i]))-logPi[i])
+	}
+	m.logFirst /= 2
+	return m
+}
+
+// worst returns the greatest distance of some laws, at a time when the bound has fallen by exp(-fall).
+//
+// A probability p < e^-690 that was dropped adds p²/π to the square of the distance. That is
+// negligible if no π is below e^-1300, or if no p/π is above e^600.
+func (m *l2Meter) worst(laws [][]float64, fall float64) (worst float64) {
+	if m.depth > 1300 && min(m.logRatio, m.depth-fall) > 600 {
+		return math.NaN()
+	}
+	excess := make([]float64, len(m.pi))
+	for _, law := range laws {
+		floats.Mul(floats.SubTo(excess, law, m.pi), m.weight)
+		worst = max(worst, floats.Norm(excess, 2))
+	}
+	return worst
+}
+
+// String gives the last distance.
+func (r *Convergence) String() string {
+	if r == nil || len(r.Times) == 0 {
+		return "empty convergence"
+	}
+	last := len(r.Times) - 1
+	return fmt.Sprintf("distance from π %v: %d times, ending with a total variation of %.3g at %.6g", r.Dynamics, last+1, r.TV[last], r.Times[last])
+}
+
+// Summary lists the distances and their bounds, at up to 20 of the times.
+func (r *Convergence) Summary() Table {
+	const most = 20
+	t := Table{Title: fmt.Sprintf("Distance from π %v", r.Dynamics), Header: []string{"time", "TV", "TV bound", "L²", "L² bound"}}
+	rows := min(most, len(r.Times))
+	for row := range rows {
+		k := row * (len(r.Times) - 1) / max(rows-1, 1)
+		cells := []string{fmt.Sprintf("%.6g", r.Times[k])}
+		for _, column := range [][]float64{r.TV, r.TVBound, r.L2, r.L2Bound} {
+			cells = append(cells, fmt.Sprintf("%.4g", column[k]))
+		}
+		t.Rows = append(t.Rows, cells)
+	}
+	if r.Periodic {
+		t.Notes = append(t.Notes, "The chain is periodic, so it has no discrete mixing time.")
+	}
+	if floats.HasNaN(r.L2) {
+		t.Notes = append(t.Notes, "L² is NaN where it may depend on probabilities below 1e-300.")
+	}
+	return t
+}

@@ -1,0 +1,157 @@
+package metro
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/internal/flow"
+	"metrolab/metro/internal/wide"
+)
+
+// MaxWorstStartStates is the size of the largest chain that is followed from every start at once.
+const MaxWorstStartStates = 1024
+
+// Dynamics says where a chain starts and how its time runs. The zero value is the worst start, in
+// continuous time, where the kernel is H_t = exp(-t(I - M)).
+type Dynamics struct {
+	// From starts the chain in a region, with π conditioned on it: most often in one cell.
+	From Region
+	// Law starts it from a law, proportional to these weights for its states.
+	Law []float64
+	// Discrete counts whole steps, so that the kernel is M^t.
+	Discrete bool
+}
+
+func (d Dynamics) worst() bool { return d.From.members == nil && d.Law == nil }
+
+// String names the start and the kind of time.
+func (d Dynamics) String() string {
+	start, clock := d.From.String(), "continuous"
+	if d.worst() {
+		start = "the worst start"
+	} else if d.Law != nil {
+		start = "the given law"
+	}
+	if d.Discrete {
+		clock = "discrete"
+	}
+	return fmt.Sprintf("from %s, in %s time", start, clock)
+}
+
+// start returns the initial law on the states of the network: nil for the worst start.
+func (d Dynamics) start(ctx context.Context, c *Chain) ([]float64, error) {
+	if d.worst() {
+		return nil, nil
+	}
+	law := make([]float64, c.net.Len())
+	if d.Law == nil {
+		states, err := d.From.on(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		for i, p := range c.conditioned(states) {
+			law[i] = p.Float64()
+		}
+		return law, nil
+	}
+	if d.From.members != nil {
+		return nil, errors.New("metro: the start has both From and Law: give one of them")
+	}
+	if len(d.Law) != c.size {
+		return nil, fmt.Errorf("metro: the Law has %d weights, and the chain has %d states", len(d.Law), c.size)
+	}
+	for state, p := range d.Law {
+		switch i := c.live.State(state); {
+		case i < 0 && p > 0:
+			return nil, fmt.Errorf("metro: the Law has weight %v at %s, where the density is zero", p, c.name(state))
+		case i < 0:
+		case !(p >= 0 && p <= math.MaxFloat64):
+			return nil, fmt.Errorf("metro: the Law has weight %v at %s: it must be finite and not negative", p, c.name(state))
+		default:
+			law[i] = p
+		}
+	}
+	largest := slices.Max(law)
+	if largest == 0 {
+		return nil, errors.New("metro: the Law is zero everywhere: give some state a positive weight")
+	}
+	for i := range law {
+		law[i] /= largest
+	}
+	floats.Scale(1/floats.Sum(law), law)
+	return law, nil
+}
+
+func (d Dynamics) checkTime(t float64) error {
+	if !(t >= 0 && t <= flow.MaxTime) {
+		return fmt.Errorf("metro: the time is %v: it must be from 0 to %g", t, flow.MaxTime)
+	}
+	if d.Discrete && t != math.Floor(t) {
+		return fmt.Errorf("metro: the time is %v: in discrete time it must be a whole number", t)
+	}
+	return nil
+}
+
+// Evolve returns the law of the chain at time t, to within 1e-10 in total variation: a row of H_t
+// or of M^t, or a mixture of rows. The dynamics must have a start. The cost hardly grows with t.
+func Evolve(ctx context.Context, c *Chain, t float64, d Dynamics) (*Profile, error) {
+	if err := errors.Join(c.check(), d.checkTime(t)); err != nil {
+		return nil, err
+	}
+	if d.worst() {
+		return nil, errors.New("metro: Evolve needs a start: give From, such as metro.Cell(x) or metro.States(0), or give Law")
+	}
+	start, err := d.start(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	laws, err := flow.One(c.net, d.Discrete, start, nil).At(ctx, t)
+	if err != nil {
+		return nil, solverError(ctx, err)
+	}
+	law := make([]wide.Float, len(start))
+	for i, p := range laws[0] {
+		law[i] = wide.From(p)
+	}
+	return c.profile(fmt.Sprintf("law at time %.6g", t), law)
+}
+
+// netLogPi returns log π on the states of the network, and π itself.
+func (c *Chain) netLogPi() (logPi, pi []float64) {
+	for i := range int32(c.net.Len()) {
+		l := c.logMass(i) - c.logTotal
+		logPi, pi = append(logPi, l), append(pi, math.Exp(l))
+	}
+	return logPi, pi
+}
+
+// worstVariation returns the greatest total-variation distance of some laws from π.
+func worstVariation(laws [][]float64, pi []float64) (worst float64) {
+	for _, law := range laws {
+		worst = max(worst, floats.Distance(law, pi, 1)/2)
+	}
+	return min(worst, 1)
+}
+
+// decayRate returns the logarithm of a rate r such that the L² distance falls at least as fast as
+// exp(-rt): the gap, or in discrete time -log max(1 - gap, -β) for the least eigenvalue β of M.
+func (c *Chain) decayRate(ctx context.Context, logGap float64, discrete bool) (float64, error) {
+	if !discrete {
+		return logGap, nil
+	}
+	beta, err := MinEigenvalue(ctx, c)
+	if err != nil {
+		return 0, err
+	}
+	const doubt = 1e-13 // in β
+	slowest := min(logGap, math.Log(max(1+beta-doubt, 0)))
+	if slowest < -40 {
+		return slowest, nil
+	}
+	return math.Log(-math.Log1p(-min(math.Exp(slowest), 1-doubt))), nil
+}

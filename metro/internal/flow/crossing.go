@@ -1,0 +1,58 @@
+package flow
+
+import (
+	"fmt"
+	"math"
+)
+
+// Resolution bounds the absolute error of a distance between laws.
+const Resolution = 1e-10
+
+// Crossing returns the first time at which a distance that never rises is at most a level. It
+// looks first at the guess, a power of two, and calls keep after each time that proves too early.
+//
+// It fails if the distance lingers so near the level that rounding would decide the answer.
+func Crossing(level, guess float64, discrete bool, distance func(t float64) (float64, error), keep func()) (float64, error) {
+	type point struct{ t, d float64 }
+	lo, hi := point{}, point{t: math.Inf(1)}
+	if discrete {
+		level += 1e-14 // a small chain can meet the level exactly
+	}
+	steep := false
+	for t := 0.0; ; t = nextProbe(lo.t, hi.t, guess) {
+		if t > MaxTime {
+			return 0, fmt.Errorf("the mixing time is beyond %g, the longest that can be followed: its order is given by LogGap", MaxTime)
+		}
+		d, err := distance(t)
+		if err != nil {
+			return 0, err
+		}
+		if d > level {
+			lo = point{t, d}
+			keep()
+		} else if hi = (point{t, d}); t == 0 {
+			return 0, nil
+		}
+		width := hi.t - lo.t
+		done := width <= 0x1p-44*lo.t || discrete && width <= 1
+		if !steep && (done || width <= 0x1p-10*lo.t) {
+			if steep = lo.d-hi.d > Resolution; !steep {
+				return 0, fmt.Errorf("near the time %.3g the distance lingers within rounding of %.6g, so the time at which it crosses is not determined: choose another level", hi.t, level)
+			}
+		}
+		if done {
+			return hi.t, nil
+		}
+	}
+}
+
+// nextProbe doubles the time until it is late enough, then finds its octave, then bisects.
+func nextProbe(lo, hi, guess float64) float64 {
+	switch {
+	case math.IsInf(hi, 1):
+		return max(2*lo, guess)
+	case hi > 2*max(lo, 1):
+		return math.Ldexp(1, (math.Ilogb(max(lo, 1))+math.Ilogb(hi))/2)
+	}
+	return lo + (hi-lo)/2
+}

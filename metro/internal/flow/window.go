@@ -1,0 +1,167 @@
+package flow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/dsp/fourier"
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/vec"
+	"metrolab/metro/internal/wide"
+)
+
+// ErrStalled reports that the strides which are accurate are lost in the rounding of the time.
+var ErrStalled = errors.New("the law cannot be followed accurately at this time")
+
+const (
+	// A series of this degree gives exp(-tλ) to rounding, for σt from about 4 to 120.
+	degree = 64
+	// centre is σt for the time that a window is made for.
+	centre = 12
+	// The errors that a window may make: in the sum of magnitudes, and as a fraction of the L² norm.
+	sumTolerance, normTolerance = 1e-12, 1e-11
+)
+
+// A window gives the law over a range of times, as a Chebyshev series in the resolvent
+// R = σ(σ + I - M)⁻¹, whose eigenvalues z = σ/(σ + λ) lie in (0, 1].
+//
+// The terms stay bounded in L²(π), but a drift can make them grow in total variation. So their sizes
+// are measured, and the series is used only where they show that it has converged.
+type window struct {
+	*one
+	origin, sigma float64
+	terms         [][]float64 // Tₖ(2R - I) applied to the law at the origin
+	sums, norms   []float64   // the greatest sizes of the terms up to each
+}
+
+func (c *one) newWindow(ctx context.Context, at moment[[]float64], stride float64) (*window, error) {
+	n := len(at.law)
+	if err := budget.Check(fmt.Sprintf("following a law on %d states", n), 8*(degree+8)*float64(n)); err != nil {
+		return nil, err
+	}
+	w := &window{one: c, origin: at.time, terms: [][]float64{at.law}}
+	w.sigma = centre / w.units(stride)
+	resolve, err := c.resolvent(progress.With(ctx, nil), w.sigma)
+	if err != nil {
+		return nil, err
+	}
+	for k := 0; k < degree && ctx.Err() == nil; k++ {
+		next := make([]float64, n)
+		resolve(next, w.terms[k])
+		floats.Scale(2, next)
+		vec.Axpy(-1, w.terms[k], next)
+		if k > 0 {
+			floats.Scale(2, next)
+			vec.Axpy(-1, w.terms[k-1], next)
+		}
+		w.terms = append(w.terms, next)
+	}
+	var sum, norm float64
+	for _, term := range w.terms {
+		sum, norm = max(sum, floats.Norm(term, 1)), max(norm, c.norm(term))
+		w.sums, w.norms = append(w.sums, sum), append(w.norms, norm)
+	}
+	return w, ctx.Err()
+}
+
+// units converts a time to that of the chain whose resolvent is taken.
+func (w *window) units(t float64) float64 {
+	if w.discrete {
+		return t / 2
+	}
+	return t
+}
+
+// norm returns the L²(π) norm of the density of a measure, or 0 if that is not controlled.
+func (c *one) norm(measure []float64) float64 {
+	if c.weight == nil {
+		return 0
+	}
+	return floats.Norm(floats.MulTo(make([]float64, len(measure)), measure, c.weight), 2)
+}
+
+// resolvent returns the function that multiplies a measure by R.
+func (c *one) resolvent(ctx context.Context, sigma float64) (func(dst, src []float64), error) {
+	logSigma := math.Log(sigma)
+	kill := func(int32) float64 { return logSigma }
+	// The solve is in the symmetric form. A rate lost to underflow there is below e^(span/2 - 708),
+	// where the span is that of the masses, and is nothing beside σ.
+	if span := -floats.Min(c.net.LogMass); logSigma > span/2-650 {
+		f, err := c.plan.Narrow(ctx, kill)
+		root := make([]float64, len(c.root))
+		for i, r := range c.root {
+			root[i] = r.Float64()
+		}
+		return func(dst, src []float64) {
+			floats.Scale(sigma, floats.DivTo(dst, src, root))
+			f.Solve(dst, dst)
+			floats.Mul(dst, root)
+		}, err
+	}
+	f, err := c.plan.Wide(ctx, kill)
+	x := make([]wide.Float, len(c.root))
+	return func(dst, src []float64) {
+		for i, p := range src {
+			x[i] = wide.From(p).Div(c.root[i])
+		}
+		f.Solve(x, x)
+		for i := range dst {
+			dst[i] = x[i].Mul(c.root[i]).Scale(sigma).Float64()
+		}
+	}, err
+}
+
+// at returns the law at a time, or nil if the window is nil or cannot give it accurately.
+func (w *window) at(t float64) []float64 {
+	if w == nil {
+		return nil
+	}
+	elapsed := w.units(t - w.origin)
+	if a := w.sigma * elapsed; a < 2 || a > 200 || elapsed < shortTime/4 {
+		return nil
+	}
+	coefs := w.series(elapsed)
+	// The series is cut where its tail, with the rounding of the terms that are kept, is least.
+	last, tail, least := 0, 1e-16, math.Inf(1)
+	for k := len(coefs) - 1; k > 0; k-- {
+		if k <= degree && tail*w.sums[k] < least*w.sums[last] {
+			last, least = k, tail
+		}
+		if size := math.Abs(coefs[k]); size > 1e-16 { // the others are the noise of the transform
+			tail += size
+		}
+	}
+	if !(least*w.sums[last] <= sumTolerance) {
+		return nil
+	}
+	law := make([]float64, len(w.terms[0]))
+	vec.AddCombination(law, 1, w.terms, coefs[:last+1])
+	normalise(law)
+	if !(least*w.norms[last] <= normTolerance*w.norm(law)) {
+		return nil
+	}
+	return law
+}
+
+// series returns the Chebyshev coefficients of the decay of a mode, as a function of 2z - 1.
+func (w *window) series(elapsed float64) []float64 {
+	const intervals = 2 * degree
+	decay := make([]float64, intervals+1)
+	for j := range intervals {
+		tangent := math.Tan(math.Pi * float64(j) / (2 * intervals)) // z is the square of the cosine
+		if lambda := w.sigma * tangent * tangent; !w.discrete {
+			decay[j] = math.Exp(-elapsed * lambda)
+		} else if lambda < 1 {
+			decay[j] = math.Exp(elapsed * math.Log1p(-lambda))
+		}
+	}
+	coefs := fourier.NewDCT(len(decay)).Transform(nil, decay)
+	floats.Scale(1.0/intervals, coefs)
+	coefs[0] /= 2
+	return coefs
+}

@@ -1,0 +1,66 @@
+package metro
+
+import (
+	"fmt"
+	"math"
+
+	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/wide"
+)
+
+// A Profile is a function on the states of a chain that is never negative.
+type Profile struct {
+	// Chain is the chain on whose states it is defined.
+	Chain *Chain
+	// Name says what the values are.
+	Name string
+	// Values has an element for each state: NaN at a removed one. It can overflow or underflow.
+	Values []float64
+	// LogValues holds their logarithms.
+	LogValues []float64
+}
+
+// profile takes a value for each state of the network.
+func (c *Chain) profile(name string, v []wide.Float) (*Profile, error) {
+	p := &Profile{
+		Chain: c, Name: name,
+		Values:    c.field(math.NaN(), func(i int) float64 { return v[i].Float64() }),
+		LogValues: c.field(math.NaN(), func(i int) float64 { return v[i].Log() }),
+	}
+	if err := c.checkWalls(name, p.LogValues...); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// At returns the value in the cell that holds a point. It panics if the point is outside the box.
+func (p *Profile) At(x ...float64) float64 { return p.Values[p.Chain.StateAt(x...)] }
+
+// Mean returns the mean of the values under π.
+func (p *Profile) Mean() float64 { return math.Exp(p.logMean()) }
+
+func (p *Profile) logMean() float64 {
+	sum := math.Inf(-1)
+	for state, logPi := range p.Chain.LogPi() {
+		if l := p.LogValues[state]; math.IsInf(l, 1) {
+			return l
+		} else if !math.IsNaN(l) {
+			sum = network.LogAdd(sum, logPi+l)
+		}
+	}
+	return sum
+}
+
+// String gives the greatest value, where it is, and the mean.
+func (p *Profile) String() string {
+	if p == nil || p.Chain == nil {
+		return "empty profile"
+	}
+	top := p.Chain.live.Member(0)
+	for state, l := range p.LogValues {
+		if l > p.LogValues[top] {
+			top = state
+		}
+	}
+	return fmt.Sprintf("%s: greatest %s at %s, mean %s under π", p.Name, formatLog(p.LogValues[top]), p.Chain.name(top), formatLog(p.logMean()))
+}
