@@ -191,6 +191,9 @@ func (c *cell) statementsOrigin(statements []ast.Stmt, imports importList, in *s
 	from := new(origin)
 	for i, statement := range statements {
 		f := c.wrap(fmt.Sprint(bodyName, i), []ast.Stmt{statement})
+		for _, name := range definedBy(statement) { // or go/ssa would drop its value
+			f.Body.List = append(f.Body.List, callOf(showHook, statement, ast.NewIdent(name.Name)))
+		}
 		from.statements = append(from.statements, &part{node: f, cell: c, imports: imports, needs: c.known(in, mentions(f)), optional: true})
 	}
 	return from

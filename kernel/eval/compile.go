@@ -66,17 +66,7 @@ func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, 
 		parts = append(parts, d.part(false))
 	}
 
-	// Running fig := fig.Modes(s) again must find the package again.
-	unshadowed := newScope(pending)
-	for name := range c.variableNames() {
-		if d := pending.lookup(name); d != nil && d.shadows {
-			unshadowed.names[name] = d.shadowed
-		}
-	}
-	in := pending
-	if len(unshadowed.names) > 0 && len(s.checkBody(c, unshadowed, parts).errors) == 0 {
-		in = unshadowed
-	}
+	in := s.unshadow(c, pending, parts)
 
 	// The body of a generic function is checked with the statements, and may
 	// use their variables. So those are found first, without such bodies.
@@ -105,6 +95,22 @@ func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, 
 		return b, early, nil
 	}
 	return b, b.newVariables(), nil
+}
+
+// unshadow returns the scope for a cell's statements. Where the cell defines
+// again a variable that hides a package or a built-in function, as it does when
+// fig := fig.Modes(s) is run twice, the hidden meaning returns if that helps.
+func (s *Session) unshadow(c *cell, in *scope, parts []*part) *scope {
+	for _, name := range slices.Sorted(maps.Keys(c.variableNames())) {
+		if d := in.lookup(name); d != nil && d.shadows {
+			without := newScope(in)
+			without.names[name] = d.shadowed
+			if len(s.checkBody(c, without, parts).errors) < len(s.checkBody(c, in, parts).errors) {
+				in = without
+			}
+		}
+	}
+	return in
 }
 
 // allocate makes the variables that have no storage yet.

@@ -13,6 +13,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/tools/go/types/typeutil"
+
+	"metrolab/kernel/eval/lower"
 )
 
 var (
@@ -111,7 +113,7 @@ func (s *scope) all() (all []string) {
 func (c *check) enclosing(pos token.Pos) (nodes []ast.Node) {
 	for _, p := range c.parts {
 		ast.PreorderStack(p.node, nil, func(n ast.Node, stack []ast.Node) bool {
-			if id, ok := n.(*ast.Ident); ok && id.Pos() == pos && nodes == nil {
+			if id, ok := n.(*ast.Ident); ok && id.Pos() == pos && !lower.Hidden(id.Name) && nodes == nil {
 				nodes = append(slices.Clone(stack), n)
 				slices.Reverse(nodes)
 			}

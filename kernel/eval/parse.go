@@ -89,6 +89,8 @@ func parseCell(number int, source *machine.Source) (*cell, error) {
 	if err != nil {
 		return nil, err
 	}
+	keepRangeDefers(funcFile)
+	keepRangeDefers(statementFile)
 	c.imports = importFile.Imports
 	for _, d := range funcFile.Decls {
 		f := d.(*ast.FuncDecl)

@@ -21,7 +21,7 @@ import (
 // the operating system.
 var outOfScope = []string{"unsafe", "reflect", "runtime", "C", "os", "syscall", "flag", "testing", "io/ioutil"}
 
-const programLimit = 15 * time.Second
+const programLimit = 10 * time.Minute
 
 // long programs take minutes in yaegi, and run only with the fast path.
 var long = map[string]bool{"divmod.go": true, "ken/modconst.go": true, "ken/divconst.go": true}

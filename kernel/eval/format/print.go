@@ -115,7 +115,9 @@ func prepare(format string, args []any) (string, []any) {
 			size, reordered = len(text), true
 		case r == '*':
 			if mine {
-				operands[next] = dyn.Unbox(args[next]).V.Interface()
+				if width := dyn.Unbox(args[next]).V; width.CanInt() || width.CanUint() {
+					operands[next] = width.Interface()
+				}
 			}
 			next++
 		case !strings.ContainsRune("+-# .0123456789", r):
@@ -126,6 +128,8 @@ func prepare(format string, args []any) (string, []any) {
 			} else if mine && r == 'w' {
 				if err, ok := dyn.As[error](args[next]); ok {
 					operands[next] = err
+				} else {
+					text = string(wrapVerb)
 				}
 			}
 			inDirective = false

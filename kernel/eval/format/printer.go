@@ -11,10 +11,11 @@ import (
 	"metrolab/kernel/eval/machine"
 )
 
-// Verbs that stand for %T and %p, which fmt never passes to a Formatter.
+// Verbs that stand for %T, %p and a misplaced %w, which fmt never passes to a Formatter.
 const (
 	typeVerb    = '\uE000'
 	addressVerb = '\uE001'
+	wrapVerb = '\uE002'
 )
 
 // maxDepth stops the printing of a value that contains itself.
@@ -30,6 +31,9 @@ func Value(s fmt.State, verb rune, v dyn.Value) {
 	case addressVerb:
 		p.verb, p.directive = 'p', fmt.FormatString(s, 'p')
 		p.address(v)
+	case wrapVerb:
+		p.verb = 'w'
+		p.badVerb(v)
 	default:
 		p.value(v, 0, open)
 	}
@@ -233,7 +237,7 @@ func (p *printer) method(v dyn.Value) (printed bool) {
 			return
 		}
 		if v.T.Kind() == reflect.Pointer && v.V.IsNil() {
-			fmt.Fprintf(p.state, fmt.FormatString(p.state, 's'), "<nil>")
+			p.write("<nil>")
 			return
 		}
 		fmt.Fprintf(p.state, "%%!%c(PANIC=%s method: %v)", p.verb, name, failure)

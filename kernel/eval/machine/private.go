@@ -15,6 +15,9 @@ type Purity struct {
 	Captured  []int
 }
 
+// IsPure reports whether a closure is known to have no side effects.
+func (t *Thread) IsPure(c *Closure) bool { return t.isPure(c, map[*Closure]bool{}) }
+
 func (t *Thread) isPure(c *Closure, seen map[*Closure]bool) bool {
 	if c == nil || c.Func == nil {
 		return false
@@ -51,7 +54,7 @@ func Private(f any) (private any, ok bool) {
 		return nil, false
 	}
 	c := t.Identify(v)
-	if !t.isPure(c, map[*Closure]bool{}) {
+	if !t.IsPure(c) {
 		return nil, false
 	}
 	code := c.Func.Code(t)

@@ -1,0 +1,93 @@
+package eval_test
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/tools/txtar"
+)
+
+// TestScripts runs the notebooks in testdata/*.txt. Their sections are:
+//
+//	notebook NAME   begins a fresh notebook
+//	cell            is run, and must print, show and fail as the next sections say
+//	endless         is a cell that is interrupted once it has printed "go"
+//	input           holds lines for the next cell's standard input
+//	stdout, stderr  are all that the cell prints there
+//	shows           is the value that it displays
+//	error           holds lines that its error must contain
+func TestScripts(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.txt")
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for sections := archive.Files; len(sections) > 0; {
+			end := next(sections, "notebook")
+			script := sections[:end]
+			onBothPaths(t, strings.TrimPrefix(script[0].Name, "notebook "), func(t *testing.T, n *notebook) { runScript(t, n, script[1:]) })
+			sections = sections[end:]
+		}
+	}
+}
+
+// next finds the first section after the first whose name begins with a prefix.
+func next(sections []txtar.File, prefixes ...string) int {
+	for i := 1; i < len(sections); i++ {
+		for _, prefix := range prefixes {
+			if strings.HasPrefix(sections[i].Name, prefix) {
+				return i
+			}
+		}
+	}
+	return len(sections)
+}
+
+func runScript(t *testing.T, n *notebook, sections []txtar.File) {
+	for len(sections) > 0 {
+		end := next(sections, "cell", "endless", "input")
+		first, want := sections[0], map[string]string{}
+		for _, s := range sections[1:end] {
+			want[s.Name] = strings.TrimRight(string(s.Data), "\n") + "\n"
+		}
+		sections = sections[end:]
+		if first.Name == "input" {
+			for line := range strings.Lines(string(first.Data)) {
+				n.input <- strings.TrimSuffix(line, "\n")
+			}
+			continue
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+		if first.Name == "endless" {
+			want["error"] += "interrupted\n"
+			go interruptOnSignal(ctx, n, cancel)
+		}
+		err := n.run(ctx, string(first.Data))
+		cancel()
+		for name, got := range map[string]string{"stdout": n.stdout.take(), "stderr": n.stderr.take(), "shows": n.shown.take()} {
+			if got != want[name] {
+				t.Errorf("cell %d, %s:\n%s\nwant:\n%s", n.count, name, got, want[name])
+			}
+		}
+		if (err != nil) != (want["error"] != "") {
+			t.Fatalf("cell %d: the error is:\n%v\nwant:\n%s", n.count, err, want["error"])
+		}
+		for line := range strings.Lines(want["error"]) {
+			if !strings.Contains(err.Error(), strings.TrimSuffix(line, "\n")) {
+				t.Errorf("cell %d: the error lacks %q:\n%v", n.count, line, err)
+			}
+		}
+	}
+}
+
+func interruptOnSignal(ctx context.Context, n *notebook, interrupt func()) {
+	for ctx.Err() == nil && n.stdout.take() != "go\n" {
+		time.Sleep(time.Millisecond)
+	}
+	time.Sleep(20 * time.Millisecond) // so that the cell has usually blocked
+	interrupt()
+}
