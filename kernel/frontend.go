@@ -7,6 +7,7 @@ import (
 
 	"metrolab/kernel/eval"
 	"metrolab/kernel/jupyter"
+	"metrolab/metro"
 )
 
 // A frontEnd leads from running code to the latest cell's output. Goroutines of
@@ -26,9 +27,13 @@ func (f *frontEnd) ReadLine(ctx context.Context) (string, error) {
 	return f.output().Input(ctx, "", false)
 }
 
-func (f *frontEnd) Context() context.Context { return f.session.Context() }
-func (f *frontEnd) Fail(err error)           { eval.Fail(err) }
-func (f *frontEnd) Packages() []string       { return f.session.Packages() }
+// Context lets the library use quick copies of the cell's functions.
+func (f *frontEnd) Context() context.Context {
+	return metro.WithCloner(f.session.Context(), eval.Private)
+}
+
+func (f *frontEnd) Fail(err error)     { eval.Fail(err) }
+func (f *frontEnd) Packages() []string { return f.session.Packages() }
 
 func (f *frontEnd) Display(id string, value any) { f.output().Display(id, render(value)) }
 func (f *frontEnd) Update(id string, value any)  { f.output().Update(id, render(value)) }

@@ -6,12 +6,14 @@ import (
 	"context"
 	"gonum.org/v1/gonum/mat"
 	"metrolab/metro"
+	"metrolab/metro/ising"
 )
 
 // Anneal looks for the minimum of the target's energy by a random walk whose temperature falls.
 //
 // The burn-in is at the first temperature. A zero Walk.Step is tuned then, and goes on shrinking as
-// the walk cools. Anneal fails where [Sample] does, and on a negative or NaN temperature.
+// the walk cools, though every fourth step keeps the first size so that it can still jump between
+// wells. Anneal fails where [Sample] does, and on a negative or NaN temperature.
 //
 // It is [metro.Anneal] for cells.
 func Anneal(t metro.Target, c metro.Cooling, w metro.Walk) *metro.Annealing {
@@ -26,12 +28,65 @@ func AnnealSystem(s metro.System, c metro.Cooling, w metro.Walk) *metro.Annealin
 	return verb(func(ctx context.Context) (*metro.Annealing, error) { return metro.AnnealSystem(ctx, s, c, w) })
 }
 
+// AsymptoticVariance returns the exact asymptotic variance and autocorrelation time of an observable.
+//
+// It fails if the observable is constant, or if the rounding of its values could change the answer
+// by more than 1e-4 of itself. That needs an observable whose means in two wells agree to rounding,
+// and a gap below about 1e-25, which magnifies any difference between them.
+//
+// It is [metro.AsymptoticVariance] for cells.
+func AsymptoticVariance[F metro.StateFunction](c *metro.Chain, g F) metro.Asymptotics {
+	return verb(func(ctx context.Context) (metro.Asymptotics, error) { return metro.AsymptoticVariance(ctx, c, g) })
+}
+
+// Bottleneck returns the level set of the slowest eigenfunction that has the least conductance.
+// The proof of Cheeger's inequality looks only at those sets, so both bounds hold even if some
+// other set has less.
+//
+// It is [metro.Bottleneck] for cells.
+func Bottleneck(c *metro.Chain) *metro.Cut {
+	return verb(func(ctx context.Context) (*metro.Cut, error) { return metro.Bottleneck(ctx, c) })
+}
+
+// Bracket returns the gap with the best bounds that need no choices. From below it tries the ground
+// state, Cheeger's inequality, and optimised paths to all states and to the peak: axis and shortest
+// paths, and straight ones, each where it is valid and quick. From above it tries as test functions
+// the ground state, the indicator of the bottleneck, and the coordinates.
+//
+// It is [metro.Bracket] for cells.
+func Bracket(c *metro.Chain) *metro.Bounds {
+	return verb(func(ctx context.Context) (*metro.Bounds, error) { return metro.Bracket(ctx, c) })
+}
+
 // Collect makes a run of the draws from a loop of your own, to give them a summary, figures and
 // export. It takes a name for each quantity, and for each name the draws of every chain.
 //
 // It is [metro.Collect] for cells.
 func Collect(names []string, quantities ...[][]float64) *metro.Run {
 	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.Collect(ctx, names, quantities...) })
+}
+
+// Committor returns the probability from each state of reaching the region to before the region
+// from. Small values keep their digits, so for those of 1 - q exchange the regions.
+//
+// It is [metro.Committor] for cells.
+func Committor(c *metro.Chain, from metro.Region, to metro.Region) *metro.Profile {
+	return verb(func(ctx context.Context) (*metro.Profile, error) { return metro.Committor(ctx, c, from, to) })
+}
+
+// Converge returns the distances from π at four times in each octave, until the chain is within
+// 1e-6 of it. The worst start is limited to [MaxWorstStartStates] states.
+//
+// It is [metro.Converge] for cells.
+func Converge(c *metro.Chain, d metro.Dynamics) *metro.Convergence {
+	return verb(func(ctx context.Context) (*metro.Convergence, error) { return metro.Converge(ctx, c, d) })
+}
+
+// ConvergeAt is like [Converge] at the given times, which must not decrease.
+//
+// It is [metro.ConvergeAt] for cells.
+func ConvergeAt(c *metro.Chain, times []float64, d metro.Dynamics) *metro.Convergence {
+	return verb(func(ctx context.Context) (*metro.Convergence, error) { return metro.ConvergeAt(ctx, c, times, d) })
 }
 
 // Eigen returns the eigenvalue 0 of I - M and the k next above it, with their eigenfunctions.
@@ -43,6 +98,22 @@ func Collect(names []string, quantities ...[][]float64) *metro.Run {
 // It is [metro.Eigen] for cells.
 func Eigen(c *metro.Chain, k int) *metro.Spectrum {
 	return verb(func(ctx context.Context) (*metro.Spectrum, error) { return metro.Eigen(ctx, c, k) })
+}
+
+// Evolve returns the law of the chain at time t, to within 1e-10 in total variation: a row of H_t
+// or of M^t, or a mixture of rows. The dynamics must have a start. The cost hardly grows with t.
+//
+// It is [metro.Evolve] for cells.
+func Evolve(c *metro.Chain, t float64, d metro.Dynamics) *metro.Profile {
+	return verb(func(ctx context.Context) (*metro.Profile, error) { return metro.Evolve(ctx, c, t, d) })
+}
+
+// Expectation returns the mean of f under the stationary law of the grid of each of the sizes. It
+// calls f only where the density is positive.
+//
+// It is [metro.Expectation] for cells.
+func Expectation[F metro.Function](t metro.Target, f F, sizes []int) *metro.Quadrature {
+	return verb(func(ctx context.Context) (*metro.Quadrature, error) { return metro.Expectation(ctx, t, f, sizes) })
 }
 
 // FromMatrix returns the chain whose transition matrix is m: m.At(x, y) is the probability of a
@@ -108,6 +179,16 @@ func GridOf(shape []int, t metro.Target) *metro.Chain {
 	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.GridOf(ctx, shape, t) })
 }
 
+// GroundStateBound bounds the gap from below without paths. Let G be the Green function of the chain
+// stopped at its most probable state. For any u > 0 the gap is at least the minimum of u/Gu. The
+// first u is 1, which gives one over the longest mean hitting time, and u ← Gu improves it, for 30
+// rounds or until it is within 0.1% of its limit. The bound is weakest on flat densities.
+//
+// It is [metro.GroundStateBound] for cells.
+func GroundStateBound(c *metro.Chain) metro.Bound {
+	return verb(func(ctx context.Context) (metro.Bound, error) { return metro.GroundStateBound(ctx, c) })
+}
+
 // Hastings draws from the target by Metropolis-Hastings: it accepts a proposal from x to y with
 // probability min(1, π(y)q(y,x) / π(x)q(x,y)). At kT = 0 it accepts exactly when ΔE <= 0.
 //
@@ -118,6 +199,62 @@ func GridOf(shape []int, t metro.Target) *metro.Chain {
 // It is [metro.Hastings] for cells.
 func Hastings(t metro.Target, p metro.Proposal, w metro.Walk) *metro.Run {
 	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.Hastings(ctx, t, p, w) })
+}
+
+// HittingTime returns the mean time to reach a region from each state, which is the same in
+// discrete and continuous time. Every value has a small relative error, however long the time.
+// It is +Inf where the region cannot be reached.
+//
+// It is [metro.HittingTime] for cells.
+func HittingTime(c *metro.Chain, to metro.Region) *metro.Profile {
+	return verb(func(ctx context.Context) (*metro.Profile, error) { return metro.HittingTime(ctx, c, to) })
+}
+
+// Ising simulates the model by the Metropolis algorithm, with its chains on all cores.
+//
+// A sweep passes over the lattice in a fixed order and offers a flip to each spin with probability
+// 7/8, which keeps the chain ergodic. The flip is accepted with probability min(1, exp(-ΔE/kT)), and
+// at T = 0 exactly when ΔE <= 0. Up to 64 spins are decided at once, each by its own random number.
+//
+// It is [ising.Ising] for cells.
+func Ising(m ising.Model, p ising.Plan) *ising.Result {
+	return verb(func(ctx context.Context) (*ising.Result, error) { return ising.Ising(ctx, m, p) })
+}
+
+// IsingChain returns the Metropolis chain that flips one uniformly chosen spin of a small model, for
+// its gap, mixing time and so on. Bit row*side + column of a state's number is set if that spin is up.
+//
+// It fails for more than 16 spins, and at T = 0.
+//
+// It is [ising.IsingChain] for cells.
+func IsingChain(m ising.Model) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return ising.IsingChain(ctx, m) })
+}
+
+// IsingExact solves the model: by enumeration up to 25 spins, by the transfer matrix for a longer
+// ring, and by Kaufman's formula for a larger square lattice.
+//
+// That formula needs zero field, and an even side if J < 0. IsingExact fails without them, and at T = 0.
+//
+// It is [ising.IsingExact] for cells.
+func IsingExact(m ising.Model) ising.Exact {
+	return verb(func(ctx context.Context) (ising.Exact, error) { return ising.IsingExact(ctx, m) })
+}
+
+// IsingScan simulates the model at each of the temperatures, as [Ising] does. The runs are
+// independent of each other.
+//
+// It is [ising.IsingScan] for cells.
+func IsingScan(m ising.Model, temperatures []float64, p ising.Plan) *ising.Scan {
+	return verb(func(ctx context.Context) (*ising.Scan, error) { return ising.IsingScan(ctx, m, temperatures, p) })
+}
+
+// Kemeny returns the mean time to reach a state drawn from π, which is the same from every start,
+// and is the sum of 1/λ over the eigenvalues above 0. It takes at most [MaxMatrixStates] states.
+//
+// It is [metro.Kemeny] for cells.
+func Kemeny(c *metro.Chain) float64 {
+	return verb(func(ctx context.Context) (float64, error) { return metro.Kemeny(ctx, c) })
 }
 
 // LogGap returns the natural logarithm of the spectral gap, also where [Gap] underflows.
@@ -147,6 +284,59 @@ func MinEigenvalue(c *metro.Chain) float64 {
 	return verb(func(ctx context.Context) (float64, error) { return metro.MinEigenvalue(ctx, c) })
 }
 
+// MixingTime returns the first time at which the chain is within a total-variation distance level
+// of π from every start, in continuous time. The usual level is 1/4. See [MixingTimeOf].
+//
+// It is [metro.MixingTime] for cells.
+func MixingTime(c *metro.Chain, level float64) float64 {
+	return verb(func(ctx context.Context) (float64, error) { return metro.MixingTime(ctx, c, level) })
+}
+
+// MixingTimeOf is like [MixingTime], from any start and in either kind of time. The distance at the
+// time that it returns is right to 1e-9, however metastable the chain.
+//
+// The worst start always works up to [MaxWorstStartStates] states. Up to [MaxModalStates] it works
+// if all but the 64 slowest modes have died out by the mixing time, as in valleys, wells and smooth
+// densities in one or two dimensions. One start works wherever [Gap] does by elimination.
+//
+// It fails if the chain falls into pieces, with [ErrPeriodic], past a time of 1e280, or if the
+// distance lingers within rounding of the level, as it does at 1/2 between two equal deep wells.
+//
+// It is [metro.MixingTimeOf] for cells.
+func MixingTimeOf(c *metro.Chain, level float64, d metro.Dynamics) float64 {
+	return verb(func(ctx context.Context) (float64, error) { return metro.MixingTimeOf(ctx, c, level, d) })
+}
+
+// NormalisingConstant returns the integral of a target's unnormalised density over its box, by the
+// midpoint rule on grids of each of the sizes. The sums are safe from overflow and underflow.
+//
+// It is [metro.NormalisingConstant] for cells.
+func NormalisingConstant(t metro.Target, sizes []int) *metro.Quadrature {
+	return verb(func(ctx context.Context) (*metro.Quadrature, error) { return metro.NormalisingConstant(ctx, t, sizes) })
+}
+
+// PathBound bounds the gap from below by the path technique. With |γ| the sum of 1/w² along a path,
+// and π_A the law π conditioned on the targets, the load on an edge e is
+//
+//	w(e)²/Q(e) · Σ |γ(x,y)|·π(x)·π_A(y)   over the pairs whose path crosses e.
+//
+// Nothing is subtracted and nothing underflows, so the bound is valid to rounding however small it
+// is. PathBound fails if the chain falls into pieces, if a path is not one that the chain can
+// take, or past the size limit of the route.
+//
+// It is [metro.PathBound] for cells.
+func PathBound(c *metro.Chain, p metro.Paths) *metro.Congestion {
+	return verb(func(ctx context.Context) (*metro.Congestion, error) { return metro.PathBound(ctx, c, p) })
+}
+
+// Rayleigh returns the mean, variance and Dirichlet form of a test function, and the upper bound
+// that it puts on the gap. It fails if the function is not finite at some state.
+//
+// It is [metro.Rayleigh] for cells.
+func Rayleigh[F metro.StateFunction](c *metro.Chain, u F) metro.Forms {
+	return verb(func(ctx context.Context) (metro.Forms, error) { return metro.Rayleigh(ctx, c, u) })
+}
+
 // Sample draws from the target by random-walk Metropolis.
 //
 // A proposal outside the target's box is rejected without calling its function, and one across a
@@ -156,6 +346,21 @@ func MinEigenvalue(c *metro.Chain) float64 {
 // It is [metro.Sample] for cells.
 func Sample(t metro.Target, w metro.Walk) *metro.Run {
 	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.Sample(ctx, t, w) })
+}
+
+// SweepKT is like [SweepN] for temperatures, on a grid of n cells along each axis.
+//
+// It is [metro.SweepKT] for cells.
+func SweepKT(n int, temperatures []float64, target func(kT float64) metro.Target) *metro.Scaling {
+	return verb(func(ctx context.Context) (*metro.Scaling, error) { return metro.SweepKT(ctx, n, temperatures, target) })
+}
+
+// SweepN brackets the gap on grids of each of the sizes, for the target that a function gives for
+// that size. It builds the chains in turn on the calling goroutine, and solves them in parallel.
+//
+// It is [metro.SweepN] for cells.
+func SweepN(sizes []int, target func(n int) metro.Target) *metro.Scaling {
+	return verb(func(ctx context.Context) (*metro.Scaling, error) { return metro.SweepN(ctx, sizes, target) })
 }
 
 // Temper draws from the target by parallel tempering, which crosses barriers that hold [Sample].
@@ -172,6 +377,13 @@ func Temper(t metro.Target, l metro.Ladder, w metro.Walk) *metro.Run {
 	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.Temper(ctx, t, l, w) })
 }
 
+// TransitionMatrix returns M as a dense matrix, for a chain of at most [MaxMatrixStates] states.
+//
+// It is [metro.TransitionMatrix] for cells.
+func TransitionMatrix(c *metro.Chain) *mat.Dense {
+	return verb(func(ctx context.Context) (*mat.Dense, error) { return metro.TransitionMatrix(ctx, c) })
+}
+
 // WalkChain simulates a chain in discrete time, so that its paths can be laid beside the exact
 // answers: see [Run.Occupancy] and [Run.LawAt].
 //
@@ -185,8 +397,8 @@ func WalkChain(c *metro.Chain, w metro.Walk) *metro.Run {
 }
 
 // WalkContinuous is [WalkChain] in continuous time, where the law after time t is exp(-t(I-M)).
-// Each step of the walk lets a time dt pass. The work goes by the jumps, so a long wait in a deep
-// well costs nothing.
+// Each step of the walk lets a time dt pass. The work goes by the jumps, so a long wait in one
+// state costs nothing.
 //
 // It is [metro.WalkContinuous] for cells.
 func WalkContinuous(c *metro.Chain, dt float64, w metro.Walk) *metro.Run {
