@@ -3,6 +3,7 @@ package eigen
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"metrolab/metro/internal/elim"
@@ -154,12 +155,13 @@ func (s *solver) regrow(t *tail, value wide.Float, lower []soundMode, grid *mult
 		return t.regrow(op.relaxer(value.Add(op.sigma)), lower, 200)
 	}
 	err := ErrNotConverged
-	if resolves {
+	apart := s.separation(value.Float64())
+	if resolves && apart > 1e-2 {
 		err = t.regrow(op.relaxer(value.Add(op.sigma)), lower, 3)
 	}
 	for _, closeness := range []float64{1e-5, 1e-8, 1e-11} {
-		if !errors.Is(err, ErrNotConverged) {
-			break
+		if !errors.Is(err, ErrNotConverged) || closeness > apart {
+			continue
 		}
 		var relax relaxer
 		if relax, err = s.relaxNear(value.Float64(), closeness); err == nil {
@@ -169,6 +171,18 @@ func (s *solver) regrow(t *tail, value wide.Float, lower []soundMode, grid *mult
 		}
 	}
 	return err
+}
+
+// separation returns the relative distance from an eigenvalue to the nearest other that is known.
+// An iteration that cannot tell the two apart would seem to have settled.
+func (s *solver) separation(value float64) float64 {
+	apart := 1.0
+	for _, p := range s.known {
+		if d := math.Abs(p.value.Float64()/value - 1); d > sameValue {
+			apart = min(apart, d)
+		}
+	}
+	return apart
 }
 
 // relaxNear returns inverse iteration with a shift just below an eigenvalue.

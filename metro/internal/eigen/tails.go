@@ -90,11 +90,13 @@ func (t *tail) regrow(relax relaxer, lower []soundMode, windows int) error {
 		}
 		peak, mean := norms(t.root, len(t.psi), func(i int) (int, wide.Float) { return i, t.psi[i] })
 		peakStep, meanStep := norms(t.root, len(step), func(k int) (int, wide.Float) { return int(t.states[k]), step[k] })
-		change := max(peakStep.Div(peak).Float64(), meanStep.Div(mean).Float64(), wide.Dot(step, step).Sqrt().Float64()/tailLevel)
+		inPhi, inPsi := max(peakStep.Div(peak).Float64(), meanStep.Div(mean).Float64()), wide.Dot(step, step).Sqrt().Float64()
+		change := max(inPhi, inPsi/tailLevel)
 		if stalled++; change < least/2 {
 			least, stalled = change, 0
 		}
-		if change <= tailTolerance || change <= tailWorst && stalled > 2*tailWindow {
+		// A small step that extrapolation does not shrink is rounding, or a drift within the eigenspace.
+		if change <= tailTolerance || stalled > tailWindow+4 && inPhi <= tailWorst && inPsi <= tailTolerance {
 			return t.check(peak, lower)
 		}
 		if err := progress.Report(t.ctx, t.stage, digits(change)); err != nil {
