@@ -44,7 +44,7 @@ func (fake) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Output) 
 		case "show":
 			out.Display("id", jupyter.Text(text))
 		case "update":
-			out.Update("id", jupyter.Text(text))
+			out.Update("id", jupyter.Text(text).WithJSON("application/vnd.fake.progress+json", []byte("{}")))
 		case "value":
 			return jupyter.Text(text), nil
 		case "read":

@@ -114,9 +114,11 @@ func dropBlanks(nb *ipynb.Notebook) {
 	}
 }
 
+// isBlank reports whether output is a display whose every form is empty text or
+// an empty object, which is how a kernel marks a display's kind.
 func isBlank(output *ipynb.Output) bool {
-	for mime := range output.Data {
-		if text, ok := output.Data.Text(mime); !ok || text != "" {
+	for mime, raw := range output.Data {
+		if text, isText := output.Data.Text(mime); text != "" || !isText && string(raw) != "{}" {
 			return false
 		}
 	}
