@@ -50,6 +50,15 @@ func (l *language) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.O
 	if previous := l.front.out.Swap(&out); cell.Silent && previous != nil {
 		defer l.front.out.Store(previous)
 	}
+	if name, argument := cutMagic(cell.Code); name != "" {
+		cell.Code = argument
+		return l.runMagic(ctx, name, cell, out)
+	}
+	return l.run(ctx, cell)
+}
+
+// run runs a cell of Go.
+func (l *language) run(ctx context.Context, cell jupyter.Cell) (jupyter.Bundle, error) {
 	var result atomic.Pointer[jupyter.Bundle] // A cell that was given up may still set it.
 	result.Store(new(jupyter.Bundle))
 	err := l.session.Run(ctx, fmt.Sprint("cell ", cell.Count), cell.Code, func(value any) { result.Store(new(render(value))) })
@@ -65,21 +74,5 @@ func protocolError(err error) error {
 }
 
 func (l *language) Interrupt() { l.session.StopGoroutines() }
-
-func (l *language) IsComplete(code string) (jupyter.Completeness, string) {
-	switch complete, err := eval.IsComplete(code); {
-	case err != nil:
-		return jupyter.Invalid, ""
-	case complete:
-		return jupyter.Complete, ""
-	}
-	return jupyter.Incomplete, "\t"
-}
-
-func (l *language) Complete(_ context.Context, _ string, cursor int) jupyter.Completion {
-	return jupyter.Completion{Start: cursor, End: cursor}
-}
-
-func (l *language) Inspect(context.Context, string, int, int) jupyter.Bundle { return jupyter.Bundle{} }
 
 func (l *language) CommTargets() map[string]jupyter.CommHandler { return nil }

@@ -27,7 +27,8 @@ type Error struct {
 	// Details shows the places in cells, each with its line and a caret.
 	Details []string
 
-	unfinished bool // The text ends in the middle of something.
+	site       machine.Site // of the first problem of a compile error
+	unfinished bool         // The text ends in the middle of something.
 }
 
 func (e *Error) Error() string { return strings.Join(e.Lines(), "\n") }
@@ -59,7 +60,7 @@ func (p problem) String() string {
 const maxProblems = 10
 
 func compileError(problems ...problem) *Error {
-	e := &Error{Kind: CompileError, Message: problems[0].String()}
+	e := &Error{Kind: CompileError, Message: problems[0].String(), site: problems[0].site}
 	for _, p := range problems[:min(len(problems), maxProblems)] {
 		e.Details = append(append(e.Details, p.String()), excerpt(p.site)...)
 	}

@@ -134,7 +134,7 @@ func (c *check) locals(enclosing []ast.Node, pos token.Pos) (objects []types.Obj
 		}
 		if s := c.info.Scopes[n]; s != nil {
 			for _, name := range s.Names() {
-				if obj := s.Lookup(name); obj.Pos() < pos {
+				if in, obj := s.LookupParent(name, pos); in == s {
 					objects = append(objects, obj)
 				}
 			}
@@ -144,26 +144,36 @@ func (c *check) locals(enclosing []ast.Node, pos token.Pos) (objects []types.Obj
 }
 
 // members returns what may follow x and a dot.
-func (c *check) members(x ast.Expr) (objects []types.Object) {
+func (c *check) members(x ast.Expr) []types.Object {
 	if id, ok := x.(*ast.Ident); ok {
 		if pkg, ok := c.info.Uses[id].(*types.PkgName); ok {
-			for _, name := range pkg.Imported().Scope().Names() {
-				if token.IsExported(name) {
-					objects = append(objects, pkg.Imported().Scope().Lookup(name))
-				}
-			}
-			return objects
+			return exported(pkg.Imported())
 		}
 	}
-	t := c.info.TypeOf(x)
-	if t == nil {
-		return nil
+	if t := c.info.TypeOf(x); t != nil {
+		return membersOf(t)
 	}
+	return nil
+}
+
+func exported(pkg *types.Package) (objects []types.Object) {
+	for _, name := range pkg.Scope().Names() {
+		if token.IsExported(name) {
+			objects = append(objects, pkg.Scope().Lookup(name))
+		}
+	}
+	return objects
+}
+
+// isVisible reports whether cells can name a field or a method.
+func isVisible(obj types.Object) bool { return obj.Exported() || ofCell(obj) }
+
+func membersOf(t types.Type) (objects []types.Object) {
 	for _, m := range typeutil.IntuitiveMethodSet(t, nil) {
 		objects = append(objects, m.Obj())
 	}
 	objects = append(objects, fieldsOf(t, map[types.Type]bool{})...)
-	return slices.DeleteFunc(objects, func(obj types.Object) bool { return !obj.Exported() && !ofCell(obj) })
+	return slices.DeleteFunc(objects, func(obj types.Object) bool { return !isVisible(obj) })
 }
 
 func fieldsOf(t types.Type, seen map[types.Type]bool) (fields []types.Object) {

@@ -131,3 +131,12 @@ func Fail(err error) { machine.Abort(err) }
 
 // Packages returns the paths that cells can import, sorted.
 func (s *Session) Packages() []string { return s.library.Paths() }
+
+// Reset forgets all that cells have declared, and stops their goroutines.
+func (s *Session) Reset() {
+	s.machine.StopGoroutines()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.names, s.functions = newScope(nil), map[string]*function{}
+	s.machine.Invalidate()
+}

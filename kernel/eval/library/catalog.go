@@ -12,7 +12,7 @@ type Catalog struct {
 	// Packages maps an import path to a function that makes its bindings.
 	Packages map[string]func() Symbols
 	// Types holds the export data of each package, in a file named by its path
-	// and TypesExt.
+	// and TypesExt, and the [Docs] of some, as JSON in one that ends in DocsExt.
 	Types fs.FS
 	// Adapters returns one value of every adapter.
 	Adapters func() []dyn.Adapter

@@ -1,10 +1,11 @@
-// Command gen writes the bindings and the type data of package symbols into
-// the current folder.
+// Command gen writes the bindings, the type data and the doc comments of package
+// symbols into the current folder.
 package main
 
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"go/token"
 	"go/types"
@@ -31,7 +32,7 @@ func main() {
 
 // generate returns the content of each generated file.
 func generate() (map[string][]byte, error) {
-	loaded, err := load()
+	loaded, docs, err := load()
 	if err != nil {
 		return nil, err
 	}
@@ -53,35 +54,40 @@ func generate() (map[string][]byte, error) {
 	if files["zadapters.go"], err = adapters(all); err != nil {
 		return nil, err
 	}
-	files["types.zip"], err = typeData(all)
+	files["types.zip"], err = typeData(all, docs)
 	return files, err
 }
 
-func load() (map[string]*types.Package, error) {
+// load returns the packages by path, and the doc comments of ours.
+func load() (map[string]*types.Package, map[string]library.Docs, error) {
 	var paths []string
 	for _, g := range groups {
 		paths = append(paths, g.paths...)
 	}
 	// One platform, so that every machine generates the same.
 	config := &packages.Config{
-		Mode: packages.NeedName | packages.NeedTypes | packages.NeedImports,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedTypes | packages.NeedImports,
 		Env:  append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0"),
 	}
 	list, err := packages.Load(config, paths...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if packages.PrintErrors(list) > 0 {
-		return nil, errors.New("the packages to bind do not compile")
+		return nil, nil, errors.New("the packages to bind do not compile")
 	}
-	loaded := map[string]*types.Package{}
+	loaded, docs := map[string]*types.Package{}, map[string]library.Docs{}
 	for _, p := range list {
-		loaded[p.PkgPath] = p.Types
+		if loaded[p.PkgPath] = p.Types; isOurs(p.PkgPath) {
+			if docs[p.PkgPath], err = readDocs(p.GoFiles); err != nil {
+				return nil, nil, err
+			}
+		}
 	}
-	return loaded, nil
+	return loaded, docs, nil
 }
 
-func typeData(all []*types.Package) ([]byte, error) {
+func typeData(all []*types.Package, docs map[string]library.Docs) ([]byte, error) {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	for _, pkg := range all {
@@ -92,6 +98,16 @@ func typeData(all []*types.Package) ([]byte, error) {
 		// An empty file set leaves out positions, and with them the paths of files.
 		if err := gcexportdata.Write(w, token.NewFileSet(), pkg); err != nil {
 			return nil, err
+		}
+		if comments := docs[pkg.Path()]; comments != nil {
+			if w, err = archive.Create(pkg.Path() + library.DocsExt); err != nil {
+				return nil, err
+			}
+			encoder := json.NewEncoder(w)
+			encoder.SetIndent("", " ") // A line for each, which can be compared.
+			if err := encoder.Encode(comments); err != nil {
+				return nil, err
+			}
 		}
 	}
 	err := archive.Close()

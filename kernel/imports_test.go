@@ -1,0 +1,98 @@
+package kernel
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// layers maps a folder to those of ours that it may import, besides itself. A
+// package belongs to the nearest folder above it that is listed.
+var layers = map[string][]string{
+	"kernel/cmd":     {"kernel", "kernel/runner", "install", "notebooks"},
+	"kernel":         {"kernel/jupyter", "kernel/eval", "kernel/symbols", "kernel/lab", "metro/fig", "metro"},
+	"kernel/runner":  {"kernel/jupyter", "notebooks"},
+	"kernel/symbols": {"kernel/eval", "kernel/lab", "metro/fig", "metro"},
+	"kernel/lab":     {"metro/fig", "metro"},
+	"metro/fig":      {"metro"},
+	"kernel/jupyter": nil,
+	"kernel/eval":    nil,
+	"metro":          nil,
+	"install":        nil,
+	"notebooks":      nil,
+}
+
+// layerOf returns the layer of a folder, or "." if it has none.
+func layerOf(folder string) string {
+	if _, listed := layers[folder]; listed || folder == "." {
+		return folder
+	}
+	return layerOf(path.Dir(folder))
+}
+
+func mayImport(folder, importPath string) bool {
+	from := layerOf(folder)
+	if target, ours := strings.CutPrefix(importPath, "metrolab/"); ours {
+		return layerOf(target) == from || slices.Contains(layers[from], layerOf(target))
+	}
+	return from != "metro" || !strings.HasPrefix(importPath, "gonum.org/v1/plot")
+}
+
+// TestImportsPointOneWay reads the files of every platform, but not the tests.
+func TestImportsPointOneWay(t *testing.T) {
+	module, seen := os.DirFS(".."), map[string]bool{}
+	err := fs.WalkDir(module, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && (entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), ".")):
+			return fs.SkipDir
+		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
+			return nil
+		}
+		folder := path.Dir(name)
+		if seen[layerOf(folder)] = true; layerOf(folder) == "." {
+			t.Errorf("%s is outside the folders kernel, metro, notebooks and install", name)
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path.Join("..", name), nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			if importPath, _ := strconv.Unquote(spec.Path.Value); !mayImport(folder, importPath) {
+				t.Errorf("%s imports %s, which nothing in %s may", name, importPath, layerOf(folder))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for layer := range layers {
+		if !seen[layer] {
+			t.Errorf("found no code in %s", layer)
+		}
+	}
+}
+
+func TestImportsThatPointBack(t *testing.T) {
+	for folder, importPath := range map[string]string{
+		"metro":               "metrolab/metro/fig",
+		"metro/internal/vec":  "gonum.org/v1/plot/vg",
+		"metro/fig":           "metrolab/kernel/lab",
+		"kernel/lab/host":     "metrolab/kernel/eval",
+		"kernel/eval/machine": "metrolab/kernel/jupyter",
+		"kernel/jupyter":      "metrolab/notebooks/ipynb",
+		"kernel":              "metrolab/install",
+	} {
+		if mayImport(folder, importPath) {
+			t.Errorf("%s is allowed to import %s", folder, importPath)
+		}
+	}
+}
