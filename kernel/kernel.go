@@ -59,9 +59,14 @@ func (l *language) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.O
 
 // run runs a cell of Go.
 func (l *language) run(ctx context.Context, cell jupyter.Cell) (jupyter.Bundle, error) {
+	return l.runShowing(ctx, cell, render)
+}
+
+// runShowing runs a cell of Go, and returns what show makes of its value.
+func (l *language) runShowing(ctx context.Context, cell jupyter.Cell, show func(value any) jupyter.Bundle) (jupyter.Bundle, error) {
 	var result atomic.Pointer[jupyter.Bundle] // A cell that was given up may still set it.
 	result.Store(new(jupyter.Bundle))
-	err := l.session.Run(ctx, fmt.Sprint("cell ", cell.Count), cell.Code, func(value any) { result.Store(new(render(value))) })
+	err := l.session.Run(ctx, fmt.Sprint("cell ", cell.Count), cell.Code, func(value any) { result.Store(new(show(value))) })
 	return *result.Load(), protocolError(err)
 }
 

@@ -45,6 +45,7 @@ func magics() []magic {
 		{"%help", someName, "Shows this list or, with a name, the same as ?name.", explain(0)},
 		{"%who", noArgument, "Lists the names that the notebook has declared.", (*language).who},
 		{"%time", someCode, "Runs the rest of the cell, and prints how long that took.", (*language).time},
+		{"%why", someName, "Says whether a function runs on the fast path, and if not, why.", (*language).why},
 		{"%reset", noArgument, "Forgets all names and imports, and stops the goroutines of cells.", (*language).reset},
 	}
 }
@@ -180,6 +181,19 @@ func threeDigits(d time.Duration) time.Duration {
 		unit *= 10
 	}
 	return d.Round(unit)
+}
+
+func (l *language) why(ctx context.Context, cell jupyter.Cell, _ jupyter.Output) (jupyter.Bundle, error) {
+	if strings.TrimSpace(cell.Code) == "" {
+		return jupyter.Bundle{}, usageError("%%why needs a function, as in %%why U")
+	}
+	return l.runShowing(ctx, cell, func(function any) jupyter.Bundle {
+		answer, err := eval.Why(function)
+		if err != nil {
+			eval.Fail(err)
+		}
+		return jupyter.Text(answer)
+	})
 }
 
 func (l *language) reset(context.Context, jupyter.Cell, jupyter.Output) (jupyter.Bundle, error) {

@@ -124,3 +124,24 @@ lab.Sample(metro.Boltzmann(U, 5), metro.Walk{Step: 1})`}, muted{})
 		}
 	}
 }
+
+func TestWhy(t *testing.T) {
+	l := newLanguage()
+	valueOf(t, l, peerEnergy+`
+		calls := 0
+		type Spins []int
+		func (s Spins) Sum() (sum int) { for _, x := range s { sum += x }; return }
+		func count(x float64) float64 { calls++; return energy(x, x) }
+		func greet() { fmt.Println("hello") }`)
+	for function, want := range map[string]string{
+		"energy":    "on the fast path. It has no side effects",
+		"Spins.Sum": "on the fast path. It has no side effects",
+		"count":     "on the fast path. It may have side effects",
+		"greet":     "left to yaegi, because it puts a value in an interface",
+		"math.Cos":  "compiled Go",
+	} {
+		if got := valueOf(t, l, "%why "+function); !strings.Contains(got, want) {
+			t.Errorf("%%why %s: %q lacks %q", function, got, want)
+		}
+	}
+}

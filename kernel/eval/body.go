@@ -144,7 +144,7 @@ func (b *body) usesOuter(name string) bool {
 
 func (s *Session) newVariable(name *ast.Ident, t types.Type, c *cell) *decl {
 	d := s.newDecl(varKind, name, c)
-	d.typ, d.typeKey, d.uses = t, lower.Key(t), slices.Compact(cellTypes(t))
+	d.typ, d.typeKey, d.uses = detach(t), lower.Key(t), slices.Compact(cellTypes(t))
 	return d
 }
 

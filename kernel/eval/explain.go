@@ -80,7 +80,7 @@ func (s *Session) pathsNamed(name string) []string {
 
 // nearest returns the candidate that name most likely misspells, or "".
 func nearest(name string, candidates []string) (best string) {
-	least := (len([]rune(name)) + 2) / 3 // edits
+	least := (len([]rune(name)) + 1) / 3 // edits
 	for _, candidate := range slices.Backward(slices.Sorted(slices.Values(candidates))) {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
 		if candidate != name && distance <= least && distance < len([]rune(name)) {

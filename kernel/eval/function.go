@@ -128,7 +128,7 @@ func (f *function) recompileText(changed []string) error {
 	parts := slices.Clone(f.origin.statements)
 	if d := f.origin.decl; d != nil {
 		renamed := *d.node.(*ast.FuncDecl) // The name may have a newer definition.
-		renamed.Name = &ast.Ident{Name: lower.HiddenPrefix + d.name, NamePos: d.pos}
+		renamed.Name = &ast.Ident{Name: lower.HiddenPrefix + "old " + d.name, NamePos: d.pos}
 		parts = []*part{{node: &renamed, cell: d.cell, imports: d.imports, needs: d.needs(true)}}
 	}
 	c := s.check(s.names, append(parts, hookParts()...)...)

@@ -18,16 +18,18 @@ import (
 var typeData string
 
 var preloaded = map[string]string{
-	"fig":     "metrolab/metro/fig",
-	"fmt":     "fmt",
-	"lab":     "metrolab/kernel/lab",
-	"mat":     "gonum.org/v1/gonum/mat",
-	"math":    "math",
-	"metro":   "metrolab/metro",
-	"plot":    "gonum.org/v1/plot",
-	"plotter": "gonum.org/v1/plot/plotter",
-	"rand":    "math/rand/v2",
-	"stat":    "gonum.org/v1/gonum/stat",
+	"catalogue": "metrolab/metro/catalogue",
+	"ising":     "metrolab/metro/ising",
+	"fig":       "metrolab/metro/fig",
+	"fmt":       "fmt",
+	"lab":       "metrolab/kernel/lab",
+	"mat":       "gonum.org/v1/gonum/mat",
+	"math":      "math",
+	"metro":     "metrolab/metro",
+	"plot":      "gonum.org/v1/plot",
+	"plotter":   "gonum.org/v1/plot/plotter",
+	"rand":      "math/rand/v2",
+	"stat":      "gonum.org/v1/gonum/stat",
 }
 
 // Catalog returns all that cells can import.

@@ -6,7 +6,9 @@ import (
 	library "metrolab/kernel/eval/library"
 	metrolab_kernel_lab "metrolab/kernel/lab"
 	metrolab_metro "metrolab/metro"
+	metrolab_metro_catalogue "metrolab/metro/catalogue"
 	metrolab_metro_fig "metrolab/metro/fig"
+	metrolab_metro_ising "metrolab/metro/ising"
 	"reflect"
 )
 
@@ -214,6 +216,28 @@ func bind_metrolab_metro() library.Symbols {
 	}
 }
 
+func bind_metrolab_metro_catalogue() library.Symbols {
+	return library.Symbols{
+		"All":                metrolab_metro_catalogue.All,
+		"AsymmetricValley":   metrolab_metro_catalogue.AsymmetricValley,
+		"Cone":               metrolab_metro_catalogue.Cone,
+		"DoubleWell":         metrolab_metro_catalogue.DoubleWell,
+		"Families":           (*metrolab_metro_catalogue.Families)(nil),
+		"Family":             (*metrolab_metro_catalogue.Family)(nil),
+		"LatticeExponential": metrolab_metro_catalogue.LatticeExponential,
+		"MuellerBrown":       metrolab_metro_catalogue.MuellerBrown,
+		"NarrowGaussian":     metrolab_metro_catalogue.NarrowGaussian,
+		"ObliqueValley":      metrolab_metro_catalogue.ObliqueValley,
+		"PointValley":        metrolab_metro_catalogue.PointValley,
+		"PowerPeak":          metrolab_metro_catalogue.PowerPeak,
+		"Ridge":              metrolab_metro_catalogue.Ridge,
+		"SmoothExponential":  metrolab_metro_catalogue.SmoothExponential,
+		"TwoPeaks":           metrolab_metro_catalogue.TwoPeaks,
+		"Uniform":            metrolab_metro_catalogue.Uniform,
+		"Valley":             metrolab_metro_catalogue.Valley,
+	}
+}
+
 func bind_metrolab_metro_fig() library.Symbols {
 	return library.Symbols{
 		"Autocorrelation": metrolab_metro_fig.Autocorrelation,
@@ -245,5 +269,28 @@ func bind_metrolab_metro_fig() library.Symbols {
 		"Spins":       metrolab_metro_fig.Spins,
 		"Stationary":  metrolab_metro_fig.Stationary,
 		"Trace":       metrolab_metro_fig.Trace,
+	}
+}
+
+func bind_metrolab_metro_ising() library.Symbols {
+	return library.Symbols{
+		"ElectronVolts": metrolab_metro_ising.ElectronVolts,
+		"Exact":         (*metrolab_metro_ising.Exact)(nil),
+		"Ising":         metrolab_metro_ising.Ising,
+		"IsingChain":    metrolab_metro_ising.IsingChain,
+		"IsingExact":    metrolab_metro_ising.IsingExact,
+		"IsingScan":     metrolab_metro_ising.IsingScan,
+		"Joules":        metrolab_metro_ising.Joules,
+		"Model":         (*metrolab_metro_ising.Model)(nil),
+		"Plan":          (*metrolab_metro_ising.Plan)(nil),
+		"Quantity":      (*metrolab_metro_ising.Quantity)(nil),
+		"Reduced":       metrolab_metro_ising.Reduced,
+		"Result":        (*metrolab_metro_ising.Result)(nil),
+		"Ring":          metrolab_metro_ising.Ring,
+		"Scan":          (*metrolab_metro_ising.Scan)(nil),
+		"Spins":         (*metrolab_metro_ising.Spins)(nil),
+		"Square":        metrolab_metro_ising.Square,
+		"Start":         (*metrolab_metro_ising.Start)(nil),
+		"Units":         (*metrolab_metro_ising.Units)(nil),
 	}
 }

@@ -113,5 +113,7 @@ var packages = map[string]func() library.Symbols{
 	"gonum.org/v1/plot":                  bind_plot,
 	"metrolab/kernel/lab":                bind_metrolab_kernel_lab,
 	"metrolab/metro":                     bind_metrolab_metro,
+	"metrolab/metro/catalogue":           bind_metrolab_metro_catalogue,
 	"metrolab/metro/fig":                 bind_metrolab_metro_fig,
+	"metrolab/metro/ising":               bind_metrolab_metro_ising,
 }

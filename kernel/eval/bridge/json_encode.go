@@ -55,7 +55,7 @@ func encode(v dyn.Value, addressable bool, depth int) any {
 	if addressable && kind != reflect.Pointer {
 		receiver = v.Addressable().Addr()
 	}
-	if plainJSON(v.T, 0) {
+	if plainJSON(v.T, 0) && (kind != reflect.Map || v.T.Host.Name() != "") { // A map is copied under its guard.
 		refuseBoxes("encoding/json inside "+v.T.Name, v.V)
 		return receiver.V.Interface()
 	}

@@ -23,7 +23,7 @@ var groups = []group{
 		stat stat/combin stat/distmv stat/distuv`)},
 	{"plot", append(under("gonum.org/v1/plot/", `
 		font palette palette/brewer palette/moreland plotter plotutil text vg vg/draw vg/vgimg vg/vgpdf vg/vgsvg`), "gonum.org/v1/plot")},
-	{"metrolab", under("metrolab/", `kernel/lab metro metro/fig`)},
+	{"metrolab", under("metrolab/", `kernel/lab metro metro/catalogue metro/fig metro/ising`)},
 }
 
 func under(prefix, names string) (paths []string) {
