@@ -51,18 +51,16 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 		var err error
 		if j < tails {
 			t := newTail(s.ctx, fmt.Sprintf("refining eigenfunction %d of %d", j+1, s.count), m.Psi, p.vector, zeros[0])
-			err = s.regrow(t, p.value, sound, grid)
+			if err = s.regrow(t, p.value, sound, grid); err == nil {
+				sound, err = admit(sound, soundMode{m.Psi, p.value.Float64(), peakOf(m.Psi, zeros[0])})
+			}
 		}
-		switch {
-		case err == nil && j < tails:
-			own := soundMode{m.Psi, p.value.Float64(), peakOf(m.Psi, zeros[0])}
-			orthonormalise(m.Psi, vectors(slices.DeleteFunc(slices.Clone(sound), own.swampedBy)))
-			sound = append(sound, own)
-		case err == nil || errors.Is(err, ErrNotConverged) && grid == nil:
+		if err != nil && (grid != nil || !errors.Is(err, ErrNotConverged)) {
+			return nil, err
+		}
+		if err != nil || j >= tails {
 			widen(m.Psi, p.vector)
 			m.Floor, unsound = floors[j], append(unsound, m.Psi)
-		default:
-			return nil, err
 		}
 		modes = append(modes, m)
 	}
@@ -81,6 +79,20 @@ type soundMode struct {
 	psi   []wide.Float
 	value float64
 	peak  wide.Float // of |φ|
+}
+
+// admit makes m orthonormal to the sound modes and appends it, unless that would spoil its tail.
+func admit(sound []soundMode, m soundMode) ([]soundMode, error) {
+	var harmless [][]wide.Float
+	for _, other := range sound {
+		if !m.swampedBy(other) {
+			harmless = append(harmless, other.psi)
+		} else if math.Abs(wide.Dot(m.psi, other.psi).Float64()) > 5*tailTolerance {
+			return sound, ErrNotConverged
+		}
+	}
+	orthonormalise(m.psi, harmless)
+	return append(sound, m), nil
 }
 
 // swampedBy reports whether the error of projecting other out of m could show in m's φ.
