@@ -91,6 +91,7 @@ type systemChain struct {
 	rng      *rand.Rand // on stream
 	kT       float64
 	energy   float64 // as last computed, plus each ΔE since
+	scale    float64 // the largest energy or ΔE checked so far, which sets the size of rounding errors
 	steps    int
 }
 
@@ -127,6 +128,9 @@ func (c *systemChain) move() (accepted bool, err error) {
 	if math.IsNaN(dE) {
 		return false, fmt.Errorf("metro: System.Move returned NaN at step %d: return a number, or +Inf to forbid the move", c.steps)
 	}
+	if c.steps <= checkedMoves && !math.IsInf(dE, 0) {
+		c.scale = max(c.scale, math.Abs(dE))
+	}
 	then := c.Undo
 	if accepted = affords(dE, c.kT, c.stream.Exponential()); accepted {
 		then = c.Apply
@@ -145,11 +149,11 @@ func (c *systemChain) move() (accepted bool, err error) {
 
 // check compares the change that a step should have made with the energy itself.
 func (c *systemChain) check(accepted bool, dE float64) error {
-	before := c.energy
-	c.energy = c.Energy()
-	change := c.energy - before
+	now := c.Energy()
+	change := now - c.energy
+	c.scale, c.energy = max(c.scale, math.Abs(c.energy)), now
 	switch {
-	case math.Abs(change-dE) <= 1e-6*math.Abs(dE)+1e-9*max(math.Abs(before), min(c.kT, math.MaxFloat64)):
+	case math.Abs(change-dE) <= 1e-6*math.Abs(dE)+1e-9*c.scale:
 		return nil
 	case accepted:
 		return fmt.Errorf("metro: System.Move gave ΔE = %v at step %d, but Energy changed by %v: make Move, Apply and Energy agree", dE, c.steps, change)
