@@ -128,7 +128,7 @@ func (p *probe) selectable(x ast.Expr) (objects []types.Object) {
 	operand, isOperand := p.info.Types[x]
 	for _, obj := range p.members(x) {
 		if isOperand {
-			obj, _, _ = types.LookupFieldOrMethod(operand.Type, !operand.IsType(), obj.Pkg(), obj.Name())
+			obj, _, _ = types.LookupFieldOrMethod(operand.Type, operand.Addressable(), obj.Pkg(), obj.Name())
 		}
 		if _, isVar := obj.(*types.Var); obj != nil && (!isVar || !operand.IsType()) {
 			objects = append(objects, obj)

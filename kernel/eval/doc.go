@@ -10,4 +10,7 @@
 //
 // A compiled function remembers the versions of the names that it uses. When it
 // is called after one of them has changed, it is checked and compiled again.
+//
+// Completion and inspection mend a draft of a cell until it parses, and stop after
+// the type check.
 package eval

@@ -3,8 +3,9 @@ package eval
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
+	"go/constant"
 	"go/types"
+	"math"
 	"slices"
 	"strings"
 )
@@ -134,13 +135,23 @@ func signature(obj types.Object) string {
 	case *types.Builtin:
 		return "func " + obj.Name() + builtinSignatures[obj.Name()]
 	case *types.Const:
-		return types.ObjectString(obj, qualify) + " = " + obj.Val().String()
+		value := obj.Val().String() // which has six digits
+		if x, _ := constant.Float64Val(constant.ToFloat(obj.Val())); obj.Val().Kind() == constant.Float && x != 0 && !math.IsInf(x, 0) {
+			value = fmt.Sprint(x)
+		}
+		return types.ObjectString(obj, qualify) + " = " + value
 	case *types.TypeName:
 		if _, isBasic := obj.Type().(*types.Basic); isBasic && obj.Pkg() == nil {
 			return "type " + obj.Name()
 		}
+		if obj == types.Universe.Lookup("any") {
+			return "type any = interface{}"
+		}
 		if alias, ok := obj.Type().(*types.Alias); ok {
 			return "type " + typeText(alias) + " = " + typeText(alias.Rhs())
+		}
+		if constraint, ok := obj.Type().Underlying().(*types.Interface); ok && !constraint.IsMethodSet() {
+			return "type " + typeText(obj.Type()) + " " + typeText(constraint)
 		}
 		return "type " + typeText(obj.Type()) + " " + symbolOf(obj).Type
 	}
@@ -190,7 +201,7 @@ func (d *decl) text() string {
 	}
 	text := d.cell.source.Text[d.cell.site(d.node.Pos()).Offset:d.cell.site(d.node.End()).Offset]
 	if d.kind == typeKind {
-		return token.TYPE.String() + " " + text
+		return "type " + text
 	}
 	return text
 }
