@@ -59,7 +59,7 @@ os      package   cell 2  "os"
 		{"?%who", `page: %who\n\nLists .*`},
 		{"? lab.Gap\n", `page: func lab\.Gap\(.*\) float64\n\nGap .*`},
 		{"?triple", `usage error: nothing is known about "triple"; %who .*`},
-		{"%help", `A cell is Go.*fig, fmt, lab.*\n%time code +Runs .*\n%reset .*`},
+		{"%help", `A cell is Go.*fig, fmt, ising, lab.*\n%time code +Runs .*\n%why .*\n%reset .*`},
 		{"%%time\nfmt.Println(7 % π)", `3\n` + wall},
 		{"%time\n\nunknown", `compile error: cell 14, line 3: undefined: unknown`},
 		{"%time panic(1)", wall + `panic: 1`},
