@@ -7,6 +7,7 @@ import (
 
 	"metrolab/kernel/eval"
 	"metrolab/kernel/jupyter"
+	"metrolab/kernel/widget"
 	"metrolab/metro"
 )
 
@@ -15,6 +16,7 @@ import (
 // the session's eval.Console and package lab's host.Kernel.
 type frontEnd struct {
 	session *eval.Session
+	widgets *widget.Registry
 	out     atomic.Pointer[jupyter.Output]
 }
 

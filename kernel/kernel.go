@@ -10,6 +10,7 @@ import (
 	"metrolab/kernel/jupyter"
 	"metrolab/kernel/lab/host"
 	"metrolab/kernel/symbols"
+	"metrolab/kernel/widget"
 )
 
 // Serve runs the kernel on the sockets that a connection file names, until it
@@ -30,6 +31,7 @@ type language struct {
 
 func newLanguage() *language {
 	front := new(frontEnd)
+	front.widgets = widget.NewRegistry()
 	front.session = eval.NewSession(symbols.Catalog(), front)
 	host.Set(front)
 	return &language{front.session, front}
@@ -50,6 +52,7 @@ func (l *language) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.O
 	if previous := l.front.out.Swap(&out); cell.Silent && previous != nil {
 		defer l.front.out.Store(previous)
 	}
+	l.front.widgets.BeginCell(cell.ID)
 	if name, argument := cutMagic(cell.Code); name != "" {
 		cell.Code = argument
 		return l.runMagic(ctx, name, cell, out)
@@ -80,4 +83,4 @@ func protocolError(err error) error {
 
 func (l *language) Interrupt() { l.session.StopGoroutines() }
 
-func (l *language) CommTargets() map[string]jupyter.CommHandler { return nil }
+func (l *language) CommTargets() map[string]jupyter.CommHandler { return l.front.widgets.Targets() }

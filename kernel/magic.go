@@ -198,5 +198,6 @@ func (l *language) why(ctx context.Context, cell jupyter.Cell, _ jupyter.Output)
 
 func (l *language) reset(context.Context, jupyter.Cell, jupyter.Output) (jupyter.Bundle, error) {
 	l.session.Reset()
+	l.front.widgets.CloseAll()
 	return jupyter.Bundle{}, nil
 }

@@ -17,6 +17,7 @@ import (
 	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/format"
 	"metrolab/kernel/jupyter"
+	"metrolab/kernel/lab"
 	"metrolab/kernel/lab/host"
 	"metrolab/metro"
 	"metrolab/metro/fig"
@@ -26,12 +27,12 @@ import (
 const maxPixels = 1 << 26
 
 // ProgressMIME marks the display of a progress bar, which is no result.
-const ProgressMIME = "application/vnd.metrolab.progress+json"
+const ProgressMIME = host.ProgressMIME
 
 // render returns the forms in which a value is displayed. It runs on the cell's
 // goroutine, and fails the cell if the value cannot be drawn.
 func render(value any) jupyter.Bundle {
-	if v := dyn.Unbox(value); v.T == nil || v.T.Kind() == reflect.Pointer && v.V.IsNil() {
+	if value = chosenForm(value); isNil(value) {
 		return jupyter.Text(format.Brief(value))
 	}
 	switch v := value.(type) {
@@ -39,10 +40,19 @@ func render(value any) jupyter.Bundle {
 		return renderFigure(v)
 	case *plot.Plot:
 		return renderFigure(fig.FromPlot(v))
+	case *fig.Animation:
+		return renderAnimation(v)
+	case lab.Markdown:
+		return jupyter.Text(string(v)).WithText("text/markdown", string(v))
+	case lab.HTML:
+		return jupyter.Text(string(v)).WithText("text/html", string(v))
+	case lab.LaTeX:
+		formula := "$$" + strings.TrimSpace(string(v)) + "$$"
+		return jupyter.Text(string(v)).WithText("text/latex", formula).WithText("text/markdown", formula)
+	case *metro.Spectrum:
+		return renderTable(spectrumTable(v)).WithText("text/plain", v.String())
 	case metro.Table:
 		return renderTable(v)
-	case interface{ Summary() metro.Table }:
-		return renderTable(v.Summary())
 	case host.Progress:
 		return renderProgress(v)
 	case eval.Tuple:
@@ -54,6 +64,9 @@ func render(value any) jupyter.Bundle {
 	case mat.Dense, mat.SymDense, mat.VecDense, mat.TriDense: // whose methods take pointers
 		return render(dyn.Unbox(v).Addressable().Addr().Any())
 	}
+	if summary, ok := dyn.MethodOf[func() metro.Table](value, "Summary"); ok {
+		return renderTable(summary())
+	}
 	if picture, ok := dyn.As[image.Image](value); ok {
 		return renderImage(picture)
 	}
@@ -61,6 +74,39 @@ func render(value any) jupyter.Bundle {
 		return renderTable(matrixTable(matrix))
 	}
 	return jupyter.Text(format.Brief(value))
+}
+
+func isNil(value any) bool {
+	v := dyn.Unbox(value)
+	return v.T == nil || v.T.Kind() == reflect.Pointer && v.V.IsNil()
+}
+
+// chosenForm follows the Display methods by which a value names another to be
+// shown in its place.
+func chosenForm(value any) any {
+	const most = 16
+	for range most {
+		if isNil(value) {
+			return value
+		}
+		display, ok := dyn.MethodOf[func() any](value, "Display")
+		if !ok {
+			return value
+		}
+		value = display()
+	}
+	eval.Fail(fmt.Errorf("the Display method of %s leads to another Display method %d times over; return a figure, a table, text or lab.Markdown",
+		dyn.Unbox(value).T.Name, most))
+	return nil
+}
+
+func renderAnimation(a *fig.Animation) jupyter.Bundle {
+	film, err := a.GIF()
+	if err != nil {
+		eval.Fail(err)
+	}
+	width, height := a.Size()
+	return jupyter.Text(a.String()).WithImage("image/gif", film, width, height)
 }
 
 func renderFigure(f *fig.Figure) jupyter.Bundle {

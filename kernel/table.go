@@ -3,6 +3,7 @@ package kernel
 import (
 	"fmt"
 	"html"
+	"math"
 	"strconv"
 	"strings"
 
@@ -44,6 +45,34 @@ func renderTable(t metro.Table) jupyter.Bundle {
 var delimiters = strings.NewReplacer("$", "<span>$</span>", `\`, `<span>\</span>`)
 
 func escape(text string) string { return delimiters.Replace(html.EscapeString(text)) }
+
+func spectrumTable(s *metro.Spectrum) metro.Table {
+	const most = 16
+	t := metro.Table{Title: fmt.Sprint("Spectrum of the ", s.Chain), Header: []string{"j", "λ", "1/λ", "multiplicity", "relative error"}}
+	for j, log := range s.LogValues[:min(len(s.LogValues), most)] {
+		_, copies := s.Multiplicity(j)
+		row := []string{strconv.Itoa(j), "0", "∞", strconv.Itoa(copies), ""}
+		if !math.IsInf(log, -1) {
+			row[1], row[2], row[4] = fromLog(log, 9), fromLog(-log, 3), fmt.Sprintf("%.0e", s.Errors[j])
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	if more := len(s.LogValues) - most; more > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("And %d more, in Values.", more))
+	}
+	if s.Chain != nil && s.Warning() != s.Chain.Warning() { // which the title has
+		t.Notes = append(t.Notes, s.Warning())
+	}
+	return t
+}
+
+// fromLog writes the number with a given logarithm, even if no float64 holds it.
+func fromLog(log float64, decimals int) string {
+	shift := math.Floor(log / math.Ln10)
+	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(math.Exp(log-shift*math.Ln10), 'e', decimals, 64), "e")
+	carry, _ := strconv.Atoi(exponent) // FormatFloat wrote it
+	return fmt.Sprintf("%se%+03.0f", mantissa, shift+float64(carry))
+}
 
 // A matrix shows this many rows and columns at each end.
 const matrixEnds = 6

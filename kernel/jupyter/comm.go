@@ -19,8 +19,32 @@ type commContent struct {
 type commTable struct {
 	targets map[string]CommHandler
 
-	mu   sync.Mutex
-	open map[string]*comm
+	mu      sync.Mutex
+	open    map[string]*comm
+	waiting map[string]int // how many messages to each comm are queued
+}
+
+// expect notes a request that joins the queue, if it is a message to a comm.
+func (t *commTable) expect(r *request) {
+	var content commContent
+	if CommKind(r.Type) != CommReceived || decodeContent(r.message, &content) != nil {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.waiting[content.ID]++
+}
+
+// take notes that a message to a comm has left the queue, and reports whether
+// there are more.
+func (t *commTable) take(id string) (more bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.waiting[id]--; t.waiting[id] > 0 {
+		return true
+	}
+	delete(t.waiting, id)
+	return false
 }
 
 func (t *commTable) add(c *comm) {
@@ -105,6 +129,7 @@ func (s *server) commEvent(ctx context.Context, r *request) (json.RawMessage, er
 		return nil, err
 	}
 	kind := CommKind(r.Type)
+	more := kind == CommReceived && s.comms.take(content.ID)
 	if kind == CommOpened {
 		handler, ok := s.comms.targets[content.Target]
 		if !ok {
@@ -120,7 +145,7 @@ func (s *server) commEvent(ctx context.Context, r *request) (json.RawMessage, er
 	}
 
 	out := s.newOutput(ctx, r, false, false)
-	event := CommEvent{kind, c, CommMessage{Data: orEmpty(content.Data), Metadata: r.metadata, Buffers: r.buffers}}
+	event := CommEvent{kind, c, CommMessage{Data: orEmpty(content.Data), Metadata: r.metadata, Buffers: r.buffers}, more}
 	err := s.recovering(func() error { return c.handler(ctx, event, out) })
 	out.end()
 	if err != nil {

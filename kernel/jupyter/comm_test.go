@@ -66,3 +66,24 @@ func TestCommOpenedByTheKernel(t *testing.T) {
 		t.Error("sent on a closed comm")
 	}
 }
+
+func TestCommKnowsOfMessagesThatWait(t *testing.T) {
+	lang, release, more := newFake(), make(chan struct{}), make(chan bool, 4)
+	lang.targets["slow"] = func(_ context.Context, e CommEvent, _ Output) error {
+		<-release
+		more <- e.More
+		return nil
+	}
+	table := commTable{waiting: map[string]int{}}
+	shell, _, _ := start(t, lang).frontEnd()
+	for _, id := range []string{"a", "b", "a"} {
+		table.expect(&request{message: shell.session.message("comm_msg", nil, []byte(`{"comm_id":"`+id+`"}`))})
+	}
+	equal(t, []bool{table.take("a"), table.take("b"), table.take("a")}, []bool{true, false, false})
+	equal(t, len(table.waiting), 0)
+
+	shell.send("comm_open", `{"comm_id":"c","target_name":"slow"}`)
+	shell.send("comm_msg", `{"comm_id":"c"}`)
+	close(release)
+	equal(t, []bool{<-more, <-more}, []bool{false, false}) // the last message is never told to wait
+}

@@ -66,7 +66,7 @@ func (s *server) execute(ctx context.Context, r *request) (json.RawMessage, erro
 		}{asked.Code, s.count})))
 	}
 
-	result, pages, err := s.runCell(ctx, r, Cell{Code: asked.Code, Count: s.count, Silent: asked.Silent}, asked.AllowStdin)
+	result, pages, err := s.runCell(ctx, r, Cell{Code: asked.Code, Count: s.count, Silent: asked.Silent, ID: cellID(r)}, asked.AllowStdin)
 	reply.outcome = outcomeOf(err)
 	for _, page := range pages {
 		reply.Payload = append(reply.Payload, payload{Source: "page", Data: page.wire().Data})
@@ -86,6 +86,15 @@ func (s *server) execute(ctx context.Context, r *request) (json.RawMessage, erro
 		s.failure = &failure{request: r, at: time.Now()}
 	}
 	return encode(reply), nil
+}
+
+// cellID returns the name that JupyterLab and VS Code give the cell of a request.
+func cellID(r *request) string {
+	var metadata struct {
+		ID string `json:"cellId"`
+	}
+	_ = json.Unmarshal(r.metadata, &metadata) // it is optional
+	return metadata.ID
 }
 
 // batchTime is how long a client may take to send the next cell of a batch.

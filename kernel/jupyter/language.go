@@ -92,6 +92,9 @@ type Cell struct {
 	// Silent marks code that the front end runs for itself, such as a user
 	// expression. Its output is discarded.
 	Silent bool
+	// ID is the same each time that one cell of a notebook is run. It is empty
+	// if the front end does not tell.
+	ID string
 }
 
 // Info describes a kernel.
@@ -199,6 +202,9 @@ type CommEvent struct {
 	Kind CommKind
 	Comm Comm
 	CommMessage
+	// More reports that a later message to this comm is waiting already, so
+	// that work which it would replace can be skipped.
+	More bool
 }
 
 // A CommHandler receives the events of a comm. Like a cell it runs between

@@ -97,7 +97,7 @@ func newServer(conn Connection, lang Language, limits limits, log *log.Logger) (
 	s.iopub = newPublisher(s.sockets[iopubChannel], session)
 	s.updates = &updater{iopub: s.iopub}
 	s.stdin = &prompter{socket: s.sockets[stdinChannel], session: session, turn: make(chan struct{}, 1)}
-	s.comms = &commTable{targets: lang.CommTargets(), open: map[string]*comm{}}
+	s.comms = &commTable{targets: lang.CommTargets(), open: map[string]*comm{}, waiting: map[string]int{}}
 	return s, nil
 }
 
@@ -111,6 +111,7 @@ func (s *server) run(ctx context.Context) {
 	go s.acceptRequests(stdinChannel, s.stdin.deliver)
 	go s.acceptRequests(controlChannel, func(r *request) { s.dispatch(base, r) })
 	go s.acceptRequests(shellChannel, func(r *request) {
+		s.comms.expect(r)
 		select {
 		case s.queue <- r:
 		case <-s.stopping:

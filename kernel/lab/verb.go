@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
-
 	"metrolab/kernel/lab/host"
 	"metrolab/metro"
 )
@@ -23,35 +21,4 @@ func verb[T any](work func(context.Context) (T, error)) T {
 		host.Get().Fail(err)
 	}
 	return result
-}
-
-const (
-	progressDelay    = time.Second
-	progressInterval = 200 * time.Millisecond
-)
-
-// A progressBar appears only if the work is slow.
-type progressBar struct {
-	id   string
-	next time.Time
-}
-
-func (b *progressBar) report(stage string, fraction float64) {
-	now := time.Now()
-	if now.Before(b.next) {
-		return
-	}
-	b.next = now.Add(progressInterval)
-	if state := (host.Progress{Stage: stage, Fraction: fraction}); b.id == "" {
-		b.id = uuid.NewString()
-		host.Get().Display(b.id, state)
-	} else {
-		host.Get().Update(b.id, state)
-	}
-}
-
-func (b *progressBar) remove() {
-	if b.id != "" {
-		host.Get().Update(b.id, host.Progress{Done: true})
-	}
 }

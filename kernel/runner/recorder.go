@@ -7,6 +7,8 @@ import (
 	"metrolab/notebooks/ipynb"
 )
 
+const widgetView = "application/vnd.jupyter.widget-view+json"
+
 // A recorder turns a kernel's events into the outputs that a front end would be
 // left showing. The zero value is ready for begin.
 type recorder struct {
@@ -77,6 +79,7 @@ func (r *recorder) closeStream() {
 // display adds an output. As in Jupyter, showing an id again also updates the
 // places where it was shown before.
 func (r *recorder) display(output *ipynb.Output, event jupyter.Event) {
+	delete(event.Bundle.Data, widgetView) // a widget ends with its kernel, and leaves its plain text
 	output.Data, output.Metadata = event.Bundle.Data, event.Bundle.Metadata
 	r.add(output)
 	if event.DisplayID == "" {

@@ -2367,6 +2367,12 @@ func (a adapt_plot_Ticker) Ticks(p0 float64, p1 float64) []plot.Tick {
 	return dyn.Bound[func(p0 float64, p1 float64) []plot.Tick](a.Boxed, "Ticks")(p0, p1)
 }
 
+type adapt_metrolab_kernel_lab_Displayer struct{ Boxed }
+
+func (a adapt_metrolab_kernel_lab_Displayer) Display() any {
+	return dyn.Bound[func() any](a.Boxed, "Display")()
+}
+
 type adapt_union7 struct{ Boxed }
 
 func (a adapt_union7) DataRange() (float64, float64, float64, float64) {
@@ -2655,6 +2661,7 @@ func adapters() []dyn.Adapter {
 		adapt_plot_Plotter{},
 		adapt_plot_Thumbnailer{},
 		adapt_plot_Ticker{},
+		adapt_metrolab_kernel_lab_Displayer{},
 		adapt_union7{},
 		adapt_union6{},
 		adapt_union5{},

@@ -49,6 +49,9 @@ type colorScale struct {
 	lo, hi      float64
 	ramp        *ramp
 	least, most float64 // of the values, infinities included
+
+	contoured bool
+	chosen    []float64 // the levels of the contours, or nil for round ones
 }
 
 // newColorScale covers the finite values: about zero if they have both signs, else from least to most.
@@ -168,6 +171,11 @@ func (s *colorScale) draw(area draw.Canvas) {
 		}
 	}
 	c.DrawImage(d.Rectangle, img)
+	for _, level := range s.levels() {
+		if y := c.Y(s.position(level)); level > s.lo && level < s.hi {
+			c.StrokeLine2(s.contourStyle(level), c.Min.X, y, c.Max.X, y)
+		}
+	}
 	frame(c)
 	style := textStyle(tickSize, text.XLeft, text.YCenter)
 	for _, t := range s.ticks() {

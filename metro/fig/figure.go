@@ -28,10 +28,13 @@ type Figure struct {
 	bar    *colorScale // the colour bar, if there is one
 	equal  bool        // a unit of x is as long as a unit of y
 	hist   *histogram
+	cells  *field  // of a heat map
+	camera *camera // set if the heat map is drawn as a surface
 
 	panels  []*Figure
 	columns int
-	title   string // above the panels
+	shares  []float64 // of the width, for each column; nil if they are equal
+	title   string    // above the panels
 }
 
 // New returns empty axes, to be filled by [Figure.Line], [Figure.Scatter] and [Figure.Curve].
@@ -150,6 +153,9 @@ func (f *Figure) String() string {
 		return b.String()
 	}
 	parts := append([]string(nil), f.about...)
+	if f.camera != nil {
+		parts = append(parts, "drawn as a shaded surface")
+	}
 	for _, s := range f.series {
 		parts = append(parts, s.String())
 	}

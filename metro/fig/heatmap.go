@@ -73,7 +73,7 @@ type field struct {
 // addField takes over g and shapes the figure to it.
 func (f *Figure) addField(g *field) *Figure {
 	g.scale = newColorScale(g.values)
-	f.bar = g.scale
+	f.bar, f.cells = g.scale, g
 	f.plot.Add(g)
 	f.x.cover(&f.plot.X, g.x)
 	f.y.cover(&f.plot.Y, g.y)
@@ -164,6 +164,7 @@ func (g *field) Plot(c draw.Canvas, p *plot.Plot) {
 		}
 	}
 	c.DrawImage(d.Rectangle, img)
+	g.drawContours(c, p)
 	frame(c)
 }
 

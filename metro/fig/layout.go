@@ -59,6 +59,11 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 			return nil, err
 		}
 	}
+	if f.camera != nil {
+		if err := f.raise(p); err != nil {
+			return nil, err
+		}
+	}
 	size := c.Size()
 	l.title, p.Title.Text = wrap(p.Title.Text, p.Title.TextStyle, size.X-2*margin), ""
 
@@ -122,7 +127,7 @@ func fitTicks(p *plot.Plot, size vg.Point) {
 // dataArea returns the part of c inside in, narrowed about its centre if the aspect is to be equal.
 func (l *layout) dataArea(c draw.Canvas, in insets) draw.Canvas {
 	c = in.crop(c)
-	if !l.figure.equal {
+	if !l.figure.equal || l.figure.camera != nil {
 		return c
 	}
 	length := func(a *plot.Axis, log bool) float64 {

@@ -30,7 +30,7 @@ func Mode(s *metro.Spectrum, j int) *Figure {
 // and then says so.
 func Modes(s *metro.Spectrum) *Figure {
 	const most = 24
-	if _, failed := newMode(s, 1); failed != nil {
+	if failed := checkMode(s, 1); failed != nil {
 		return failed
 	}
 	var panels []*Figure
@@ -62,19 +62,33 @@ type mode struct {
 
 // newMode returns mode j, or else a figure that carries the error.
 func newMode(s *metro.Spectrum, j int) (*mode, *Figure) {
+	if failed := checkMode(s, j); failed != nil {
+		return nil, failed
+	}
+	m := namedMode(s, j)
+	m.setValues(s.Mode(j), s.Weighted(j))
+	return m, nil
+}
+
+// checkMode returns a figure that carries an error, unless s has a mode j.
+func checkMode(s *metro.Spectrum, j int) *Figure {
 	switch {
 	case s == nil || s.Chain == nil:
-		return nil, New().failf("the spectrum is nil or empty; compute one with Eigen")
+		return New().failf("the spectrum is nil or empty; compute one with Eigen")
 	case j < 0:
-		return nil, New().failf("there is no mode %d; choose from 0 to %d", j, len(s.Values)-1)
+		return New().failf("there is no mode %d; choose from 0 to %d", j, len(s.Values)-1)
 	case j >= len(s.Values):
-		return nil, New().failf("the spectrum has modes 0 to %d and no mode %d; ask Eigen for more", len(s.Values)-1, j)
+		return New().failf("the spectrum has modes 0 to %d and no mode %d; ask Eigen for more", len(s.Values)-1, j)
 	}
+	return nil
+}
+
+// namedMode returns mode j without its values.
+func namedMode(s *metro.Spectrum, j int) *mode {
 	index := script(j, subscripts)
 	m := &mode{name: "φ" + index, eigenvalue: "λ" + index + " = " + fromLog(s.Values[j], s.LogValues[j]), shape: s.Chain.Shape()}
 	m.lo, m.hi = s.Chain.Box()
-	m.setValues(s.Mode(j), s.Weighted(j))
-	return m, nil
+	return m
 }
 
 // fromLog writes a number given with its logarithm, which still has the digits if the number has underflowed.
@@ -159,9 +173,9 @@ func (m *mode) figure() *Figure {
 		}
 		f = m.curve(lineMark, x).XLabel("x").XLim(m.lo[0], m.hi[0])
 	case 2:
-		f = m.plane(0, 1, 0)
+		f = m.plane(2, 0)
 	case 3:
-		f = m.liveliestSlice()
+		f = m.slice(m.liveliestAxis())
 		return f.Title(m.title() + ", " + f.plot.Title.Text)
 	default:
 		f = m.curve(pointMark, nil).XLabel("state")
@@ -191,9 +205,15 @@ func (m *mode) stride(axis int) int {
 
 var axisNames = [...]string{"x", "y", "z"}
 
-// plane draws the cells reached from the state first by moving along the axes across and up.
-func (m *mode) plane(across, up, first int) *Figure {
-	g := &field{
+// section returns the cells of a square, or those of a cube whose index along the axis fixed is
+// cell, with the two axes that they span.
+func (m *mode) section(values []float64, fixed, cell int) (g *field, across, up int) {
+	free, first := slices.Delete([]int{0, 1, 2}, fixed, fixed+1), 0
+	if len(m.shape) == 3 {
+		first = cell * m.stride(fixed)
+	}
+	across, up = free[0], free[1]
+	g = &field{
 		nx: m.shape[across], ny: m.shape[up],
 		x: extentOf([]float64{m.lo[across], m.hi[across]}), y: extentOf([]float64{m.lo[up], m.hi[up]}),
 	}
@@ -201,31 +221,42 @@ func (m *mode) plane(across, up, first int) *Figure {
 	right, above := m.stride(across), m.stride(up)
 	for i := range g.nx {
 		for j := range g.ny {
-			g.values[j*g.nx+i] = m.values[first+i*right+j*above]
+			g.values[j*g.nx+i] = values[first+i*right+j*above]
 		}
 	}
+	return g, across, up
+}
+
+// heatMap draws a section. On a cube its title says where that is.
+func (m *mode) heatMap(values []float64, fixed, cell int) *Figure {
+	g, across, up := m.section(values, fixed, cell)
 	f := New().addField(g).XLabel(axisNames[across]).YLabel(axisNames[up])
+	if len(m.shape) == 3 {
+		at := extent{lo: m.lo[fixed], hi: m.hi[fixed]}.at((float64(cell) + 0.5) / float64(m.shape[fixed]))
+		f.Title(axisNames[fixed] + " = " + number(at))
+	}
+	return f
+}
+
+// plane draws a section of the mode.
+func (m *mode) plane(fixed, cell int) *Figure {
+	f := m.heatMap(m.values, fixed, cell)
 	f.bar.centre(m.limit)
 	return f
 }
 
 // slice draws the plane through the peak on which one coordinate of a cube is fixed.
-func (m *mode) slice(fixed int) *Figure {
-	free := slices.Delete([]int{0, 1, 2}, fixed, fixed+1)
-	cell := m.peak / m.stride(fixed) % m.shape[fixed]
-	at := extent{lo: m.lo[fixed], hi: m.hi[fixed]}.at((float64(cell) + 0.5) / float64(m.shape[fixed]))
-	return m.plane(free[0], free[1], cell*m.stride(fixed)).Title(axisNames[fixed] + " = " + number(at))
-}
+func (m *mode) slice(fixed int) *Figure { return m.plane(fixed, m.peakCell(fixed)) }
 
-func (m *mode) liveliestSlice() *Figure {
-	var (
-		best   *Figure
-		widest float64
-	)
+func (m *mode) peakCell(axis int) int { return m.peak / m.stride(axis) % m.shape[axis] }
+
+// liveliestAxis returns the axis across which the slice through the peak varies most.
+func (m *mode) liveliestAxis() int {
+	best, widest := 2, 0.0
 	for fixed := 2; fixed >= 0; fixed-- {
-		f := m.slice(fixed)
-		if width := f.bar.position(f.bar.most) - f.bar.position(f.bar.least); best == nil || width > widest*1.01 {
-			best, widest = f, width
+		bar := m.slice(fixed).bar
+		if width := bar.position(bar.most) - bar.position(bar.least); width > widest*1.01 {
+			best, widest = fixed, width
 		}
 	}
 	return best

@@ -3,6 +3,7 @@ package fig
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -38,7 +39,7 @@ func (f *Figure) Columns(n int) *Figure {
 	if n < 1 {
 		return f.failf("cannot set panels in %d columns; give at least 1", n)
 	}
-	f.columns = min(n, len(f.panels))
+	f.columns, f.shares = min(n, len(f.panels)), nil
 	width, height := minSide, minSide
 	for _, p := range f.panels {
 		width, height = max(width, p.width), max(height, p.height)
@@ -49,6 +50,18 @@ func (f *Figure) Columns(n int) *Figure {
 		width, height = narrow, (height-labels)*narrow/width+labels
 	}
 	f.width, f.height = min(width*f.columns, maxSide), min(height*f.rows(), maxSide)
+	return f
+}
+
+// Widths divides the width among the columns of panels in these proportions.
+func (f *Figure) Widths(shares ...float64) *Figure {
+	if f.panels == nil {
+		return f.failf("Widths needs panels; join figures with fig.Panels first")
+	}
+	if len(shares) != f.columns || !(slices.Min(shares) > 0) || !finite(floats.Sum(shares)) {
+		return f.failf("Widths got %v for %s; give a positive number for each", shares, count(f.columns, "column"))
+	}
+	f.shares = slices.Clone(shares)
 	return f
 }
 
@@ -75,7 +88,15 @@ func (f *Figure) drawPanels(c draw.Canvas) error {
 		c.Max.Y -= margin + style.Height(title)
 	}
 	tiles := draw.Tiles{Rows: f.rows(), Cols: f.columns}
-	tile := func(i int) draw.Canvas { return tiles.At(c, i%f.columns, i/f.columns) }
+	tile := func(i int) draw.Canvas {
+		column := i % f.columns
+		t := tiles.At(c, column, i/f.columns)
+		if f.shares != nil {
+			total := floats.Sum(f.shares)
+			t.Min.X, t.Max.X = c.X(floats.Sum(f.shares[:column])/total), c.X(floats.Sum(f.shares[:column+1])/total)
+		}
+		return t
+	}
 
 	layouts := make([]*layout, len(f.panels))
 	columns, rows := make([]insets, tiles.Cols), make([]insets, tiles.Rows)

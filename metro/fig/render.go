@@ -86,7 +86,12 @@ func (f *Figure) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	err = maybe.WriteFile(path, data, 0o666)
+	return writeFile(path, data)
+}
+
+// writeFile replaces a file in one step, where the system allows.
+func writeFile(path string, data []byte) error {
+	err := maybe.WriteFile(path, data, 0o666)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("fig: cannot save %q: %w; create the folder %q first", path, fs.ErrNotExist, filepath.Dir(path))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot/vg"
 )
 
 // A mark is the way a series is drawn.
@@ -24,7 +25,8 @@ type series struct {
 	name   string
 	color  color.NRGBA
 	dashed bool
-	about  string // replaces the usual description
+	width  vg.Length // of a line; 0 for the usual
+	about  string    // replaces the usual description
 }
 
 // Line joins the points (x[i], y[i]). A nil x stands for 0, 1, 2, ...

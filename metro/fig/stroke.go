@@ -1,6 +1,7 @@
 package fig
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 
@@ -51,7 +52,7 @@ func (s *series) Thumbnail(c *draw.Canvas) {
 }
 
 func (s *series) lineStyle() draw.LineStyle {
-	style := draw.LineStyle{Color: s.color, Width: lineWidth}
+	style := draw.LineStyle{Color: s.color, Width: cmp.Or(s.width, lineWidth)}
 	if s.dashed {
 		style.Dashes = []vg.Length{6 * px, 3 * px}
 	}
@@ -150,7 +151,7 @@ func (s *series) drawLine(c draw.Canvas, d dots, pieces [][]xy) {
 	}
 	for _, piece := range pieces {
 		if len(piece) == 1 {
-			disc(c, s.color, d.point(piece[0].x, piece[0].y), 1.5*lineWidth)
+			disc(c, s.color, d.point(piece[0].x, piece[0].y), 1.5*s.lineStyle().Width)
 			continue
 		}
 		points := make([]vg.Point, len(piece))

@@ -19,6 +19,10 @@ type Kernel interface {
 	Update(id string, value any)
 	// Clear clears the cell's output when more arrives.
 	Clear()
+	// Interact shows the value of draw beneath the controls that it asks for,
+	// and calls it again whenever one of them changes. Asking for a control
+	// gives its value.
+	Interact(draw func(ask func(Control) float64) any)
 	// Packages returns the paths that cells can import.
 	Packages() []string
 }
@@ -30,6 +34,9 @@ type Progress struct {
 	Fraction float64
 	Done     bool
 }
+
+// ProgressMIME marks the display of a Progress.
+const ProgressMIME = "application/vnd.metrolab.progress+json"
 
 var current atomic.Pointer[Kernel]
 

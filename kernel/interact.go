@@ -1,0 +1,40 @@
+package kernel
+
+import (
+	"context"
+	"errors"
+
+	"metrolab/kernel/eval"
+	"metrolab/kernel/jupyter"
+	"metrolab/kernel/lab/host"
+	"metrolab/kernel/widget"
+)
+
+// Interact implements host.Kernel.
+func (f *frontEnd) Interact(draw func(ask func(host.Control) float64) any) {
+	if _, nested := f.output().(*widget.Call); nested {
+		eval.Fail(errors.New("lab: the function of a control cannot make controls of its own; ask for all of them in one lab.Interact"))
+	}
+	paint := func(call *widget.Call) {
+		if value := draw(call.Ask); value != nil {
+			call.SetResult(render(value))
+		}
+	}
+	first := f.widgets.Add(f.output(), func(ctx context.Context, call *widget.Call) error {
+		defer f.divert(call)()
+		return protocolError(f.session.Do(ctx, func() { paint(call) }))
+	})
+
+	// The first call is part of the cell, and its failure unwinds through here.
+	completed := false
+	defer func() { first.End(completed) }()
+	defer f.divert(first)()
+	paint(first)
+	completed = true
+}
+
+// divert sends all output to out, until restore is called or another cell runs.
+func (f *frontEnd) divert(out jupyter.Output) (restore func()) {
+	previous := f.out.Swap(&out)
+	return func() { f.out.CompareAndSwap(&out, previous) }
+}

@@ -1,0 +1,88 @@
+package lab
+
+import (
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"metrolab/kernel/lab/host"
+)
+
+// A Bar shows how far some work has come. It is safe for concurrent use.
+type Bar struct {
+	stage string
+
+	mu   sync.Mutex
+	bar  progressBar
+	done bool
+}
+
+// Progress shows an empty progress bar beside the name of the work.
+//
+//	bar := lab.Progress("sweeping")
+//	for i := range n {
+//		...
+//		bar.Set(float64(i+1) / float64(n))
+//	}
+//	bar.Done()
+func Progress(stage string) *Bar {
+	b := &Bar{stage: stage}
+	b.Set(0)
+	return b
+}
+
+// Set fills a fraction of the bar, from 0 to 1. It redraws at most five times a
+// second, so a loop may call it freely.
+func (b *Bar) Set(fraction float64) {
+	if !(fraction > 0) {
+		fraction = 0
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.done {
+		b.bar.report(b.stage, min(fraction, 1))
+	}
+}
+
+// Done removes the bar.
+func (b *Bar) Done() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.done = true
+	b.bar.remove()
+}
+
+// String names the bar.
+func (b *Bar) String() string { return "the progress bar of " + b.stage }
+
+const (
+	progressDelay    = time.Second
+	progressInterval = 200 * time.Millisecond
+)
+
+// A progressBar appears at the first report after the time next.
+type progressBar struct {
+	id   string
+	next time.Time
+}
+
+func (b *progressBar) report(stage string, fraction float64) {
+	now := time.Now()
+	if now.Before(b.next) {
+		return
+	}
+	b.next = now.Add(progressInterval)
+	if state := (host.Progress{Stage: stage, Fraction: fraction}); b.id == "" {
+		b.id = uuid.NewString()
+		host.Get().Display(b.id, state)
+	} else {
+		host.Get().Update(b.id, state)
+	}
+}
+
+func (b *progressBar) remove() {
+	if b.id != "" {
+		host.Get().Update(b.id, host.Progress{Done: true})
+	}
+}

@@ -1,0 +1,175 @@
+package fig
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/gif"
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// maxAnimationDots limits the frames of an animation, at a byte for each dot: 500 of the usual size.
+const maxAnimationDots = 1 << 29
+
+// An Animation is figures shown one after another, for ever. Like a figure it carries its first
+// bad input, and reports it when it is drawn.
+type Animation struct {
+	frames []*Figure
+	delay  int // hundredths of a second
+	err    error
+}
+
+// Animate makes an animation of ten frames a second, at the size of the first. The figures are
+// shared, not copied. Give them the same YLim or ColorLim to hold the scale still.
+func Animate(frames ...*Figure) *Animation {
+	return &Animation{frames: slices.Clone(frames), delay: 10}
+}
+
+// Add appends a frame.
+func (a *Animation) Add(frame *Figure) *Animation {
+	a.frames = append(a.frames, frame)
+	return a
+}
+
+// Rate sets the frames in a second, from 0.01 to 50. A GIF counts time in hundredths of a second.
+func (a *Animation) Rate(perSecond float64) *Animation {
+	if perSecond >= 0.01 && perSecond <= 50 {
+		a.delay = int(math.Round(100 / perSecond))
+	} else if a.err == nil {
+		a.err = fmt.Errorf("fig: cannot show %g frames a second; give a Rate from 0.01 to 50", perSecond)
+	}
+	return a
+}
+
+// Size returns the display size in CSS pixels.
+func (a *Animation) Size() (width, height int) {
+	if a == nil || len(a.frames) == 0 {
+		return 0, 0
+	}
+	return a.frames[0].Size()
+}
+
+// Err returns the first bad input that the animation or one of its frames was given, or nil.
+func (a *Animation) Err() error {
+	switch width, height := a.Size(); {
+	case a == nil || len(a.frames) == 0:
+		return errors.New("fig: the animation has no frames; give figures to Animate or Add")
+	case a.err != nil:
+		return a.err
+	case width > 0 && len(a.frames) > maxAnimationDots/(width*height*screenDots*screenDots):
+		return fmt.Errorf("fig: %d frames of %d×%d pixels are too many; use at most %d, or Resize the first",
+			len(a.frames), width, height, maxAnimationDots/(width*height*screenDots*screenDots))
+	}
+	for i, f := range a.frames {
+		if err := f.Err(); err != nil {
+			return fmt.Errorf("%w (frame %d)", err, i+1)
+		}
+	}
+	return nil
+}
+
+// String describes the animation by its first frame.
+func (a *Animation) String() string {
+	if err := a.Err(); err != nil {
+		return err.Error()
+	}
+	return fmt.Sprintf("animation of %s, starting with %v", count(len(a.frames), "frame"), a.frames[0])
+}
+
+// GIF draws the animation at twice its display size.
+func (a *Animation) GIF() ([]byte, error) {
+	if err := a.Err(); err != nil {
+		return nil, err
+	}
+	var film gif.GIF
+	for i, f := range a.frames {
+		sized := *f
+		sized.width, sized.height = a.Size()
+		img, err := sized.Image()
+		if err != nil {
+			return nil, fmt.Errorf("%w (frame %d)", err, i+1)
+		}
+		film.Image, film.Delay = append(film.Image, quantise(img)), append(film.Delay, a.delay)
+	}
+	var b bytes.Buffer
+	if err := gif.EncodeAll(&b, &film); err != nil {
+		return nil, fmt.Errorf("fig: writing GIF: %w", err)
+	}
+	return b.Bytes(), nil
+}
+
+// Save writes the animation to a file whose name ends in .gif.
+// One that cannot be drawn leaves an existing file as it was.
+func (a *Animation) Save(path string) error {
+	if !strings.EqualFold(filepath.Ext(path), ".gif") {
+		return fmt.Errorf("fig: cannot save an animation as %q; end the name in .gif", path)
+	}
+	data, err := a.GIF()
+	if err != nil {
+		return err
+	}
+	return writeFile(path, data)
+}
+
+// quantise reduces an opaque image to 256 colours. The fixed palettes of image/gif would dither a
+// colour scale. Here colours are taken commonest first, each unless one near it has been, so that
+// the background stays exact.
+func quantise(img *image.RGBA) *image.Paletted {
+	// runs calls f for each run of dots of one colour.
+	runs := func(f func(with color.RGBA, from, to int)) {
+		for from, to := 0, 0; from < len(img.Pix); from = to {
+			p := [4]byte(img.Pix[from:])
+			for to < len(img.Pix) && [4]byte(img.Pix[to:]) == p {
+				to += 4
+			}
+			f(color.RGBA{p[0], p[1], p[2], 0xff}, from/4, to/4)
+		}
+	}
+	counts := map[color.RGBA]int{}
+	runs(func(with color.RGBA, from, to int) { counts[with] += to - from })
+	colors := slices.SortedFunc(maps.Keys(counts), func(a, b color.RGBA) int {
+		return cmp.Or(counts[b]-counts[a], int(a.R)-int(b.R), int(a.G)-int(b.G), int(a.B)-int(b.B))
+	})
+	var chosen []color.RGBA
+	for near := 0; ; near += 1 + near/3 {
+		if chosen = spreadColors(colors, near); chosen != nil {
+			break
+		}
+	}
+	out := image.NewPaletted(img.Rect, nil)
+	for _, c := range chosen {
+		out.Palette = append(out.Palette, c)
+	}
+	index := make(map[color.RGBA]uint8, len(colors))
+	for _, c := range colors {
+		index[c] = uint8(out.Palette.Index(c))
+	}
+	runs(func(with color.RGBA, from, to int) {
+		for i := index[with]; from < to; from++ {
+			out.Pix[from] = i
+		}
+	})
+	return out
+}
+
+// spreadColors keeps each colour that differs from all those kept by more than near in some
+// channel. It returns nil if they are more than 256.
+func spreadColors(colors []color.RGBA, near int) (kept []color.RGBA) {
+	apart := func(a, b uint8) int { return int(max(a, b) - min(a, b)) }
+	for _, c := range colors {
+		if slices.ContainsFunc(kept, func(k color.RGBA) bool { return max(apart(c.R, k.R), apart(c.G, k.G), apart(c.B, k.B)) <= near }) {
+			continue
+		}
+		if kept = append(kept, c); len(kept) > 256 {
+			return nil
+		}
+	}
+	return kept
+}

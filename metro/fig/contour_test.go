@@ -1,0 +1,143 @@
+package fig
+
+import (
+	"bytes"
+	"image/gif"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+func paraboloid(x, y float64) float64 { return x*x + y*y }
+
+func TestIsolinesFollowTheLevelAndJoinUp(t *testing.T) {
+	g := Field(paraboloid, -1, 1, -1, 1).cells
+	for level, pieces := range map[float64]int{0.25: 1, 1.5: 4, 3: 0} {
+		x, y := g.isolines(level)
+		for i := range x {
+			if math.IsNaN(x[i]) {
+				pieces--
+			} else if math.Abs(paraboloid(x[i], y[i])-level) > 1e-4 {
+				t.Fatalf("(%g, %g) is not at the level %g", x[i], y[i], level)
+			}
+		}
+		if pieces != 0 {
+			t.Errorf("level %g has %d pieces too few", level, pieces)
+		}
+	}
+	if x, y := g.isolines(0.25); x[0] != x[len(x)-2] || y[0] != y[len(y)-2] {
+		t.Error("the circle is not closed")
+	}
+}
+
+func TestIsolinesAtASaddleKeepClearOfTheCentre(t *testing.T) {
+	g := HeatMap(mat.NewDense(2, 2, []float64{1, -1, -1, 1})).cells
+	for _, level := range []float64{-0.5, 0.5} {
+		x, y := g.isolines(level)
+		if len(x) != 6 || math.Hypot(x[0]-x[1], y[0]-y[1]) > 0.4 || math.Hypot(x[3]-x[4], y[3]-y[4]) > 0.4 {
+			t.Errorf("level %g: x %v, y %v", level, x, y)
+		}
+	}
+}
+
+func TestContoursAreDrawnAtTheirLevel(t *testing.T) {
+	slope := func(x, _ float64) float64 { return x }
+	plain, lined := look(t, Field(slope, 0, 1, 0, 1)), look(t, Field(slope, 0, 1, 0, 1).Contours(0.7))
+	if plain.at(0.7, 0.5) == lined.at(0.7, 0.5) || plain.at(0.6, 0.5) != lined.at(0.6, 0.5) {
+		t.Error("the line is not at 0.7 alone")
+	}
+}
+
+func TestSurfaceHidesWhatIsBehind(t *testing.T) {
+	// Two level halves: the low one, in blue, is at y < 0. Seen from there it is in the open.
+	step := func(_, y float64) float64 { return math.Copysign(1, y) }
+	blues := func(azimuth float64) (n int) {
+		img, err := Field(step, -1, 1, -1, 1).ViewFrom(azimuth, 20).Image()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for y := range img.Rect.Dy() {
+			for x := range img.Rect.Dx() * 3 / 4 { // short of the colour bar
+				if blue(img.RGBAAt(x, y)) {
+					n++
+				}
+			}
+		}
+		return n
+	}
+	if front, back := blues(0), blues(180); back == 0 || front < back*5/4 {
+		t.Errorf("%d blue dots from the front, and %d from behind", front, back)
+	}
+}
+
+func TestAwkwardFieldsHaveContoursAndSurfaces(t *testing.T) {
+	for name, m := range map[string]*mat.Dense{
+		"constant": mat.NewDense(2, 2, nil),
+		"one cell": mat.NewDense(1, 1, []float64{3}),
+		"holes":    mat.NewDense(3, 3, []float64{nan, inf, -inf, 1, 2, math.MaxFloat64, -math.MaxFloat64, 0, 1}),
+		"fine":     filled(600, func(i, j int) float64 { return float64(i - j) }),
+	} {
+		build := func() *Figure { return Panels(HeatMap(m).Contours(), HeatMap(m).Contours().Surface()) }
+		for _, encode := range []func(*Figure) ([]byte, error){(*Figure).PNG, (*Figure).SVG, (*Figure).PDF} {
+			first, err := encode(build())
+			if again, _ := encode(build()); err != nil || !bytes.Equal(first, again) || bytes.Contains(first, []byte("NaN,")) {
+				t.Errorf("%s: the bytes vary or hold NaN, or %v", name, err)
+			}
+		}
+	}
+}
+
+func TestBadContoursAndSurfacesAreReported(t *testing.T) {
+	for want, f := range map[string]*Figure{
+		"Contours needs a heat map": Line(nil, ramp3).Contours(),
+		"the level NaN":             Contour(paraboloid, 0, 1, 0, 1).Contours(nan),
+		"Surface needs a heat map":  Line(nil, ramp3).Surface(),
+		"elevation of 91":           Surface(paraboloid, 0, 1, 0, 1).ViewFrom(0, 91),
+		"cannot carry lines":        Surface(paraboloid, 0, 1, 0, 1).Line(nil, ramp3),
+		"Widths got [1] for 2":      Panels(New(), New()).Widths(1),
+	} {
+		if _, err := f.PNG(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestAnimationKeepsItsFramesAndColours(t *testing.T) {
+	first := Contour(paraboloid, -1, 1, -1, 1).Resize(240, 200)
+	a, path := Animate(first).Add(Line(nil, ramp3)).Rate(4), filepath.Join(t.TempDir(), "a.gif")
+	if err := a.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	data, _ := os.ReadFile(path)
+	if again, _ := a.GIF(); !bytes.Equal(data, again) {
+		t.Error("the bytes vary")
+	}
+	film, err := gif.DecodeAll(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, _ := first.Image()
+	if len(film.Image) != 2 || film.Delay[1] != 25 || film.Image[1].Rect != want.Rect || film.Image[0].At(0, 0) != white {
+		t.Fatalf("%d frames, delays %v", len(film.Image), film.Delay)
+	}
+	for y := range want.Rect.Dy() {
+		for x := range want.Rect.Dx() {
+			_, green, _, _ := film.Image[0].At(x, y).RGBA()
+			if off := int(green>>8) - int(want.RGBAAt(x, y).G); max(off, -off) > 24 {
+				t.Fatalf("the dot (%d, %d) is off by %d", x, y, off)
+			}
+		}
+	}
+	for want, err := range map[string]error{
+		"no frames": Animate().Save(path), "(frame 2)": Animate(first, nil).Err(), "end the name in .gif": a.Save("a.png"),
+		"0 frames a second": Animate(first).Rate(0).Err(),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
