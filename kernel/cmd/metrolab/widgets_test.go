@@ -73,7 +73,7 @@ func TestControlsInJupyterLab(t *testing.T) {
 	b.await("a new page", "!window.beforeReload")
 	b.enterNotebook(name)
 	b.await("the mode as it was left", exploreCell.control("mode")+`?.querySelector(".widget-readout").innerText === "3"`)
-	b.useControls(0.7, 5)
+	b.useControls(0.2, 5)
 
 	b.command("apputils:change-theme", `{theme: "JupyterLab Dark"}`)
 	b.await("the dark theme", `document.body.dataset.jpThemeLight === "false" && !document.getElementById("jupyterlab-splash")`)
