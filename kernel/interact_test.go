@@ -3,7 +3,6 @@ package kernel
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
 	"fmt"
 	"math"
 	"strings"
@@ -150,7 +149,7 @@ func TestReloadedPageGetsThePictureInsideTheWidget(t *testing.T) {
 	same := func(mirrored []byte) {
 		t.Helper()
 		encoded, _ := p.value().Text("image/png")
-		if want, _ := base64.StdEncoding.DecodeString(encoded); len(want) == 0 || !bytes.Equal(mirrored, want) {
+		if want := "data:image/png;base64," + encoded; encoded == "" || string(mirrored) != want {
 			t.Errorf("the widget has a picture of %d bytes, and the display another of %d", len(mirrored), len(want))
 		}
 	}

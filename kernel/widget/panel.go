@@ -2,7 +2,6 @@ package widget
 
 import (
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"strconv"
@@ -55,7 +54,7 @@ func newPanel(out jupyter.Output, cell string, draw Draw) *panel {
 	p.row = p.open(out, standard("HBox"), state{"children": refs(), "layout": wrapped.ref()})
 	p.notes = p.open(out, outputClass, state{"outputs": []note{}})
 	p.hider = p.open(out, standard("HTML"), state{"value": hideStale, "layout": p.open(out, layoutClass, state{"display": "none"}).ref()})
-	p.image = p.open(out, standard("Image"), state{"format": "png", "value": []byte{}})
+	p.image = p.open(out, standard("Image"), state{"format": "url", "value": []byte{}})
 	p.other = p.open(out, outputClass, state{"outputs": []note{}})
 	p.mirror = p.open(out, standard("VBox"), state{"children": refs(), "_dom_classes": []string{}})
 	p.root = p.open(out, standard("VBox"), state{"children": refs(p.row, p.notes, p.mirror)})
@@ -129,19 +128,18 @@ func (p *panel) reattach() {
 	}
 }
 
-// fillMirror shows the value inside the widget. An image widget keeps its old
-// picture until the new one is ready; an output widget can show anything.
+// fillMirror shows the value inside the widget. An output widget can show
+// anything, but only an image widget with a data URL changes within one frame.
 func (p *panel) fillMirror() {
 	shown := p.other
-	encoded, _ := p.value.Text("image/png")
-	if picture, err := base64.StdEncoding.DecodeString(encoded); err == nil && len(picture) > 0 {
+	if encoded, ok := p.value.Text("image/png"); ok {
 		width := ""
 		var size struct{ Width int }
 		if json.Unmarshal(p.value.Metadata["image/png"], &size) == nil && size.Width > 0 {
 			width = strconv.Itoa(size.Width)
 		}
 		shown = p.image
-		shown.set(state{"value": picture, "width": width})
+		shown.set(state{"value": []byte("data:image/png;base64," + encoded), "width": width})
 	} else {
 		shown.set(state{"outputs": []note{displayNote("", p.value)}})
 	}
