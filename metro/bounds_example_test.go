@@ -31,7 +31,10 @@ func ExampleRayleigh() {
 }
 
 func ExampleMixingTime() {
-	cold := exampleChain(16, func(x float64) float64 { return -60 * math.Pow(16*(x-0.5)*(x-0.5)-1, 2) })
+	cold := exampleChain(16, func(x float64) float64 {
+		v := 16*(x-0.5)*(x-0.5) - 1
+		return -60 * v * v
+	})
 	t, err := metro.MixingTime(context.Background(), cold, 0.25)
 	fmt.Printf("%.8g %v\n", t, err)
 	// Output: 1.9045886e+24 <nil>

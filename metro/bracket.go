@@ -57,10 +57,10 @@ func (c *Chain) groundState(ctx context.Context) (lower, upper Bound, err error)
 			return lower, upper, err
 		}
 		v := op.Apply(u)
-		var growth, energy, norm wide.Float
+		var growth, energy, norm, top wide.Float
 		for i := range v {
 			if !v[i].IsZero() {
-				growth = wide.Max(growth, v[i].Div(u[i]))
+				growth, top = wide.Max(growth, v[i].Div(u[i])), wide.Max(top, v[i])
 				energy, norm = energy.Add(pi[i].Mul(u[i]).Mul(v[i])), norm.Add(pi[i].Mul(v[i]).Mul(v[i]))
 			}
 		}
@@ -68,7 +68,11 @@ func (c *Chain) groundState(ctx context.Context) (lower, upper Bound, err error)
 			_, _, variance := c.moments(v)
 			return boundFromLog(method, -growth.Log()), boundFromLog(method, energy.Div(variance).Log()), nil
 		}
-		u = v
+		// Any positive u will do, so its range is kept within what a solve in float64 can hold.
+		floor := top.Scale(1e-100)
+		for i := range u {
+			u[i] = wide.Max(v[i], floor)
+		}
 	}
 }
 

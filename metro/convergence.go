@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro/internal/flow"
-	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/progress"
 )
 
@@ -34,8 +33,11 @@ type Convergence struct {
 	Periodic bool
 }
 
-// Converge returns the distances from π at four times in each octave, until the chain is within
-// 1e-6 of it. The worst start is limited to [MaxWorstStartStates] states.
+// converged is the distance at which Converge stops.
+const converged = 1e-6
+
+// Converge returns the distances from π at four times in each octave, and fewer on a plateau, until
+// the chain is within 1e-6 of it. The worst start is limited to [MaxWorstStartStates] states.
 func Converge(ctx context.Context, c *Chain, d Dynamics) (*Convergence, error) {
 	return c.converge(ctx, d, nil)
 }
@@ -54,7 +56,6 @@ func ConvergeAt(ctx context.Context, c *Chain, times []float64, d Dynamics) (*Co
 }
 
 func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Convergence, error) {
-	const near = 1e-6
 	if err := c.checkIrreducible(); err != nil {
 		return nil, err
 	}
@@ -84,7 +85,7 @@ func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Con
 		if math.IsInf(slowest, -1) {
 			slowest = logGap
 		}
-		times = octaves(min(max(meter.logFirst-math.Log(near), 1)*math.Exp(-slowest), flow.MaxTime), d.Discrete)
+		times = octaves(min(max(meter.logFirst-math.Log(converged), 1)*math.Exp(-slowest), flow.MaxTime), d.Discrete)
 	}
 	var course flow.Course
 	if start == nil {
@@ -92,33 +93,78 @@ func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Con
 	} else {
 		course = flow.One(c.net, d.Discrete, start, logPi)
 	}
-	for k, t := range times {
-		if err := progress.Report(ctx, "following the chain", float64(k)/float64(len(times))); err != nil {
-			return nil, err
-		}
+	measure := func(t float64) (distances, error) {
 		laws, err := course.At(ctx, t)
 		if err != nil {
-			return nil, solverError(ctx, err)
+			return distances{}, solverError(ctx, err)
 		}
-		course.Keep()
 		fall := math.Exp(logRate + math.Log(t))
-		r.add(t, worstVariation(laws, pi), meter.worst(laws, fall), math.Exp(meter.logFirst-fall))
-		if !chosen && r.TV[k] < near && !(r.L2[k] > 1) {
-			break
-		}
+		return distances{t, worstVariation(laws, pi), meter.worst(laws, fall), math.Exp(meter.logFirst - fall)}, nil
+	}
+	if err := r.follow(ctx, times, chosen, measure, course.Keep); err != nil {
+		return nil, err
 	}
 	return r, nil
 }
 
-func (r *Convergence) add(t, tv, l2, bound float64) {
+// distances holds one row of a Convergence.
+type distances struct{ time, tv, l2, bound float64 }
+
+// follow measures at the times. Unless the caller chose them, it stops once the chain has
+// converged, and leaps along plateaus: distances never rise, so nothing happens between equal ones.
+func (r *Convergence) follow(ctx context.Context, times []float64, chosen bool, measure func(float64) (distances, error), keep func()) error {
+	const octave = 4 // times
+	fallen := 0      // a time, by its index, at which the latest plateau is known to have ended
+	for k := 0; k < len(times); k++ {
+		if err := progress.Report(ctx, "following the chain", float64(k)/float64(len(times))); err != nil {
+			return err
+		}
+		d, err := measure(times[k])
+		if err != nil {
+			return err
+		}
+		keep()
+		if r.add(d); chosen {
+			continue
+		}
+		if d.tv < converged && !(d.l2 > 1) {
+			break
+		}
+		if mantissa, _ := math.Frexp(d.time); mantissa != 0.5 || k < 4*octave || !r.level(len(r.TV)-1-octave, d) {
+			continue
+		}
+		for leap := 16 * octave; leap >= 2*octave; {
+			if k+leap >= len(times) || k < fallen && k+leap >= fallen {
+				leap /= 2
+			} else if d, err = measure(times[k+leap]); err != nil {
+				return err
+			} else if r.level(len(r.TV)-1, d) {
+				keep()
+				r.add(d)
+				k += leap
+			} else {
+				fallen = k + leap
+			}
+		}
+	}
+	return nil
+}
+
+// level reports whether some distances are too close to those of row k for a plot to show a change.
+func (r *Convergence) level(k int, d distances) bool {
+	const fraction = 0.9999
+	return d.tv >= fraction*r.TV[k] && !(d.l2 < fraction*r.L2[k]) && math.IsNaN(d.l2) == math.IsNaN(r.L2[k])
+}
+
+func (r *Convergence) add(d distances) {
 	resolved := func(v float64) float64 {
 		if v < flow.Resolution {
 			return 0
 		}
 		return v
 	}
-	r.Times, r.TV, r.L2 = append(r.Times, t), append(r.TV, resolved(tv)), append(r.L2, resolved(l2))
-	r.L2Bound, r.TVBound = append(r.L2Bound, bound), append(r.TVBound, min(bound/2, 1))
+	r.Times, r.TV, r.L2 = append(r.Times, d.time), append(r.TV, resolved(d.tv)), append(r.L2, resolved(d.l2))
+	r.L2Bound, r.TVBound = append(r.L2Bound, d.bound), append(r.TVBound, min(d.bound/2, 1))
 }
 
 // octaves returns times up to end that each differ from the last by a power of two, which makes
@@ -132,47 +178,6 @@ func octaves(end float64, discrete bool) []float64 {
 		times = append(times, t)
 	}
 	return times
-}
-
-// An l2Meter measures the distance in L²(π), and knows when dropped probabilities could change it.
-type l2Meter struct {
-	pi, weight []float64 // π and 1/√π
-	depth      float64   // -log π*
-	logRatio   float64   // of the greatest p/π at the start, and so at any time
-	logFirst   float64   // of the distance at the start
-}
-
-func newL2Meter(logPi, pi, start []float64) *l2Meter {
-	m := &l2Meter{pi: pi, depth: -slices.Min(logPi), logFirst: math.Inf(-1)}
-	for _, l := range logPi {
-		m.weight = append(m.weight, math.Exp(min(-l/2, 700)))
-	}
-	if start == nil {
-		m.logRatio, m.logFirst = m.depth, (m.depth+math.Log1p(-math.Exp(-m.depth)))/2
-		return m
-	}
-	for i, p := range start {
-		m.logRatio = max(m.logRatio, math.Log(p)-logPi[i])
-		m.logFirst = network.LogAdd(m.logFirst, 2*math.Log(math.Abs(p-pi[i]))-logPi[i])
-	}
-	m.logFirst /= 2
-	return m
-}
-
-// worst returns the greatest distance of some laws, at a time when the bound has fallen by exp(-fall).
-//
-// A probability p < e^-690 that was dropped adds p²/π to the square of the distance. That is
-// negligible if no π is below e^-1300, or if no p/π is above e^600.
-func (m *l2Meter) worst(laws [][]float64, fall float64) (worst float64) {
-	if m.depth > 1300 && min(m.logRatio, m.depth-fall) > 600 {
-		return math.NaN()
-	}
-	excess := make([]float64, len(m.pi))
-	for _, law := range laws {
-		floats.Mul(floats.SubTo(excess, law, m.pi), m.weight)
-		worst = max(worst, floats.Norm(excess, 2))
-	}
-	return worst
 }
 
 // String gives the last distance.

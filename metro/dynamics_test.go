@@ -135,6 +135,27 @@ func TestOneStartMixesInTheColdWell(t *testing.T) {
 	}
 }
 
+func TestConvergeLeapsAlongPlateausAndMissesNoFall(t *testing.T) {
+	c := formulaGrid(t, 1, 30, "60*math.Cos(4*math.Pi*x)+25*x")
+	for _, d := range []metro.Dynamics{{}, {From: metro.States(0), Discrete: true}} {
+		r := succeed(metro.Converge(t.Context(), c, d))(t)
+		same := succeed(metro.ConvergeAt(t.Context(), c, r.Times, d))(t)
+		last, leaps := len(r.Times)-1, 0
+		if !floats.EqualApprox(r.TV, same.TV, 1e-10) || r.TV[last] > 1e-6 || r.TV[last-1] < 1e-6 && r.L2[last-1] <= 1 {
+			t.Errorf("got\n%v\nwant\n%v\nending at 1e-6", r.Summary(), same.Summary())
+		}
+		for k := 2; k <= last; k++ {
+			if r.Times[k] > 2*r.Times[k-1] {
+				leaps++
+				checkRelative(t, "the distance after a leap", r.TV[k], r.TV[k-1], 1e-4)
+			}
+		}
+		if leaps == 0 {
+			t.Errorf("%v took all %d times", r, last+1)
+		}
+	}
+}
+
 // A front that drifts for long makes a series in the resolvent diverge in total variation.
 func TestEvolveFollowsADriftingFront(t *testing.T) {
 	const n, steps = 3000, 6001

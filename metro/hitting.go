@@ -37,7 +37,8 @@ func HittingTime(ctx context.Context, c *Chain, to Region) (*Profile, error) {
 }
 
 // Committor returns the probability from each state of reaching the region to before the region
-// from. Small values keep their digits, so for those of 1 - q exchange the regions.
+// from. Small values keep their digits, down to 1e-250 at least, so for those of 1 - q exchange
+// the regions.
 func Committor(ctx context.Context, c *Chain, from, to Region) (*Profile, error) {
 	if err := c.check(); err != nil {
 		return nil, err
