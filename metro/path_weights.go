@@ -26,7 +26,7 @@ func (e Edge) Q() float64 { return math.Exp(e.LogQ) }
 // Weights give each edge a weight w, the same in both directions, and so a length 1/w².
 //
 // The zero value optimises them as [OptimisedWeights] does, for 20 rounds or until no weights
-// could improve the bound by 1%.
+// could improve the bound by 1%, or by 5% once a round gains less than 0.2%.
 type Weights struct {
 	name      string
 	length    func(c *Chain, e Edge) (wide.Float, error)

@@ -10,16 +10,26 @@ import (
 )
 
 // A parcel is some mass, and the sum of that mass times the length of the way that it has come.
+// Both are sums of few positive terms, which a product can take without their being normalised.
 type parcel struct{ mass, moment wide.Float }
 
-func (p parcel) plus(q parcel) parcel { return parcel{p.mass.Add(q.mass), p.moment.Add(q.moment)} }
+func (p parcel) plus(q parcel) parcel {
+	p.mass.Accumulate(q.mass)
+	p.moment.Accumulate(q.moment)
+	return p
+}
 
 func (p parcel) moved(length wide.Float) parcel {
-	return parcel{p.mass, p.moment.Add(p.mass.Mul(length))}
+	p.moment.Accumulate(p.mass.Mul(length))
+	return p
 }
 
 // meet returns the load of the paths that join the two parcels.
-func (p parcel) meet(q parcel) wide.Float { return p.moment.Mul(q.mass).Add(p.mass.Mul(q.moment)) }
+func (p parcel) meet(q parcel) wide.Float {
+	load := p.moment.Mul(q.mass)
+	load.Accumulate(p.mass.Mul(q.moment))
+	return load
+}
 
 type byAxis struct{ *lattice }
 

@@ -119,7 +119,7 @@ type Congestion struct {
 //
 // That is the power method for a symmetric matrix without negative entries, so W never rises, and
 // no lengths can bring it below the Rayleigh quotient. It stops early once W is within a fraction
-// tolerance of that.
+// tolerance of that, or within five times as much after a round that gained a fifth as much.
 func Congest(ctx context.Context, g *network.Network, f Family, flow, length []wide.Float, rounds int, tolerance float64) (*Congestion, error) {
 	reverse := Reverses(g)
 	c := &Congestion{Length: length, Load: make([]wide.Float, len(length))}
@@ -131,7 +131,10 @@ func Congest(ctx context.Context, g *network.Network, f Family, flow, length []w
 		if err := f.Load(ctx, c.Load, length); err != nil {
 			return nil, err
 		}
-		if floor := c.measure(flow, reverse); c.Rounds == rounds || c.W.Less(floor.Scale(1+tolerance)) {
+		before := c.W
+		floor := c.measure(flow, reverse)
+		stalled := c.Rounds > 0 && before.Less(c.W.Scale(1+tolerance/5)) && c.W.Less(floor.Scale(1+5*tolerance))
+		if stalled || c.Rounds == rounds || c.W.Less(floor.Scale(1+tolerance)) {
 			return c, nil
 		}
 		par.Blocks(len(length), func(lo, hi int) {
