@@ -260,7 +260,7 @@ func TestHittingTimeAcrossPiecesIsInfinite(t *testing.T) {
 	}
 }
 
-func BenchmarkDynamics(b *testing.B) {
+func BenchmarkMixingTime(b *testing.B) {
 	corner := metro.Dynamics{From: metro.States(0)}
 	for _, test := range []struct {
 		name   string
@@ -282,6 +282,17 @@ func BenchmarkDynamics(b *testing.B) {
 				time = succeed(metro.MixingTimeOf(b.Context(), c, 0.25, test.d))(b)
 			}
 			b.ReportMetric(math.Log10(time), "log10-tmix")
+		})
+	}
+}
+
+func BenchmarkConverge(b *testing.B) {
+	for name, target := range map[string]metro.Target{"valley": valleyTarget(2, 256), "cold": doubleWellTarget(2, 50)} {
+		b.Run(name, func(b *testing.B) {
+			c := succeed(metro.Grid(b.Context(), 256, target))(b)
+			for b.Loop() {
+				succeed(metro.Converge(b.Context(), c, metro.Dynamics{From: metro.States(0)}))(b)
+			}
 		})
 	}
 }
