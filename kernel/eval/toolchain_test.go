@@ -2,6 +2,7 @@ package eval_test
 
 import (
 	"context"
+	"flag"
 	"go/parser"
 	"go/token"
 
@@ -21,7 +22,10 @@ import (
 // the operating system.
 var outOfScope = []string{"unsafe", "reflect", "runtime", "C", "os", "syscall", "flag", "testing", "io/ioutil"}
 
-const programLimit = 10 * time.Minute
+var (
+	folders      = flag.String("folders", ". ken typeparam", "the folders of the toolchain's tests to run")
+	programLimit = flag.Duration("limit", 10*time.Minute, "the time after which one of them is interrupted")
+)
 
 // long programs take minutes in yaegi, and run only with the fast path.
 var long = map[string]bool{"divmod.go": true, "ken/modconst.go": true, "ken/divconst.go": true}
@@ -60,7 +64,7 @@ func TestToolchainPrograms(t *testing.T) {
 	}
 	root := filepath.Join(strings.TrimSpace(string(goroot)), "test")
 	var paths []string
-	for _, folder := range []string{".", "ken", "typeparam"} {
+	for _, folder := range strings.Fields(*folders) {
 		matches, _ := filepath.Glob(filepath.Join(root, folder, "*.go"))
 		paths = append(paths, matches...)
 	}
@@ -103,7 +107,7 @@ func TestToolchainPrograms(t *testing.T) {
 // runProgram describes how a program fails, or returns "". It must print what
 // its file of output holds, or nothing if there is none.
 func runProgram(t *testing.T, n *notebook, text, outputFile string) string {
-	ctx, cancel := context.WithTimeout(t.Context(), programLimit)
+	ctx, cancel := context.WithTimeout(t.Context(), *programLimit)
 	defer cancel()
 	n.stderr = n.stdout
 	if err := n.run(ctx, text); err != nil {

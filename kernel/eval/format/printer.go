@@ -15,7 +15,7 @@ import (
 const (
 	typeVerb    = '\uE000'
 	addressVerb = '\uE001'
-	wrapVerb = '\uE002'
+	wrapVerb    = '\uE002'
 )
 
 // maxDepth stops the printing of a value that contains itself.

@@ -59,7 +59,13 @@ func (p *Program) builtin(name string, operands []ssa.Value) step {
 	case "ssa:deferstack":
 		return newStep(func(fr *machine.Frame, _ values) values { return values{reflect.ValueOf(unsafe.Pointer(fr))} })
 	case "ssa:wrapnilchk":
-		return pure(func(args values) reflect.Value { target(args[0]); return args[0] }, operands[0])
+		return pure(func(args values) reflect.Value {
+			if args[0].IsNil() {
+				typ := args[1].String()
+				panic(machine.RuntimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", typ, args[2], typ[strings.Index(typ, ".")+1:])))
+			}
+			return args[0]
+		}, operands...)
 	}
 	p.refuse("the built-in function %s", name)
 	return step{}

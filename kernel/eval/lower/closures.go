@@ -156,7 +156,7 @@ func (w *weaver) assign(host reflect.Type, offset uintptr, x node.Operand) {
 	if kind := node.KindOf(host); kind != nil {
 		w.emit(kind.Assign(offset, x))
 	} else {
-		w.emit(node.Copy(host, node.Address(offset), node.Address(x.Offset)))
+		w.emit(node.Move(host, offset, x.Offset))
 	}
 }
 

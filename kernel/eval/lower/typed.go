@@ -194,9 +194,16 @@ func (w *weaver) statement(instr ssa.Instruction) bool {
 		if i.Op != token.MUL {
 			return false
 		}
-		copyTo(i, node.Field(w.operand(i.X), 0, w.site()))
+		if offset, ok := w.locals[i.X]; ok {
+			w.emit(node.Move(w.hostOf(i), w.register(i).offset, offset))
+		} else if source := node.Field(w.operand(i.X), 0, w.site()); len(*i.Referrers()) > 0 {
+			copyTo(i, source)
+		} else { // A range over the indices of an array needs no copy of it.
+			address := w.add(w.hostOf(i.X))
+			w.assign(address.host, address.offset, node.Operand{Expr: source})
+		}
 	case *ssa.Field:
-		copyTo(i, node.Address(w.register(i.X).offset+w.hostOf(i.X).Field(i.Field).Offset))
+		w.emit(node.Move(w.hostOf(i), w.register(i).offset, w.register(i.X).offset+w.hostOf(i.X).Field(i.Field).Offset))
 	case *ssa.Index:
 		if !w.fitsInt(i.Index) || w.hostOf(i.X).Kind() != reflect.Array {
 			return false

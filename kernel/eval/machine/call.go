@@ -95,16 +95,15 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 	if code.Wrapper {
 		t.deferrer = deferrer
 	}
-	t.top = fr
-	t.depth++
+	depth := t.depth
+	t.top, t.depth = fr, depth+1
 	var out []reflect.Value
 	if t.depth-t.stackBase < stackSegment {
 		out = fr.complete(args)
 	} else {
 		out = fr.completeOnNewStack(args)
 	}
-	t.top, t.deferrer = fr.parent, nil
-	t.depth--
+	t.top, t.depth, t.deferrer = fr.parent, depth, nil
 	if fr.panic != nil {
 		// Panicking afresh in each frame keeps unwinding linear in the depth.
 		panic(fr.panic)

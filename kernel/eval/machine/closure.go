@@ -2,6 +2,7 @@ package machine
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -16,7 +17,7 @@ type Closure struct {
 // NewClosure returns the function as a real Go function of the given type.
 func (f *Func) NewClosure(typ reflect.Type, bound []reflect.Value) reflect.Value {
 	c := &Closure{Func: f, Bound: bound}
-	v := f.machine.funcValue(typ, f.Call, c)
+	v := reflect.ValueOf(numericValue(c, f.machine.funcValue(typ, f.Call, c).Interface()))
 	c.value = *(*unsafe.Pointer)(Address(v))
 	return v
 }
@@ -61,9 +62,6 @@ func zeros(n int, typ func(int) reflect.Type) []reflect.Value {
 	return values
 }
 
-// madeCode is the code of every function that reflect.MakeFunc returns.
-var madeCode = reflect.MakeFunc(reflect.TypeFor[func()](), nil).Pointer()
-
 const maxKnownClosures = 1024
 
 // Is reports whether c, which may be nil, stands behind a func value.
@@ -75,7 +73,7 @@ func (c *Closure) Is(value unsafe.Pointer) bool { return c != nil && c.value == 
 // A func value can only be called, so it is called in a way that makes it
 // answer with its Closure and do nothing else.
 func (t *Thread) Identify(f reflect.Value) *Closure {
-	if f.Pointer() != madeCode {
+	if !slices.Contains(ownCode, f.Pointer()) {
 		return nil
 	}
 	value := *(*unsafe.Pointer)(Address(f))

@@ -57,43 +57,40 @@ func Private(f any) (private any, ok bool) {
 	if !t.IsPure(c) {
 		return nil, false
 	}
-	code := c.Func.Code(t)
-	r := code.Routine
-	if len(r.Results) != 1 {
-		return nil, false
+	switch f.(type) {
+	case func(float64) float64:
+		return enterPrivately[float64](t, c), true
+	case func(x, y float64) float64:
+		call := enterPrivately[struct{ x, y float64 }](t, c)
+		return func(x, y float64) float64 { return call(struct{ x, y float64 }{x, y}) }, true
+	case func(x, y, z float64) float64:
+		call := enterPrivately[struct{ x, y, z float64 }](t, c)
+		return func(x, y, z float64) float64 { return call(struct{ x, y, z float64 }{x, y, z}) }, true
+	case func([]float64) float64:
+		return enterPrivately[[]float64](t, c), true
 	}
-	h := r.Acquire()
-	h.Bind(c.Bound)
-	own := &Thread{run: t.run, depth: t.depth, stackBase: t.depth}
-	h.own = Frame{Thread: own, code: code, parent: t.top}
-	h.Frame, own.top = &h.own, &h.own
-	register := func(field int) unsafe.Pointer { return h.Fields.Field(field).Addr().UnsafePointer() }
-	run, result := r.Run, register(r.Results[0])
-	call := func() float64 {
+	return nil, false
+}
+
+// enterPrivately gives a closure registers and a thread of its own, whose frame
+// continues the stack of t.
+func enterPrivately[A any](t *Thread, c *Closure) func(args A) float64 {
+	code := c.Func.Code(t)
+	h, run := code.Routine.Acquire(), code.Routine.Run
+	h.Bind(c)
+	own := &Thread{run: t.run, top: &h.own, depth: t.depth, stackBase: t.depth}
+	h.own, h.Frame = Frame{Thread: own, code: code, parent: t.top}, &h.own
+	registers := (*numericRegisters[A])(unsafe.Pointer(h))
+	return func(args A) float64 {
 		done := false
 		defer func() {
 			if !done {
 				panic(own.traced(recover()))
 			}
 		}()
+		registers.args = args
 		run(unsafe.Pointer(h))
 		done = true
-		return *(*float64)(result)
+		return registers.result
 	}
-	param := func(i int) *float64 { return (*float64)(register(r.Params[i])) }
-	switch f.(type) {
-	case func(float64) float64:
-		a := param(0)
-		return func(x float64) float64 { *a = x; return call() }, true
-	case func(x, y float64) float64:
-		a, b := param(0), param(1)
-		return func(x, y float64) float64 { *a, *b = x, y; return call() }, true
-	case func(x, y, z float64) float64:
-		a, b, c := param(0), param(1), param(2)
-		return func(x, y, z float64) float64 { *a, *b, *c = x, y, z; return call() }, true
-	case func([]float64) float64:
-		a := (*[]float64)(register(r.Params[0]))
-		return func(x []float64) float64 { *a = x; return call() }, true
-	}
-	return nil, false
 }

@@ -31,7 +31,8 @@ type Header struct {
 	Fields reflect.Value
 
 	routine *Routine
-	own     Frame // for a call that does not go through Func.Call
+	closure *Closure // whose captured variables the registers hold
+	own     Frame    // for a call that does not go through Func.Call
 }
 
 // Acquire returns registers for one call.
@@ -55,7 +56,7 @@ func (h *Header) Suits(r *Routine) bool { return h != nil && h.routine == r }
 // Body is the routine as the body of a [Code].
 func (r *Routine) Body(fr *Frame, args []reflect.Value) []reflect.Value {
 	h := r.Acquire()
-	h.Frame = fr
+	h.Frame, h.closure = fr, nil
 	h.set(r.Params, args)
 	r.Run(unsafe.Pointer(h))
 	out := make([]reflect.Value, len(r.Results))
@@ -73,9 +74,12 @@ func (h *Header) set(fields []int, values []reflect.Value) {
 	}
 }
 
-// Bind sets the captured variables.
-func (h *Header) Bind(bound []reflect.Value) {
-	h.set(h.routine.Params[len(h.routine.Params)-len(bound):], bound)
+// Bind sets the captured variables. A function that has none may pass nil.
+func (h *Header) Bind(c *Closure) {
+	if h.closure != c && c != nil {
+		h.closure = c
+		h.set(h.routine.Params[len(h.routine.Params)-len(c.Bound):], c.Bound)
+	}
 }
 
 // Enter runs the code's routine on registers that hold its arguments. It is the
@@ -87,8 +91,8 @@ func (t *Thread) Enter(code *Code, h *Header) {
 	fr := &h.own
 	fr.Thread, fr.code, fr.parent, fr.Site = t, code, t.top, nil
 	h.Frame, t.top, t.deferrer = fr, fr, nil
+	depth := t.depth
 	t.depth++
 	code.Routine.Run(unsafe.Pointer(h))
-	t.depth--
-	t.top = fr.parent
+	t.top, t.depth = fr.parent, depth
 }

@@ -70,7 +70,6 @@ type Call struct {
 type CallMemo struct {
 	closure   *machine.Closure
 	registers *machine.Header
-	bound     *machine.Closure // whose variables the registers hold
 }
 
 // CallMemoType is the type of a call's Memo.
@@ -101,11 +100,9 @@ func (c Call) Stmt() Stmt {
 		}
 		h := memo.registers
 		if !h.Suits(r) {
-			h, memo.registers, memo.bound = r.Acquire(), nil, nil
+			h = r.Acquire()
 		}
-		if memo.bound != memo.closure {
-			h.Bind(memo.closure.Bound)
-		}
+		h.Bind(memo.closure)
 		for _, x := range c.Args {
 			x.Move(unsafe.Add(P(h), x.Callee), unsafe.Add(p, x.Caller))
 		}
@@ -114,7 +111,7 @@ func (c Call) Stmt() Stmt {
 			x.Move(unsafe.Add(p, x.Caller), unsafe.Add(P(h), x.Callee))
 		}
 		if r.Leaf {
-			memo.registers, memo.bound = h, memo.closure
+			memo.registers = h
 		} else {
 			h.Release()
 		}

@@ -91,6 +91,12 @@ func Copy(t reflect.Type, dst, src Expr) Stmt {
 	return func(p P) { move(to(p), from(p)) }
 }
 
+// Move copies a value of type t between two registers.
+func Move(t reflect.Type, dst, src uintptr) Stmt {
+	move := Mover(t)
+	return func(p P) { move(unsafe.Add(p, dst), unsafe.Add(p, src)) }
+}
+
 // Clear zeroes a register.
 func Clear(t reflect.Type, offset uintptr) Stmt {
 	move, zero := Mover(t), reflect.New(t).UnsafePointer()
@@ -99,13 +105,15 @@ func Clear(t reflect.Type, offset uintptr) Stmt {
 
 func moveAs[T any](dst, src P) { *(*T)(dst) = *(*T)(src) }
 
+var wordMovers = [...]func(dst, src P){moveAs[[0]uint64], moveAs[uint64], moveAs[[2]uint64], moveAs[[3]uint64], moveAs[[4]uint64]}
+
 // Mover returns a function that copies a value of type t. Pointers must be
 // written as pointers, for the garbage collector.
 func Mover(t reflect.Type) func(dst, src P) {
 	size := t.Size()
 	switch kind := t.Kind(); {
-	case !hasPointers(t) && size == 8 && t.Align() == 8:
-		return moveAs[uint64]
+	case !hasPointers(t) && t.Align() == 8 && int(size/8) < len(wordMovers):
+		return wordMovers[size/8]
 	case !hasPointers(t):
 		return func(dst, src P) { copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size)) }
 	case kind == reflect.Slice:
