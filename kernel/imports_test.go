@@ -16,7 +16,8 @@ import (
 // package belongs to the nearest folder above it that is listed.
 var layers = map[string][]string{
 	"kernel/cmd":     {"kernel", "kernel/runner", "install", "notebooks"},
-	"kernel":         {"kernel/jupyter", "kernel/eval", "kernel/symbols", "kernel/lab", "metro/fig", "metro"},
+	"kernel":         {"kernel/jupyter", "kernel/eval", "kernel/symbols", "kernel/widget", "kernel/lab", "metro/fig", "metro"},
+	"kernel/widget":  {"kernel/jupyter", "kernel/lab"},
 	"kernel/runner":  {"kernel/jupyter", "notebooks"},
 	"kernel/symbols": {"kernel/eval", "kernel/lab", "metro/fig", "metro"},
 	"kernel/lab":     {"metro/fig", "metro"},

@@ -202,7 +202,7 @@ func TestExplorePlaysTheRelaxation(t *testing.T) {
 	p.is(p.controls(), "view, time, start x")
 	for frame, time := range map[int]float64{0: 0, 1: 1, 50: 8} { // the gap is 1
 		p.move("time", frame)
-		p.has(p.value().plain(), fmt.Sprintf("t = %g, %.3g from π", time, math.Exp(-time)/2))
+		p.has(p.value().plain(), fmt.Sprintf("t = %g: total variation from π is %.3g", time, math.Exp(-time)/2))
 	}
 	before := p.value().Data["image/png"]
 	if p.move("start x", 1); bytes.Equal(before, p.value().Data["image/png"]) {

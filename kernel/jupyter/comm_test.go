@@ -3,6 +3,7 @@ package jupyter
 import (
 	"context"
 	"testing"
+	"time"
 )
 
 func TestCommOpenedByTheFrontEnd(t *testing.T) {
@@ -74,16 +75,22 @@ func TestCommKnowsOfMessagesThatWait(t *testing.T) {
 		more <- e.More
 		return nil
 	}
-	table := commTable{waiting: map[string]int{}}
-	shell, _, _ := start(t, lang).frontEnd()
-	for _, id := range []string{"a", "b", "a"} {
-		table.expect(&request{message: shell.session.message("comm_msg", nil, []byte(`{"comm_id":"`+id+`"}`))})
-	}
-	equal(t, []bool{table.take("a"), table.take("b"), table.take("a")}, []bool{true, false, false})
-	equal(t, len(table.waiting), 0)
-
+	k := start(t, lang)
+	shell, _, iopub := k.frontEnd()
 	shell.send("comm_open", `{"comm_id":"c","target_name":"slow"}`)
-	shell.send("comm_msg", `{"comm_id":"c"}`)
+	iopub.until("status")
+	for _, id := range []string{"c", "c", "c", "other"} {
+		shell.send("comm_msg", `{"comm_id":"`+id+`"}`)
+	}
+	for len(k.queue) < 4 && k.ctx.Err() == nil {
+		time.Sleep(time.Millisecond)
+	}
 	close(release)
-	equal(t, []bool{<-more, <-more}, []bool{false, false}) // the last message is never told to wait
+	equal(t, []bool{<-more, <-more, <-more, <-more}, []bool{false, true, true, false})
+}
+
+func TestCellIsKnownByItsMetadata(t *testing.T) {
+	for metadata, want := range map[string]string{`{"cellId":"c7"}`: "c7", `{"cellId":7}`: "", `{}`: ""} {
+		equal(t, cellID(&request{message: &message{metadata: []byte(metadata)}}), want)
+	}
 }

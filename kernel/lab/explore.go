@@ -52,6 +52,7 @@ func Explore[S Explorable](subject S) {
 type explorer struct {
 	spectrum *metro.Spectrum // grows if the last eigenvalue has copies beyond its end
 	last     int             // the highest mode on offer
+	latest   moment
 }
 
 func (e *explorer) draw(c *Controls) any {

@@ -20,22 +20,36 @@ func (e *explorer) relaxation(c *Controls) any {
 	axis, cell := e.slice(c)
 
 	t := e.time(frame)
-	law, pi := Evolve(chain, t, metro.Dynamics{From: metro.States(start)}), chain.Pi()
+	if e.latest.law == nil || e.latest.start != start || e.latest.time != t {
+		e.latest = moment{start, t, Evolve(chain, t, metro.Dynamics{From: metro.States(start)})}
+	}
+	law, pi := e.latest.law, chain.Pi()
 	distance := 0.0
 	for state, p := range law.Values {
 		if !math.IsNaN(p) {
 			distance += math.Abs(p-pi[state]) / 2
 		}
 	}
+
 	now, limit := fig.Profile(law), fig.Stationary(chain)
-	if axis != "" {
+	switch point := chain.Point(start); len(point) {
+	case 2:
+		limit.Scatter(point[:1], point[1:]).Title("π, and the start")
+	case 3:
 		now, limit = fig.Slices(chain, law.Values, axis, cell), fig.Slices(chain, pi, axis, cell)
+		plane := limit.Plot().Title.Text
+		now.Title(law.Name + ", " + plane)
+		limit.Title("π, " + plane)
 	}
-	title := fmt.Sprintf("H_{t} at t = %.3g, %.3g from π in total variation", t, distance)
-	if axis != "" {
-		title += ", " + limit.Plot().Title.Text
-	}
-	return fig.Panels(now.Title("H_{t}(start, ·)"), limit.Title("π")).Title(title).Resize(800, 440)
+	title := fmt.Sprintf("H_{t} at t = %.3g: total variation from π is %.3g", t, distance)
+	return fig.Panels(now, limit).Title(title).Resize(800, 400)
+}
+
+// A moment is a law that has been computed, and is kept while only the slice changes.
+type moment struct {
+	start int
+	time  float64
+	law   *metro.Profile
 }
 
 // start asks for a state. It offers the one at which the slowest mode is most

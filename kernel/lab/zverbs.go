@@ -67,15 +67,16 @@ func Collect(names []string, quantities ...[][]float64) *metro.Run {
 }
 
 // Committor returns the probability from each state of reaching the region to before the region
-// from. Small values keep their digits, so for those of 1 - q exchange the regions.
+// from. Small values keep their digits, down to 1e-250 at least, so for those of 1 - q exchange
+// the regions.
 //
 // It is [metro.Committor] for cells.
 func Committor(c *metro.Chain, from metro.Region, to metro.Region) *metro.Profile {
 	return verb(func(ctx context.Context) (*metro.Profile, error) { return metro.Committor(ctx, c, from, to) })
 }
 
-// Converge returns the distances from π at four times in each octave, until the chain is within
-// 1e-6 of it. The worst start is limited to [MaxWorstStartStates] states.
+// Converge returns the distances from π at four times in each octave, and fewer on a plateau, until
+// the chain is within 1e-6 of it. The worst start is limited to [MaxWorstStartStates] states.
 //
 // It is [metro.Converge] for cells.
 func Converge(c *metro.Chain, d metro.Dynamics) *metro.Convergence {

@@ -19,7 +19,9 @@ lab.Slider("kT", 0.05, 1, func(kT float64) any {
 	if kT > 0.95 {
 		panic("too <b>hot</b>")
 	}
-	for kT < 0.06 { // until it is interrupted
+	if kT < 0.06 {
+		lab.Progress("looping")
+		for {}
 	}
 	return fig.Mode(lab.Eigen(lab.Grid(200, metro.Boltzmann(U, kT).On(-2, 2)), 1), 1).Resize(640, 240)
 })`,
@@ -91,8 +93,11 @@ func (b browser) useControls(fraction float64, mode int) {
 
 	b.drag(sliderCell, "kT", 1)
 	b.await("the error, as text", sliderCell.says("panic: too <b>hot</b>"))
+	b.screenshot("controls-error")
 	b.drag(sliderCell, "kT", 0)
-	b.await("an interrupt to end the loop", fmt.Sprintf("%s || (%s.sessionContext.session.kernel.interrupt(), false)", sliderCell.says("interrupted"), panel))
+	b.await("the progress bar", sliderCell.says("looping"))
+	b.command("notebook:interrupt-kernel", "{}")
+	b.await("the interrupt", sliderCell.says("interrupted"))
 	b.changes(sliderCell, "kT after an interrupt", func() { b.drag(sliderCell, "kT", 1-fraction) })
 	b.await("the error to go", "!"+sliderCell.says("interrupted"))
 	if blank := evaluate[int](b, "window.blankFrames"); blank > 0 {
