@@ -63,7 +63,7 @@ func (r *Run) root(body func(*Thread)) *Panic {
 	p := t.Try(func() { body(t) })
 	if p != nil && p.Message == "" {
 		p.Message = "a panic whose value could not be printed"
-		t.Try(func() { p.Message = r.machine.Describe(p.Value) })
+		_ = t.Try(func() { p.Message = r.machine.Describe(p.Value) })
 	}
 	return p
 }
