@@ -4,5 +4,5 @@
 // that works without a kernel: HTML, a picture, Markdown or plain text. Code and
 // printed text are always escaped. HTML in Markdown and in outputs is kept, but
 // the page's content security policy stops it from running scripts or loading
-// anything. TeX between dollar signs is shown as it was written.
+// anything. TeX in Markdown becomes MathML, which the browser typesets.
 package page

@@ -4,6 +4,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"html"
+	"regexp"
 	"strings"
 )
 
@@ -30,6 +31,16 @@ func highlight(source string) string {
 		done = start + len(literal)
 	}
 	return out.String() + html.EscapeString(source[done:])
+}
+
+var goFence = regexp.MustCompile(`(<pre><code class="language-(?i:go|golang)">)([^<]*)`)
+
+// highlightFences highlights the blocks of Go in the HTML of some Markdown.
+func highlightFences(body string) string {
+	return goFence.ReplaceAllStringFunc(body, func(block string) string {
+		match := goFence.FindStringSubmatch(block)
+		return match[1] + highlight(html.UnescapeString(match[2]))
+	})
 }
 
 func tokenClass(tok token.Token) string {

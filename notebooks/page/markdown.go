@@ -12,6 +12,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
+
+	"metrolab/notebooks/page/mathml"
 )
 
 // converter speaks Jupyter's dialect: GitHub's, with raw HTML.
@@ -41,7 +43,7 @@ func markdown(source string) (string, error) {
 		return "", err
 	}
 
-	body := converted.String()
+	body := highlightFences(converted.String())
 	var out strings.Builder
 	done = 0
 	for _, at := range regexp.MustCompile(stem+`(\d+)x`).FindAllStringSubmatchIndex(body, -1) {
@@ -61,13 +63,24 @@ func markdown(source string) (string, error) {
 	return out.String() + body[done:], nil
 }
 
-// renderFormula returns the HTML for a formula, given with its delimiters.
+// renderFormula returns the HTML for a formula, given with its delimiters. One
+// that cannot be typeset is shown as it was written, with the reason as its title.
 func renderFormula(tex string) string {
+	inner, display := tex, true
+	if strings.HasPrefix(tex, "$$") {
+		inner = tex[2 : len(tex)-2]
+	} else if strings.HasPrefix(tex, "$") {
+		inner, display = tex[1:len(tex)-1], false
+	}
 	class := "math"
-	if !strings.HasPrefix(tex, "$") || strings.HasPrefix(tex, "$$") {
+	if display {
 		class = "math display"
 	}
-	return fmt.Sprintf("<span class=%q>%s</span>", class, html.EscapeString(tex))
+	body, err := mathml.Convert(inner, display)
+	if err != nil {
+		return fmt.Sprintf(`<span class="%s tex" title="Not typeset: %s">%s</span>`, class, html.EscapeString(err.Error()), html.EscapeString(tex))
+	}
+	return fmt.Sprintf("<span class=%q>%s</span>", class, body)
 }
 
 // A span is the bytes source[start:end].

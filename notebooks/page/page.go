@@ -128,6 +128,7 @@ func preformatted(class, text string) string {
 
 var (
 	topHeading = regexp.MustCompile(`(?s)<h1[^>]*>(.*?)</h1>`)
+	annotation = regexp.MustCompile(`(?s)<annotation.*?</annotation>`)
 	anyTag     = regexp.MustCompile(`<[^>]*>`)
 )
 
@@ -137,5 +138,5 @@ func heading(body string) string {
 	if match == nil {
 		return ""
 	}
-	return html.UnescapeString(anyTag.ReplaceAllString(match[1], ""))
+	return html.UnescapeString(anyTag.ReplaceAllString(annotation.ReplaceAllString(match[1], ""), ""))
 }

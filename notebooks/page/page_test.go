@@ -23,9 +23,22 @@ func TestTeXSurvivesMarkdown(t *testing.T) {
 	} {
 		for _, around := range []string{"%", "so *a* % formula0x.", "# %", "- **%**", "| a | b |\n|---|---|\n| $|x|$ | % |", "`$` and \\$ and %"} {
 			got, err := markdown(strings.Replace(around, "%", tex, 1))
-			if err != nil || !strings.Contains(got, `">`+html.EscapeString(tex)+"</span>") {
+			if err != nil || !strings.Contains(got, renderFormula(tex)) || !strings.Contains(got, html.EscapeString(strings.Trim(tex, "$"))) {
 				t.Errorf("%q within %q gives %q (%v)", tex, around, got, err)
 			}
+		}
+	}
+}
+
+func TestTypesetting(t *testing.T) {
+	for source, want := range map[string]string{
+		"$x^2$":                  "<math><semantics><mrow><msup><mi>x</mi>",
+		"$$x$$":                  `<math display="block">`,
+		`$\odd <b>$`:             `title="Not typeset: \odd is not known">$\odd &lt;b&gt;$</span>`,
+		"```go\nif a < b {\n```": `<span class="keyword">if</span> a &lt; b`,
+	} {
+		if got, err := markdown(source); err != nil || !strings.Contains(got, want) {
+			t.Errorf("%q gives %q (%v), want %q", source, got, err, want)
 		}
 	}
 }
