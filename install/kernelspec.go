@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/google/renameio/v2/maybe"
 )
 
 // The kernel's names, as notebooks record them and Jupyter shows them.
@@ -17,6 +15,12 @@ const (
 	KernelName  = "metrolab"
 	DisplayName = "Go (metrolab)"
 	Language    = "go"
+)
+
+const (
+	specFile = "kernel.json"
+	// connectionFile is what Jupyter replaces in a kernel's command.
+	connectionFile = "{connection_file}"
 )
 
 // kernelspec is the content of kernel.json.
@@ -51,6 +55,33 @@ func Register(dataDir, executable string) error {
 	return nil
 }
 
+// RegisterForAll is [Register] for a folder that other users read. Whatever the
+// umask, they can enter the folders that it makes.
+func RegisterForAll(dataDir, executable string) error {
+	folders := []string{KernelDir(dataDir)}
+	for dir := filepath.Dir(folders[0]); !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		folders = append(folders, dir)
+	}
+	if err := Register(dataDir, executable); err != nil {
+		return err
+	}
+	for _, dir := range folders {
+		info, err := os.Stat(dir)
+		if err == nil && info.Mode()&0o055 != 0o055 {
+			err = os.Chmod(dir, info.Mode()|0o055)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot open the kernel to other users: %w", withRemedy(err))
+		}
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
 func writeKernelspec(dir string, program []byte) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
@@ -58,12 +89,12 @@ func writeKernelspec(dir string, program []byte) error {
 	// The program comes first, so that Jupyter never lists a kernel it cannot start.
 	lasting := filepath.Join(dir, host.executable(KernelName))
 	if !holds(lasting, program) {
-		if err := replaceProgram(lasting, program); err != nil {
+		if err := replace(lasting, program, 0o755); err != nil {
 			return err
 		}
 	}
 	spec, err := json.MarshalIndent(kernelspec{
-		Argv:          []string{lasting, "kernel", "{connection_file}"},
+		Argv:          []string{lasting, "kernel", connectionFile},
 		DisplayName:   DisplayName,
 		Language:      Language,
 		InterruptMode: "message",
@@ -71,7 +102,7 @@ func writeKernelspec(dir string, program []byte) error {
 	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(filepath.Join(dir, "kernel.json"), append(spec, '\n'), 0o644)
+	return replace(filepath.Join(dir, specFile), append(spec, '\n'), 0o644)
 }
 
 // holds reports whether the file at path is the given program, ready to run.
@@ -88,7 +119,7 @@ func holds(path string, program []byte) bool {
 // reports whether there was one.
 func Unregister(dataDir string) (found bool, err error) {
 	dir := KernelDir(dataDir)
-	if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
+	if !exists(dir) {
 		return false, nil
 	}
 	if err := os.RemoveAll(dir); err != nil {

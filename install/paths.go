@@ -89,6 +89,17 @@ func (s system) jupyterData() (string, error) {
 	return s.inHome(".jupyter", "data")
 }
 
+// sharedData returns the Jupyter data folders of the whole machine.
+func (s system) sharedData() []string {
+	if s.goos != "windows" {
+		return []string{"/usr/local/share/jupyter", "/usr/share/jupyter"}
+	}
+	if dir := s.getenv("PROGRAMDATA"); dir != "" {
+		return []string{filepath.Join(dir, "jupyter")}
+	}
+	return nil
+}
+
 // appData returns a path in the folder where programs keep lasting data that
 // belongs to this user and this machine.
 func (s system) appData(elem ...string) (string, error) {

@@ -3,6 +3,7 @@
 package install
 
 import (
+	"io/fs"
 	"os/exec"
 	"path/filepath"
 	"syscall"
@@ -10,15 +11,15 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// replaceProgram puts a new file at path in one step. Processes that run the
-// old file keep it.
-func replaceProgram(path string, program []byte) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o755))
+// replace puts a new file at path in one step, whatever the umask. Processes that
+// run the old file keep it.
+func replace(path string, content []byte, perm fs.FileMode) error {
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(perm))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Cleanup() }()
-	if _, err := file.Write(program); err != nil {
+	if _, err := file.Write(content); err != nil {
 		return err
 	}
 	return file.CloseAtomicallyReplace()

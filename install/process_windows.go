@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,17 +11,21 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+	"github.com/natefinch/atomic"
 )
 
 const retiredSuffix = ".old"
 
-// replaceProgram puts a new file at path. Windows will not replace or delete a
-// running program but will rename it, so the old file is moved aside, and
-// deleted by the first call that finds it idle.
-func replaceProgram(path string, program []byte) error {
+// replace puts a new file at path, in one step unless it is a program. Windows
+// will not replace or delete a running program but will rename it, so the old
+// file is moved aside, and deleted by the first call that finds it idle.
+func replace(path string, content []byte, perm fs.FileMode) error {
+	if perm&0o100 == 0 {
+		return atomic.WriteFile(path, bytes.NewReader(content))
+	}
 	fresh := path + "." + uuid.NewString()
 	defer os.Remove(fresh)
-	if err := os.WriteFile(fresh, program, 0o755); err != nil {
+	if err := os.WriteFile(fresh, content, perm); err != nil {
 		return err
 	}
 	retired := fresh + retiredSuffix

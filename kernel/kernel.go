@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 
 	"metrolab/kernel/eval"
@@ -53,6 +54,9 @@ func (l *language) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.O
 		defer l.front.out.Store(previous)
 	}
 	l.front.widgets.BeginCell(cell.ID)
+	if request, ok := strings.CutPrefix(cell.Code, parameterMark); ok && cell.Silent {
+		return l.answerParameters(request, cell.Count)
+	}
 	if name, argument := cutMagic(cell.Code); name != "" {
 		cell.Code = argument
 		return l.runMagic(ctx, name, cell, out)

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
+	"metrolab/notebooks/atomicfile"
 )
 
 // recordName is the file that holds the checksum of each tutorial as it was
@@ -79,7 +79,7 @@ func place(path string, content []byte, recorded string) (Outcome, error) {
 	info, err := os.Lstat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return Written, maybe.WriteFile(path, content, 0o644)
+		return Written, atomicfile.Write(path, content)
 	case err != nil:
 		return Withheld, err
 	case recorded == checksum(content):
@@ -95,7 +95,7 @@ func place(path string, content []byte, recorded string) (Outcome, error) {
 	case checksum(content):
 		return Current, nil
 	case recorded:
-		return Written, maybe.WriteFile(path, content, 0o644)
+		return Written, atomicfile.Write(path, content)
 	}
 	return Withheld, nil
 }
@@ -120,5 +120,5 @@ func writeRecord(dir string, record map[string]string) error {
 	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(filepath.Join(dir, recordName), append(data, '\n'), 0o644)
+	return atomicfile.Write(filepath.Join(dir, recordName), append(data, '\n'))
 }

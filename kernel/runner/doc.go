@@ -7,4 +7,5 @@
 //
 // Two cell tags have the meaning that nbclient gives them: a cell tagged
 // "skip-execution" is not run, and one tagged "raises-exception" may fail.
+// Two more have papermill's: see [Options.ParameterRequest].
 package runner

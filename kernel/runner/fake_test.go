@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"metrolab/kernel/jupyter"
+	"metrolab/notebooks/ipynb"
 )
 
 // TestMain lets the test's executable serve as the kernel.
@@ -45,6 +46,8 @@ func (fake) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Output) 
 			out.Display("id", jupyter.Text(text))
 		case "update":
 			out.Update("id", jupyter.Text(text).WithJSON("application/vnd.fake.progress+json", []byte("{}")))
+		case "bar":
+			out.Display("bar", jupyter.Text(text).WithJSON(ipynb.ProgressMIME, []byte("{}")))
 		case "value":
 			return jupyter.Text(text), nil
 		case "read":

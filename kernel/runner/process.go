@@ -61,7 +61,11 @@ func (p *process) spawn(ctx context.Context, opts Options) (jupyter.Connection, 
 	if err != nil {
 		return jupyter.Connection{}, err
 	}
-	conn, err := jupyter.NewConnection(transportFor(dir), dir)
+	transport := transportFor(dir)
+	if opts.TCP {
+		transport = jupyter.TCP
+	}
+	conn, err := jupyter.NewConnection(transport, dir)
 	if err != nil {
 		return conn, err
 	}
@@ -89,12 +93,29 @@ func (p *process) spawn(ctx context.Context, opts Options) (jupyter.Connection, 
 	return conn, nil
 }
 
-func (p *process) execute(code string, handle func(jupyter.Event)) (jupyter.Reply, error) {
-	reply, err := p.client.Execute(p.ctx, jupyter.Request{Code: code}, handle)
-	if err != nil {
-		return reply, p.explain(err)
+// execute runs code. If a positive limit passes first, it interrupts the kernel,
+// whose reply then tells where the code was, and reports that it is late.
+func (p *process) execute(code string, limit time.Duration, handle func(jupyter.Event)) (reply jupyter.Reply, late bool, err error) {
+	ctx, giveUp := context.WithCancel(p.ctx)
+	defer giveUp()
+	inTime := func() bool { return true }
+	if limit > 0 {
+		inTime = time.AfterFunc(limit, func() {
+			time.AfterFunc(grace, giveUp)
+			// An interrupt that overtakes the code finds nothing to stop.
+			for p.client.Interrupt(ctx) == nil {
+				time.Sleep(grace / 10)
+			}
+		}).Stop
 	}
-	return reply, nil
+	reply, err = p.client.Execute(ctx, jupyter.Request{Code: code}, handle)
+	switch late = !inTime(); {
+	case err == nil:
+		return reply, late, nil
+	case ctx.Err() != nil && p.ctx.Err() == nil:
+		return reply, late, fmt.Errorf("it reached the time limit of %v and ignored an interrupt, so the kernel was killed", limit)
+	}
+	return reply, late, p.explain(err)
 }
 
 // explain replaces an error of the client by its cause, if that is known. The

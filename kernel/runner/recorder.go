@@ -98,36 +98,6 @@ func (r *recorder) update(event jupyter.Event) {
 	}
 }
 
-// dropBlanks removes the displays that show nothing, and joins the streams that
-// they parted. A progress bar ends as such a display, and appears only if the
-// machine is slow, so keeping them would make equal results give unequal files.
-func dropBlanks(nb *ipynb.Notebook) {
-	for _, cell := range nb.Cells {
-		var kept []*ipynb.Output
-		for _, output := range cell.Outputs {
-			switch last := len(kept) - 1; {
-			case isBlank(output):
-			case output.Type == ipynb.Stream && last >= 0 && kept[last].Name == output.Name:
-				kept[last].Text += output.Text
-			default:
-				kept = append(kept, output)
-			}
-		}
-		cell.Outputs = kept
-	}
-}
-
-// isBlank reports whether output is a display whose every form is empty text or
-// an empty object, which is how a kernel marks a display's kind.
-func isBlank(output *ipynb.Output) bool {
-	for mime, raw := range output.Data {
-		if text, isText := output.Data.Text(mime); text != "" || !isText && string(raw) != "{}" {
-			return false
-		}
-	}
-	return output.Type == ipynb.DisplayData
-}
-
 func errorOutput(err *jupyter.Error) *ipynb.Output {
 	return &ipynb.Output{Type: ipynb.Error, ErrorName: err.Name, ErrorValue: err.Value, Traceback: err.Traceback}
 }

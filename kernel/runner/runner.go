@@ -1,11 +1,13 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"metrolab/kernel/jupyter"
 	"metrolab/notebooks/ipynb"
@@ -24,6 +26,24 @@ type Options struct {
 	Log io.Writer
 	// CellDone, if not nil, is called after each cell that does not stop the run.
 	CellDone func(*ipynb.Cell)
+	// Progress, if not nil, is called when a cell starts and when its progress bar
+	// moves.
+	Progress func(Progress)
+	// Timeout, if positive, is how long each cell may take.
+	Timeout time.Duration
+	// ParameterRequest, if not empty, is a user expression to evaluate after the
+	// cell tagged "parameters". Its value is the source of a cell, which is put
+	// next, tagged "injected-parameters", in place of any such cell.
+	ParameterRequest string
+	// TCP asks for the loopback interface, as Jupyter does, where socket files
+	// would otherwise be used.
+	TCP bool
+}
+
+// Progress is how far a run has come.
+type Progress struct {
+	Cell, Cells int    // counting cells of every type from 1
+	Bar         string // the text of the cell's progress bar, if it has one
 }
 
 // A CellError is the failure of a cell's code.
@@ -34,11 +54,17 @@ type CellError struct {
 	// Count is the cell's execution count, which front ends show beside it.
 	Count int
 	Err   *jupyter.Error
+	// Limit is the time limit, if that is what stopped the cell.
+	Limit time.Duration
 }
 
 // Error names the cell and gives its traceback.
 func (e *CellError) Error() string {
-	return fmt.Sprintf("cell %d (In [%d]) failed:\n%s", e.Number, e.Count, strings.TrimRight(errorOutput(e.Err).PlainText(), "\n"))
+	what := "failed"
+	if e.Limit > 0 {
+		what = fmt.Sprintf("reached the time limit of %v", e.Limit)
+	}
+	return fmt.Sprintf("cell %d (In [%d]) %s:\n%s", e.Number, e.Count, what, strings.TrimRight(errorOutput(e.Err).PlainText(), "\n"))
 }
 
 // Unwrap returns the kernel's error.
@@ -55,6 +81,13 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 	if err := checkLanguage(nb.Kernelspec(), opts.Kernelspec); err != nil {
 		return err
 	}
+	var parameters *ipynb.Cell
+	if opts.ParameterRequest != "" {
+		var err error
+		if parameters, err = prepareParameters(nb); err != nil {
+			return err
+		}
+	}
 	kernel, err := start(ctx, opts)
 	if err != nil {
 		return err
@@ -67,25 +100,69 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 		return err
 	}
 
-	var outputs recorder
-	defer dropBlanks(nb) // Not sooner: a later cell may fill a blank display.
-	for i, cell := range nb.Cells {
-		if cell.Type != ipynb.Code || strings.TrimSpace(cell.Source) == "" || cell.HasTag("skip-execution") {
+	r := &run{opts: opts, kernel: kernel, nb: nb}
+	// Not sooner: a later cell may fill a blank display.
+	defer nb.DropTransients()
+	for i := 0; i < len(nb.Cells); i++ { // The notebook may grow.
+		if !isRun(nb.Cells[i]) {
 			continue
 		}
-		outputs.begin(cell)
-		reply, err := kernel.execute(cell.Source, outputs.apply)
-		outputs.end()
-		if err != nil {
-			return fmt.Errorf("cell %d: %w", i+1, err)
+		if err := r.cell(i); err != nil {
+			return err
 		}
-		cell.ExecutionCount = reply.Count
-		if reply.Error != nil && !cell.HasTag("raises-exception") {
-			return &CellError{Number: i + 1, Count: reply.Count, Err: reply.Error}
+		if nb.Cells[i] == parameters {
+			injected, err := kernel.askForParameters(opts.ParameterRequest)
+			if err != nil {
+				return fmt.Errorf("cell %d: %w", i+1, err)
+			}
+			nb.Insert(i+1, injected)
 		}
-		if opts.CellDone != nil {
-			opts.CellDone(cell)
+	}
+	return nil
+}
+
+func isRun(cell *ipynb.Cell) bool {
+	return cell.Type == ipynb.Code && strings.TrimSpace(cell.Source) != "" && !cell.HasTag("skip-execution")
+}
+
+// A run is a notebook that is being executed.
+type run struct {
+	opts    Options
+	kernel  *process
+	nb      *ipynb.Notebook
+	outputs recorder
+}
+
+// cell executes the cell with the index i.
+func (r *run) cell(i int) error {
+	cell := r.nb.Cells[i]
+	report := func(bar string) {
+		if r.opts.Progress != nil {
+			r.opts.Progress(Progress{i + 1, len(r.nb.Cells), bar})
 		}
+	}
+	report("")
+	r.outputs.begin(cell)
+	reply, late, err := r.kernel.execute(cell.Source, r.opts.Timeout, func(event jupyter.Event) {
+		if event.Bundle.Data[ipynb.ProgressMIME] != nil {
+			bar, _ := event.Bundle.Text("text/plain")
+			report(bar)
+		}
+		r.outputs.apply(event)
+	})
+	r.outputs.end()
+	if err != nil {
+		return fmt.Errorf("cell %d: %w", i+1, err)
+	}
+	cell.ExecutionCount = reply.Count
+	switch {
+	case late:
+		ended := &jupyter.Error{Name: "interrupted", Value: "the cell ended as the limit was reached"}
+		return &CellError{Number: i + 1, Count: reply.Count, Err: cmp.Or(reply.Error, ended), Limit: r.opts.Timeout}
+	case reply.Error != nil && !cell.HasTag("raises-exception"):
+		return &CellError{Number: i + 1, Count: reply.Count, Err: reply.Error}
+	case r.opts.CellDone != nil:
+		r.opts.CellDone(cell)
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"metrolab/notebooks/ipynb"
 )
@@ -123,6 +124,31 @@ func TestFailingCell(t *testing.T) {
 	}
 	if got, want := summary(nb), "[1] a\n; [2] b\n|oops: boom; [0] "; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestProgress(t *testing.T) {
+	var seen []Progress
+	opts := options(t)
+	opts.Progress = func(p Progress) { seen = append(seen, p) }
+	nb := notebook("bar 50%", "print a")
+	if err := Execute(t.Context(), nb, opts); err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(seen); got != "[{2 3 } {2 3 50%} {3 3 }]" || summary(nb) != "[1] ; [2] a\n" {
+		t.Errorf("saw %s, and kept %q", got, summary(nb))
+	}
+}
+
+func TestTimeLimit(t *testing.T) {
+	for instruction, want := range map[string]string{"wait": "cell 2 (In [1]) reached the time limit of 50ms", "hang": "cell 2: it reached the time limit of 50ms"} {
+		opts := options(t)
+		opts.Timeout = 50 * time.Millisecond
+		nb := notebook(instruction, "print next")
+		nb.Cells[1].Metadata = ipynb.Object{"tags": json.RawMessage(`["raises-exception"]`)}
+		if err := Execute(t.Context(), nb, opts); err == nil || !strings.HasPrefix(err.Error(), want) || nb.Cells[2].Outputs != nil {
+			t.Errorf("%s gives %v and %q", instruction, err, summary(nb))
+		}
 	}
 }
 

@@ -36,3 +36,9 @@ func (nb *Notebook) mendIDs() {
 		}
 	}
 }
+
+// Insert puts a cell at index i, and gives it an id if the notebook needs one.
+func (nb *Notebook) Insert(i int, cell *Cell) {
+	nb.Cells = slices.Insert(nb.Cells, i, cell)
+	nb.mendIDs()
+}

@@ -113,17 +113,11 @@ func (nb *Notebook) Kernelspec() Kernelspec {
 
 // SetKernelspec records the kernel that the notebook is meant for.
 func (nb *Notebook) SetKernelspec(spec Kernelspec) {
-	var fields Object
-	if json.Unmarshal(nb.Metadata["kernelspec"], &fields) != nil || fields == nil {
-		fields = Object{}
-	}
-	put(fields, "name", spec.Name)
-	put(fields, "display_name", spec.DisplayName)
-	put(fields, "language", spec.Language)
-	if nb.Metadata == nil {
-		nb.Metadata = Object{}
-	}
-	put(nb.Metadata, "kernelspec", fields)
+	nb.amend("kernelspec", func(fields Object) {
+		put(fields, "name", spec.Name)
+		put(fields, "display_name", spec.DisplayName)
+		put(fields, "language", spec.Language)
+	})
 }
 
 // ClearOutputs returns every code cell to the state of never having been run.

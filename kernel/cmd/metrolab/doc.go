@@ -3,9 +3,10 @@
 // Usage:
 //
 //	metrolab [lab] [-y] [DIR] [-- JUPYTER_ARGS]
-//	metrolab run NOTEBOOK [-o OUT.ipynb | OUT.html]
+//	metrolab run NOTEBOOK... [-o OUT.ipynb | OUT.html] [-p name=value] [--check]
 //	metrolab install [--prefix DIR | --sys-prefix]
 //	metrolab uninstall [--prefix DIR | --sys-prefix]
+//	metrolab doctor [--prefix DIR | --sys-prefix]
 //	metrolab kernel CONNECTION_FILE
 //	metrolab version
 //

@@ -24,19 +24,22 @@ Notebooks are never removed.
 ` + placeOptions
 
 func installKernel(in invocation) error {
-	dataDir, err := chooseDataDir(in)
+	dataDir, shared, err := chooseDataDir(in)
 	if err != nil {
 		return err
 	}
-	return register(dataDir)
+	if shared {
+		return register(dataDir, install.RegisterForAll)
+	}
+	return register(dataDir, install.Register)
 }
 
-func register(dataDir string) error {
+func register(dataDir string, write func(dataDir, executable string) error) error {
 	executable, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	if err := install.Register(dataDir, executable); err != nil {
+	if err := write(dataDir, executable); err != nil {
 		return err
 	}
 	fmt.Printf("The kernel %q is registered in %s\n", install.DisplayName, install.KernelDir(dataDir))
@@ -44,7 +47,7 @@ func register(dataDir string) error {
 }
 
 func uninstallKernel(in invocation) error {
-	dataDir, err := chooseDataDir(in)
+	dataDir, _, err := chooseDataDir(in)
 	if err != nil {
 		return err
 	}
@@ -63,26 +66,28 @@ func uninstallKernel(in invocation) error {
 	return nil
 }
 
-// chooseDataDir returns the Jupyter data folder that the options select.
-func chooseDataDir(in invocation) (string, error) {
+// chooseDataDir returns the Jupyter data folder that the options select, and
+// whether it is an environment's and not the user's.
+func chooseDataDir(in invocation) (dir string, shared bool, err error) {
 	var prefix string
 	flags := newFlags()
 	pathFlag(flags, "prefix", &prefix)
 	sysPrefix := flags.Bool("sys-prefix", false, "")
-	_, err := in.parse(flags, 0, 0)
-	switch {
+	switch _, err = in.parse(flags, 0, 0); {
 	case err != nil:
-		return "", err
+		return "", false, err
 	case *sysPrefix && prefix != "":
-		return "", usageError("give --prefix or --sys-prefix, not both")
+		return "", false, usageError("give --prefix or --sys-prefix, not both")
 	case *sysPrefix:
 		if prefix, err = install.SysPrefix(context.Background()); err != nil {
-			return "", err
+			return "", false, err
 		}
 	case prefix == "":
-		return install.UserDataDir()
+		dir, err = install.UserDataDir()
+		return dir, false, err
 	}
-	return install.PrefixDataDir(prefix)
+	dir, err = install.PrefixDataDir(prefix)
+	return dir, true, err
 }
 
 func isDir(path string) bool {

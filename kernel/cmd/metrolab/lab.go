@@ -45,7 +45,7 @@ func lab(in invocation) error {
 	if err != nil {
 		return err
 	}
-	if err := register(dataDir); err != nil {
+	if err := register(dataDir, install.Register); err != nil {
 		return err
 	}
 	first, err := unpackTutorials(opts.dir)

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"bytes"
+	"testing"
+
+	"metrolab/kernel"
+	"metrolab/kernel/jupyter/jupytertest"
+	"metrolab/notebooks"
+	"metrolab/notebooks/ipynb"
+)
+
+// TestTutorialsReproduce checks every embedded tutorial against its stored
+// outputs: as the processor is, and with its vector and fused instructions
+// switched off, as another one would round.
+func TestTutorialsReproduce(t *testing.T) {
+	slow(t)
+	for _, tut := range tutorials(t) {
+		stored, err := notebooks.Tutorials.ReadFile(tut.name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for processor, setting := range map[string]string{"native": "GODEBUG=", "plain": "GODEBUG=cpu.all=off"} {
+			t.Run(tut.name+"/"+processor, func(t *testing.T) {
+				u := newUser(t)
+				u.env = append(u.env, setting)
+				u.run(binary(t), "run", "--check", u.write(tut.name, stored))
+			})
+		}
+	}
+}
+
+func TestProgressBarsAreRecognised(t *testing.T) {
+	if kernel.ProgressMIME != ipynb.ProgressMIME {
+		t.Errorf("the kernel marks a bar as %s, and notebooks know one by %s", kernel.ProgressMIME, ipynb.ProgressMIME)
+	}
+}
+
+// volatile returns a notebook with a timing, a widget and a progress bar.
+func volatile() []byte {
+	nb := new(ipynb.Notebook)
+	nb.SetKernelspec(kernelspec)
+	for _, code := range []string{
+		`%time fmt.Print("no newline")`,
+		`lab.Slider("kT", 0.1, 1, func(kT float64) any { return 1 / kT })`,
+		// The sleep makes the work slow enough to earn a progress bar.
+		`import "time"
+		slept := false
+		fmt.Println("before")
+		lab.Sample(metro.LogDensity(func(x float64) float64 {
+			if !slept { slept = true; time.Sleep(1200 * time.Millisecond) }
+			return -x * x
+		}), metro.Walk{Steps: 20000, Chains: 1, Seed: 1})
+		fmt.Println("after")`,
+	} {
+		nb.Cells = append(nb.Cells, &ipynb.Cell{Type: ipynb.Code, Source: code})
+	}
+	return nb.Encode()
+}
+
+func TestCheckWhatJupyterStored(t *testing.T) {
+	slow(t)
+	jupytertest.Python(t, "nbclient")
+	u := newUser(t)
+	u.run(binary(t), "install")
+	path := u.write("a.ipynb", volatile())
+	u.run(jupytertest.Program(t, "jupyter-execute"), "--inplace", "--timeout=300", path)
+	for _, varying := range []string{"Wall time", "model_id", ipynb.ProgressMIME} {
+		if !bytes.Contains(u.read(path), []byte(varying)) {
+			t.Errorf("nbclient stored no %s", varying)
+		}
+	}
+	u.run(binary(t), "run", "--check", path)
+}
+
+func TestDoctorWithRealJupyter(t *testing.T) {
+	slow(t)
+	jupytertest.Python(t, "jupyterlab", "jupyterlab_widgets")
+	u := newUser(t)
+	u.run(binary(t), "install")
+	if report := u.run(binary(t), "doctor"); !bytes.Contains(report, []byte("has the extension for widgets")) || !bytes.Contains(report, []byte(u.home)) {
+		t.Errorf("the report is\n%s", report)
+	}
+}
+
+func TestSameFileTwice(t *testing.T) {
+	u := newUser(t)
+	path := u.write("a.ipynb", volatile())
+	u.run(binary(t), "run", "--in-place", path)
+	first := u.read(path)
+	u.run(binary(t), "run", "--in-place", path)
+	if second := u.read(path); !bytes.Equal(first, second) {
+		t.Errorf("the first run gave\n%s\nand the second\n%s", first, second)
+	}
+	if outputs := parse(t, first).Cells[2].Outputs; len(outputs) != 1 || outputs[0].Text != "before\nafter\n" {
+		t.Errorf("the progress bar left a trace in\n%s", first)
+	}
+}

@@ -1,0 +1,137 @@
+package compare
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"metrolab/notebooks/ipynb"
+)
+
+// A Difference is a cell whose outputs were not reproduced.
+type Difference struct {
+	// Number is the cell's place in the notebook, counting cells of every type
+	// from 1.
+	Number int
+	Source string
+	// Details says how the outputs differ, a line at a time.
+	Details []string
+}
+
+// sourceLines is how much of a cell's source a report shows.
+const sourceLines = 8
+
+// String shows the cell and the difference.
+func (d Difference) String() string {
+	source := strings.Split(strings.TrimSpace(d.Source), "\n")
+	if len(source) > sourceLines {
+		source = append(source[:sourceLines], "…")
+	}
+	return fmt.Sprintf("cell %d differs:\n    | %s\n  %s", d.Number, strings.Join(source, "\n    | "), strings.Join(d.Details, "\n  "))
+}
+
+// Notebooks returns the cells whose outputs differ between two runs of one
+// notebook, which must have the same cells. Those that the fresh run did not
+// execute are passed over. Neither notebook is changed.
+func Notebooks(stored, fresh *ipynb.Notebook) []Difference {
+	var differences []Difference
+	for i, cell := range fresh.Cells {
+		if cell.ExecutionCount == 0 {
+			continue
+		}
+		if details := compareOutputs(results(stored.Cells[i]), results(cell)); details != nil {
+			differences = append(differences, Difference{i + 1, cell.Source, details})
+		}
+	}
+	return differences
+}
+
+// results returns the cell's outputs without those that depend on speed.
+func results(cell *ipynb.Cell) []*ipynb.Output {
+	own := &ipynb.Cell{Source: cell.Source}
+	for _, output := range cell.Outputs {
+		own.Outputs = append(own.Outputs, new(*output))
+	}
+	(&ipynb.Notebook{Cells: []*ipynb.Cell{own}}).DropTransients()
+	own.TakeTiming()
+	return own.Outputs
+}
+
+func compareOutputs(stored, fresh []*ipynb.Output) (details []string) {
+	if was, is := kinds(stored), kinds(fresh); was != is {
+		details = []string{"stored: " + was, "fresh:  " + is}
+		return append(details, compareText(plainText(stored), plainText(fresh))...)
+	}
+	for i := range stored {
+		details = append(details, compareOutput(stored[i], fresh[i])...)
+	}
+	return details
+}
+
+// kinds describes a cell's outputs by kind, in order.
+func kinds(outputs []*ipynb.Output) string {
+	if len(outputs) == 0 {
+		return "no output"
+	}
+	names := make([]string, len(outputs))
+	for i, output := range outputs {
+		switch {
+		case output.Type == ipynb.Stream:
+			names[i] = "text on " + output.Name
+		case output.Type == ipynb.Error:
+			names[i] = "an error"
+		case slices.ContainsFunc(forms(output), isPicture):
+			names[i] = "a picture"
+		default:
+			names[i] = "a value"
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func plainText(outputs []*ipynb.Output) string {
+	var text strings.Builder
+	for _, output := range outputs {
+		text.WriteString(strings.TrimSuffix(output.PlainText(), "\n") + "\n")
+	}
+	return text.String()
+}
+
+// forms returns the MIME types of an output's results. Those of vendors hold
+// widget ids and the private notes of editors.
+func forms(output *ipynb.Output) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(output.Data)), func(mime string) bool {
+		return strings.HasPrefix(mime, "application/vnd.")
+	})
+}
+
+func compareOutput(stored, fresh *ipynb.Output) []string {
+	if stored.Type == ipynb.Error { // Its traceback is full of execution counts.
+		return compareText(stored.ErrorName+": "+stored.ErrorValue, fresh.ErrorName+": "+fresh.ErrorValue)
+	}
+	details := compareText(stored.PlainText(), fresh.PlainText())
+	if was, is := forms(stored), forms(fresh); !slices.Equal(was, is) {
+		return append(details, "stored as "+strings.Join(was, ", "), "fresh as  "+strings.Join(is, ", "))
+	}
+	for _, mime := range forms(fresh) {
+		was, is := content(stored, mime), content(fresh, mime)
+		switch {
+		case was == is || mime == "text/plain":
+		case isPicture(mime):
+			if problem := comparePictures(was, is); problem != "" {
+				details = append(details, fmt.Sprintf("the picture %.80q: %s", fresh.PlainText(), problem))
+			}
+		case details == nil: // Otherwise the plain text has shown it better.
+			details = compareText(was, is)
+		}
+	}
+	return details
+}
+
+func content(output *ipynb.Output, mime string) string {
+	if text, ok := output.Data.Text(mime); ok {
+		return text
+	}
+	return string(output.Data[mime])
+}
