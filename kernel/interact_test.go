@@ -267,7 +267,6 @@ func TestDisplaysChangeInPlace(t *testing.T) {
 	p.has(live.plain()+page, "2<progress", "&lt;sweep&gt;")
 	p.run(`lab.IntSlider("n", 3, 4, func(n int) any { d.Update(n); lab.Progress("inner").Done(); return 0 })`)
 	p.is(p.outputs[0].plain(), "") // the bar of the first call stands above the controls
-	p.outputs = p.outputs[1:]
 	p.move("n", 4)
 	p.is(live.plain()+p.notes(), "4[]")
 	p.run(`bar.Done(); bar.Set(1)`)

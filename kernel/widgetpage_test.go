@@ -111,14 +111,15 @@ func (p *widgetPage) run(code string) {
 // value returns the last output of the latest cell.
 func (p *widgetPage) value() *pageOutput { return p.outputs[len(p.outputs)-1] }
 
-// shown returns the widgets that the latest cell shows, parents first.
+// shown returns the widgets that the latest cell shows, parents first. A slow
+// cell has progress bars above them.
 func (p *widgetPage) shown() (models []*pageModel) {
 	p.Helper()
 	var view struct {
 		ID string `json:"model_id"`
 	}
-	if err := json.Unmarshal(p.outputs[0].Data["application/vnd.jupyter.widget-view+json"], &view); err != nil {
-		p.Fatalf("the first output is no widget: %v", err)
+	if err := json.Unmarshal(p.outputs[len(p.outputs)-2].Data["application/vnd.jupyter.widget-view+json"], &view); err != nil {
+		p.Fatalf("no widget stands above the value: %v", err)
 	}
 	var visit func(m *pageModel)
 	visit = func(m *pageModel) {
