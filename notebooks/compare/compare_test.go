@@ -30,6 +30,8 @@ func TestText(t *testing.T) {
 		{"2.220446049250313e-16", "-4.440892098500626e-16", true},
 		{"took 950µs.", "took 1m2.5s.", true},
 		{"cell 3, line 2: x", "cell 14, line 2: x", true},
+		{"from −2.2×10⁻¹⁶", "from 0", true},
+		{"3.752×10⁻⁵", "3.752×10⁻⁶", false},
 		{"0.3", "0.4", false},
 		{"3.1412", "3.1413", false},
 		{"0.135335", "0.135337", false},

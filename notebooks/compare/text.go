@@ -28,6 +28,8 @@ const (
 // words and single marks.
 var tokens = regexp.MustCompile(`((?:\d+h)?(?:\d+m)?\d+(?:\.\d+)?[nµm]?s\b|cell \d+, line)|([-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)|[\pL_][\pL\d_]*|\S`)
 
+var smallNumeral = regexp.MustCompile(`−|×10⁻[⁰¹²³⁴-⁹]+`)
+
 // compareText returns the lines that differ, or nil.
 func compareText(stored, fresh string) (details []string) {
 	if stored == fresh {
@@ -95,9 +97,17 @@ func excerpt(line string, around int) string {
 	return string(runes)
 }
 
+// plainNumerals turns the −2.2×10⁻¹⁶ of a figure's description into -2.2e-16.
+var plainNumerals = strings.NewReplacer("−", "-", "×10⁻", "e-",
+	"⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
+
+func tokenize(line string) [][]string {
+	return tokens.FindAllStringSubmatch(smallNumeral.ReplaceAllStringFunc(line, plainNumerals.Replace), -1)
+}
+
 func sameLine(a, b string) bool {
 	const ignored, number = 1, 2 // the groups of tokens
-	return a == b || slices.EqualFunc(tokens.FindAllStringSubmatch(a, -1), tokens.FindAllStringSubmatch(b, -1), func(x, y []string) bool {
+	return a == b || slices.EqualFunc(tokenize(a), tokenize(b), func(x, y []string) bool {
 		return x[0] == y[0] || x[ignored] != "" && y[ignored] != "" || x[number] != "" && y[number] != "" && sameNumber(x[0], y[0])
 	})
 }
