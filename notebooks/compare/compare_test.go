@@ -27,6 +27,7 @@ func TestText(t *testing.T) {
 		{"0.1353", "0.135299", true},
 		{"a   -0.000", "a    0.000", true},
 		{"error 2.2e-16", "error 0", true},
+		{"7e-13", "2e-12", true},
 		{"2.220446049250313e-16", "-4.440892098500626e-16", true},
 		{"took 950µs.", "took 1m2.5s.", true},
 		{"cell 3, line 2: x", "cell 14, line 2: x", true},

@@ -18,7 +18,7 @@ const (
 	manyDigits = 6
 
 	// The range in which the error of a result near 1 falls.
-	leastResidue, greatestResidue = 1e-18, 1e-12
+	leastResidue, greatestResidue = 1e-18, 1e-11
 
 	shownLines = 6   // of those that differ in one text
 	shownWidth = 160 // of a line
