@@ -169,5 +169,9 @@ func formatEstimate(v, err float64) string {
 	if size := max(math.Abs(v), err); size < 1e-4 || size >= 1e7 {
 		return strconv.FormatFloat(v, 'e', min(int(math.Floor(math.Log10(size)))-last, 16), 64)
 	}
-	return strconv.FormatFloat(v, 'f', min(max(-last, 0), 20), 64)
+	text := strconv.FormatFloat(v, 'f', min(max(-last, 0), 20), 64)
+	if strings.Trim(text, "-0.") == "" { // The sign of a value that rounds to 0 means nothing.
+		return strings.TrimPrefix(text, "-")
+	}
+	return text
 }

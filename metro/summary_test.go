@@ -56,6 +56,14 @@ func TestSummarySaysWhyARunCannotBeTrusted(t *testing.T) {
 	}
 }
 
+func TestAnEstimateThatRoundsToZeroHasNoSign(t *testing.T) {
+	for mean, want := range map[float64]string{-0.001: "0.00 ± 0.50", -0.01: "-0.01 ± 0.50", -10: "-10.00 ± 0.50"} {
+		if got := (metro.Estimate{Mean: mean, Error: 0.5}).String(); got != want {
+			t.Errorf("%v is written %q, want %q", mean, got, want)
+		}
+	}
+}
+
 func ExampleTable() {
 	fmt.Println(metro.Table{
 		Title:  "Gaps",
