@@ -62,8 +62,8 @@ func results(cell *ipynb.Cell) string {
 	return all.String()
 }
 
-// localLink matches a Markdown link with no scheme, and captures its file.
-var localLink = regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
+// tutorialLink matches a Markdown link with no scheme, and captures its file.
+var tutorialLink = regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
 
 func TestTutorialsLinkToEachOther(t *testing.T) {
 	course := tutorials(t)
@@ -73,7 +73,7 @@ func TestTutorialsLinkToEachOther(t *testing.T) {
 			if cell.Type != ipynb.Markdown {
 				continue
 			}
-			for _, match := range localLink.FindAllStringSubmatch(cell.Source, -1) {
+			for _, match := range tutorialLink.FindAllStringSubmatch(cell.Source, -1) {
 				links[[2]string{tut.name, match[1]}] = true
 				if _, err := fs.Stat(notebooks.Tutorials, match[1]); err != nil {
 					t.Errorf("%s links to %s, which is no tutorial", tut.name, match[1])
