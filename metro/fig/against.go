@@ -53,7 +53,7 @@ func (f *Figure) Against(t metro.Target) *Figure {
 		}
 		for i, p := range group {
 			x, density := marginals[i].curve(shown[i])
-			p.add(&series{x: x, y: density, about: "the target's density, highest at " + number(x[floats.MaxIdx(density)])})
+			p.add(&series{x: x, y: density, about: "the target's density, highest at " + number(x[firstPeak(density)])})
 			if i == len(group)-1 {
 				p.hist.bars.name = "draws"
 				p.Named("target")
@@ -192,4 +192,11 @@ func (m *marginal) curve(shown extent) (x, density []float64) {
 		last--
 	}
 	return x[first : last+1], density[first : last+1]
+}
+
+// firstPeak returns the first place where a density is greatest to within rounding, so that every
+// processor picks the same one of two symmetric peaks.
+func firstPeak(density []float64) int {
+	nearly := floats.Max(density) * (1 - 1e-9)
+	return max(0, slices.IndexFunc(density, func(v float64) bool { return v >= nearly }))
 }

@@ -49,7 +49,7 @@ func Cut(cut *metro.Cut) *Figure {
 		inside[state] = true
 	}
 	behind := depthOf(c)
-	layer := floats.MaxIdx(pi) % behind
+	layer := firstPeak(pi) % behind
 	var x, y []float64
 	for _, from := range cut.States {
 		for to := range c.LogMoves(from) {

@@ -161,14 +161,15 @@ func (c *Congestion) measure(flow []wide.Float, reverse []int32) wide.Float {
 		capacity := flow[e].Mul(c.Length[e])
 		ratio := both.Div(capacity)
 		c.Load[e], c.Load[back] = ratio, ratio
-		if c.W.Less(ratio) {
-			c.W, c.Worst = ratio, int32(e)
-		}
+		c.W = wide.Max(c.W, ratio)
 		if c.Oriented.Less(ratio) {
 			c.Oriented = wide.Max(c.Oriented, wide.Max(there, here).Div(capacity))
 		}
 		above.Accumulate(both.Mul(c.Length[e]))
 		below.Accumulate(capacity.Mul(c.Length[e]))
 	}
+	// Symmetry makes ties, which rounding must not decide: processors round differently.
+	nearly := c.W.Scale(1 - 1e-13)
+	c.Worst = int32(max(0, slices.IndexFunc(c.Load, func(load wide.Float) bool { return nearly.Less(load.Normal()) })))
 	return above.Normal().Div(below.Normal())
 }
