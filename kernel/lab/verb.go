@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"metrolab/kernel/lab/host"
@@ -12,13 +13,25 @@ import (
 // of package metro when their errors are wanted as values.
 func Context() context.Context { return host.Get().Context() }
 
-// verb does work for a cell.
-func verb[T any](work func(context.Context) (T, error)) T {
+// A warner knows something that a reader of the result must be told, or "".
+type warner interface{ Warning() string }
+
+// verb does work for a cell. It prints the warning of a spectrum that results,
+// and those of the subjects, since a bare number cannot say why it is 0.
+func verb[T any](work func(context.Context) (T, error), subjects ...warner) T {
 	bar := progressBar{next: time.Now().Add(progressDelay)}
 	defer bar.remove()
 	result, err := work(metro.WithProgress(Context(), bar.report))
 	if err != nil {
 		host.Get().Fail(err)
+	}
+	if s, ok := any(result).(*metro.Spectrum); ok {
+		subjects = append(subjects, s)
+	}
+	for _, subject := range subjects {
+		if warning := subject.Warning(); warning != "" {
+			fmt.Fprintln(host.Get().Stderr(), warning)
+		}
 	}
 	return result
 }

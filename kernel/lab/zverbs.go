@@ -157,7 +157,7 @@ func FromTable(table metro.Tabulated) *metro.Chain {
 //
 // It is [metro.Gap] for cells.
 func Gap(c *metro.Chain) float64 {
-	return verb(func(ctx context.Context) (float64, error) { return metro.Gap(ctx, c) })
+	return verb(func(ctx context.Context) (float64, error) { return metro.Gap(ctx, c) }, c)
 }
 
 // Grid returns the Metropolis chain for a target on n cells along each axis of its box.
@@ -255,7 +255,7 @@ func IsingScan(m ising.Model, temperatures []float64, p ising.Plan) *ising.Scan 
 //
 // It is [metro.Kemeny] for cells.
 func Kemeny(c *metro.Chain) float64 {
-	return verb(func(ctx context.Context) (float64, error) { return metro.Kemeny(ctx, c) })
+	return verb(func(ctx context.Context) (float64, error) { return metro.Kemeny(ctx, c) }, c)
 }
 
 // LogGap returns the natural logarithm of the spectral gap, also where [Gap] underflows.
@@ -263,7 +263,7 @@ func Kemeny(c *metro.Chain) float64 {
 //
 // It is [metro.LogGap] for cells.
 func LogGap(c *metro.Chain) float64 {
-	return verb(func(ctx context.Context) (float64, error) { return metro.LogGap(ctx, c) })
+	return verb(func(ctx context.Context) (float64, error) { return metro.LogGap(ctx, c) }, c)
 }
 
 // Metropolis runs the Metropolis algorithm on a system at temperature kT, and leaves it in its last
@@ -282,7 +282,7 @@ func Metropolis(s metro.System, kT float64, w metro.Walk) *metro.Run {
 //
 // It is [metro.MinEigenvalue] for cells.
 func MinEigenvalue(c *metro.Chain) float64 {
-	return verb(func(ctx context.Context) (float64, error) { return metro.MinEigenvalue(ctx, c) })
+	return verb(func(ctx context.Context) (float64, error) { return metro.MinEigenvalue(ctx, c) }, c)
 }
 
 // MixingTime returns the first time at which the chain is within a total-variation distance level
@@ -290,7 +290,7 @@ func MinEigenvalue(c *metro.Chain) float64 {
 //
 // It is [metro.MixingTime] for cells.
 func MixingTime(c *metro.Chain, level float64) float64 {
-	return verb(func(ctx context.Context) (float64, error) { return metro.MixingTime(ctx, c, level) })
+	return verb(func(ctx context.Context) (float64, error) { return metro.MixingTime(ctx, c, level) }, c)
 }
 
 // MixingTimeOf is like [MixingTime], from any start and in either kind of time. The distance at the
@@ -305,7 +305,7 @@ func MixingTime(c *metro.Chain, level float64) float64 {
 //
 // It is [metro.MixingTimeOf] for cells.
 func MixingTimeOf(c *metro.Chain, level float64, d metro.Dynamics) float64 {
-	return verb(func(ctx context.Context) (float64, error) { return metro.MixingTimeOf(ctx, c, level, d) })
+	return verb(func(ctx context.Context) (float64, error) { return metro.MixingTimeOf(ctx, c, level, d) }, c)
 }
 
 // NormalisingConstant returns the integral of a target's unnormalised density over its box, by the

@@ -91,9 +91,13 @@ func (w *writer) verb(f *types.Func, doc *ast.CommentGroup) {
 	for p := range s.TypeParams().TypeParams() {
 		generic = fmt.Sprintf("[%s %s]", p, types.TypeString(p.Constraint(), w.qualify))
 	}
-	params, args := []string{}, []string{"ctx"}
+	params, args, subjects := []string{}, []string{"ctx"}, ""
+	result := types.TypeString(s.Results().At(0).Type(), w.qualify)
 	for i := 1; i < s.Params().Len(); i++ {
 		name, typ := s.Params().At(i).Name(), types.TypeString(s.Params().At(i).Type(), w.qualify)
+		if typ == "*metro.Chain" && result == "float64" {
+			subjects += ", " + name
+		}
 		if s.Variadic() && i == s.Params().Len()-1 {
 			params, args = append(params, name+" ..."+typ[len("[]"):]), append(args, name+"...")
 		} else {
@@ -104,6 +108,6 @@ func (w *writer) verb(f *types.Func, doc *ast.CommentGroup) {
 	for line := range strings.Lines(doc.Text() + "\nIt is [" + target + "] for cells.\n") {
 		w.WriteString("// " + line)
 	}
-	fmt.Fprintf(w, "func %s%s(%s) %s {\nreturn verb(func(ctx context.Context) (%[4]s, error) { return %[5]s(%[6]s) })\n}\n",
-		f.Name(), generic, strings.Join(params, ", "), types.TypeString(s.Results().At(0).Type(), w.qualify), target, strings.Join(args, ", "))
+	fmt.Fprintf(w, "func %s%s(%s) %s {\nreturn verb(func(ctx context.Context) (%[4]s, error) { return %[5]s(%[6]s) }%[7]s)\n}\n",
+		f.Name(), generic, strings.Join(params, ", "), result, target, strings.Join(args, ", "), subjects)
 }

@@ -4,6 +4,7 @@ package host
 
 import (
 	"context"
+	"io"
 	"sync/atomic"
 )
 
@@ -13,6 +14,8 @@ type Kernel interface {
 	Context() context.Context
 	// Fail ends the calling cell with an error. It does not return.
 	Fail(err error)
+	// Stderr returns the cell's standard error.
+	Stderr() io.Writer
 	// Display shows a value of a cell. A non-empty id names it for Update.
 	Display(id string, value any)
 	// Update replaces the value that is shown under an id.
