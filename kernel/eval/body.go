@@ -128,18 +128,18 @@ func (b *body) defined(statement ast.Stmt) (variables []*ast.Ident) {
 	return slices.DeleteFunc(definedBy(statement), func(name *ast.Ident) bool { return b.info.Defs[name] == nil })
 }
 
-// usesOuter reports whether the statements use a meaning that the name has
-// apart from the cell's own variable.
-func (b *body) usesOuter(name string) bool {
+// outerUse finds where the statements use a meaning that the name has apart
+// from the cell's own variable. It returns nil if they do not.
+func (b *body) outerUse(name string) *ast.Ident {
 	for n := range ast.Preorder(b.function.node) {
 		if id, ok := n.(*ast.Ident); ok && id.Name == name && b.info.Uses[id] != nil {
 			obj := b.info.Uses[id]
 			if _, isPackage := obj.(*types.PkgName); isPackage || obj.Parent() == b.pkg.Scope() || obj.Parent() == types.Universe {
-				return true
+				return id
 			}
 		}
 	}
-	return false
+	return nil
 }
 
 func (s *Session) newVariable(name *ast.Ident, t types.Type, c *cell) *decl {
@@ -154,7 +154,7 @@ func (b *body) newVariables() [][]*decl {
 	for i, statement := range b.statements {
 		for _, name := range b.defined(statement) {
 			d := b.session.newVariable(name, b.info.Defs[name].Type(), b.cell)
-			if old := b.scope.lookup(d.name); (old == nil || old.kind == importKind) && b.usesOuter(d.name) {
+			if old := b.scope.lookup(d.name); (old == nil || old.kind == importKind) && b.outerUse(d.name) != nil {
 				d.shadows, d.shadowed = true, old
 			}
 			all[i] = append(all[i], d)

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 
 	"metrolab/kernel/eval/machine"
 )
@@ -48,6 +49,11 @@ func (s *Session) compile(c *cell, show func(any)) (*executable, error) {
 		}
 		e.units = append(e.units, declared)
 	}
+	if renewed, err := s.renewInstances(c, own, after); err != nil {
+		return nil, err
+	} else if renewed != nil {
+		e.units = append(e.units, renewed)
+	}
 
 	u.hooks = map[string]*machine.Func{
 		showHook:   s.hook(b.showing(show)),
@@ -66,7 +72,7 @@ func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, 
 		parts = append(parts, d.part(false))
 	}
 
-	in := s.unshadow(c, pending, parts)
+	in, measured := s.foresee(c, own, s.unshadow(c, pending, parts), parts)
 
 	// The body of a generic function is checked with the statements, and may
 	// use their variables. So those are found first, without such bodies.
@@ -81,13 +87,19 @@ func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, 
 		}
 		early, in = first.newVariables(), newScope(in)
 		for _, d := range slices.Concat(early...) {
-			if !first.usesOuter(d.name) {
+			if first.outerUse(d.name) == nil {
 				in.add(d)
 			}
 		}
 	}
 
 	b := s.checkBody(c, in, parts)
+	for _, name := range measured {
+		if use := b.outerUse(name); use != nil {
+			b.errors = append(b.errors, types.Error{Pos: use.Pos(), Msg: "unsupported in a cell: using " + name +
+				" before its definition, in a cell where a type or a constant depends on it; split the cell"})
+		}
+	}
 	if err := b.err(); err != nil {
 		return nil, nil, err
 	}
@@ -95,6 +107,36 @@ func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, 
 		return b, early, nil
 	}
 	return b, b.newVariables(), nil
+}
+
+// foresee returns a scope in which the cell's types, constants and signatures
+// see the variables that the cell is going to define, as in const n = len(a).
+// It also returns the names of those variables.
+func (s *Session) foresee(c *cell, own []*decl, in *scope, parts []*part) (*scope, []string) {
+	var names []string
+	for _, d := range own {
+		for _, name := range d.uses {
+			if known := in.lookup(name); c.variableNames()[name] && (known == nil || known.cell != c) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	in = newScope(in)
+	for _, name := range names {
+		in.names[name] = nil
+	}
+	for range names { // The type of each may depend on the one before.
+		b := s.checkBody(c, in, parts)
+		for _, statement := range b.statements {
+			for _, name := range b.defined(statement) {
+				t := b.info.Defs[name].Type()
+				if slices.Contains(names, name.Name) && !strings.Contains(t.String(), types.Typ[types.Invalid].Name()) {
+					in.add(s.newVariable(name, t, c))
+				}
+			}
+		}
+	}
+	return in, names
 }
 
 // unshadow returns the scope for a cell's statements. Where the cell defines

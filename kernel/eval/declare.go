@@ -24,7 +24,7 @@ func (s *Session) declare(c *cell, pending *scope) ([]*decl, error) {
 		path, _ := strconv.Unquote(spec.Path.Value)
 		pkg, err := s.library.Import(path)
 		if err != nil {
-			return nil, compileError(problem{c.site(spec.Path.Pos()), err.Error()})
+			return nil, compileError(problem{site: c.site(spec.Path.Pos()), message: err.Error()})
 		}
 		name := &ast.Ident{Name: pkg.Name(), NamePos: spec.Pos()}
 		if spec.Name != nil {

@@ -28,6 +28,7 @@ type Error struct {
 	Details []string
 
 	site       machine.Site // of the first problem of a compile error
+	early      bool         // likewise
 	unfinished bool         // The text ends in the middle of something.
 }
 
@@ -48,6 +49,7 @@ func (e *Error) Lines() []string {
 type problem struct {
 	site    machine.Site
 	message string
+	early   bool // It is the use of a variable before its definition.
 }
 
 func (p problem) String() string {
@@ -60,7 +62,7 @@ func (p problem) String() string {
 const maxProblems = 10
 
 func compileError(problems ...problem) *Error {
-	e := &Error{Kind: CompileError, Message: problems[0].String(), site: problems[0].site}
+	e := &Error{Kind: CompileError, Message: problems[0].String(), site: problems[0].site, early: problems[0].early}
 	for _, p := range problems[:min(len(problems), maxProblems)] {
 		e.Details = append(append(e.Details, p.String()), excerpt(p.site)...)
 	}
@@ -110,7 +112,9 @@ type staleError struct {
 
 func (e *staleError) Error() string {
 	var compile *Error
-	if errors.As(e.cause, &compile) {
+	if errors.As(e.cause, &compile) && compile.early {
+		return fmt.Sprintf("%s was called too early: %s", e.function, compile.Message)
+	} else if compile != nil {
 		return fmt.Sprintf("%s no longer compiles after a redefinition: %s", e.function, compile.Message)
 	}
 	return e.function + " " + e.cause.Error()

@@ -20,13 +20,18 @@ import (
 var (
 	undefinedName = regexp.MustCompile(`^undefined: (?:\w+\.)?([\pL\pN_]+)$|no field or method ([\pL\pN_]+)\)$|^unknown field ([\pL\pN_]+) `)
 	word          = regexp.MustCompile(`[\pL\pN_]+`)
+	withoutHooks  = strings.NewReplacer(" in argument to "+showHook, "", "in call to "+showHook+", ", "", " (declared at -)", "")
 )
 
 // explain adds to a message of go/types what only the notebook knows.
 func (c *check) explain(e types.Error) problem {
-	p := problem{message: strings.ReplaceAll(e.Msg, " in argument to "+showHook, "")}
+	p := problem{message: withoutHooks.Replace(e.Msg)}
 	if from := c.cells[cellNumber(e.Pos)]; from != nil {
 		p.site = from.site(e.Pos)
+		if name, ok := strings.CutPrefix(e.Msg, "undefined: "); ok && from.variableNames()[name] && c.scope.lookup(name) == nil {
+			p.message, p.early = e.Msg+"; the statement that defines it must run first", true
+			return p
+		}
 	}
 	words := word.FindAllString(e.Msg, -1)
 	for _, d := range slices.SortedFunc(maps.Keys(c.broken), func(a, b *decl) int { return a.id - b.id }) {

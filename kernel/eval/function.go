@@ -45,6 +45,15 @@ type function struct {
 type origin struct {
 	decl       *decl
 	statements []*part
+	variables  []*decl // hidden ones that the statements use
+}
+
+func (o *origin) scope(in *scope) *scope {
+	in = newScope(in)
+	for _, d := range o.variables {
+		in.add(d)
+	}
+	return in
 }
 
 func (s *Session) newFunction(key string) *function {
@@ -131,7 +140,7 @@ func (f *function) recompileText(changed []string) error {
 		renamed.Name = &ast.Ident{Name: lower.HiddenPrefix + "old " + d.name, NamePos: d.pos}
 		parts = []*part{{node: &renamed, cell: d.cell, imports: d.imports, needs: d.needs(true)}}
 	}
-	c := s.check(s.names, append(parts, hookParts()...)...)
+	c := s.check(f.origin.scope(s.names), append(parts, hookParts()...)...)
 	if err := c.err(); err != nil {
 		return &staleError{label, err}
 	}

@@ -70,7 +70,7 @@ func parseCell(number int, source *machine.Source) (*cell, error) {
 			if atEnd {
 				message = strings.NewReplacer("'EOF'", endOfCell, "found '}'", "found "+endOfCell).Replace(message)
 			}
-			e := compileError(problem{siteAt(source, list[0].Pos.Offset), "syntax error: " + message})
+			e := compileError(problem{site: siteAt(source, list[0].Pos.Offset), message: "syntax error: " + message})
 			e.unfinished = atEnd || message == "raw string literal not terminated" || message == "comment not terminated"
 			return nil, e
 		}
@@ -95,7 +95,7 @@ func parseCell(number int, source *machine.Source) (*cell, error) {
 	for _, d := range funcFile.Decls {
 		f := d.(*ast.FuncDecl)
 		if f.Body == nil {
-			return nil, compileError(problem{c.site(f.End()), "missing function body; its { must be on this line"})
+			return nil, compileError(problem{site: c.site(f.End()), message: "missing function body; its { must be on this line"})
 		}
 		c.funcs = append(c.funcs, f)
 	}
@@ -154,7 +154,7 @@ func (c *cell) separate() (imports, funcs, statements []byte, err error) {
 	for start, end := 0, 0; start < len(lexemes)-1; start = end + 1 {
 		for end = start; lexemes[end].token != token.EOF && (lexemes[end].token != token.SEMICOLON || lexemes[end].depth > 0); end++ {
 			if l := lexemes[end]; l.depth < 0 {
-				return nil, nil, nil, compileError(problem{machine.Site{Source: c.source, Offset: l.offset}, "syntax error: unexpected " + l.token.String()})
+				return nil, nil, nil, compileError(problem{site: machine.Site{Source: c.source, Offset: l.offset}, message: "syntax error: unexpected " + l.token.String()})
 			}
 		}
 		item := lexemes[start : end+1]

@@ -98,6 +98,9 @@ func (u *unit) install() {
 		b.target.code, b.target.uses = b.code, b.uses
 	}
 	u.program.DeclareMethods()
+	for _, t := range u.program.Instances() {
+		u.session.remember(t)
+	}
 }
 
 // Variable implements lower.Linker.

@@ -33,7 +33,10 @@ type methodKey struct {
 func New(universe *dyn.Universe, console Console) *Bridge {
 	b := &Bridge{universe: universe, console: console, replacements: table{}}
 	b.streams.open(b)
-	for _, add := range []func(table){b.addFmt, b.addLog, b.addErrors, addJSON, addSync, addSorts, addProcess} {
+	for _, add := range []func(table){
+		b.addFmt, b.addLog, b.addErrors, addJSON, addSync, addSorts, addProcess,
+		addMaybe, addPlotutil, addBinary, addOptionalMethods, addAtomicValue,
+	} {
 		add(b.replacements)
 	}
 	return b

@@ -3,7 +3,9 @@ package bridge
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
+	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/machine"
 )
 
@@ -31,6 +33,28 @@ func addSync(t table) {
 			c.L.Unlock()
 			c.Signal() // It was meant for a goroutine that still waits.
 		})
+	}
+}
+
+// addAtomicValue keeps the rule that a Value holds one type. To package atomic
+// all boxes have the same.
+func addAtomicValue(t table) {
+	check := func(operation string, v *atomic.Value, x any) {
+		if old := v.Load(); old != nil && x != nil && dyn.Unbox(old).T != dyn.Unbox(x).T {
+			panic("sync/atomic: " + operation + " of inconsistently typed value into Value")
+		}
+	}
+	t["sync/atomic.Value.Store"] = func(v *atomic.Value, x any) {
+		check("store", v, x)
+		v.Store(x)
+	}
+	t["sync/atomic.Value.Swap"] = func(v *atomic.Value, x any) any {
+		check("swap", v, x)
+		return v.Swap(x)
+	}
+	t["sync/atomic.Value.CompareAndSwap"] = func(v *atomic.Value, old, x any) bool {
+		check("compare and swap", v, x)
+		return v.CompareAndSwap(old, x)
 	}
 }
 

@@ -3,6 +3,7 @@ package dyn
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"metrolab/kernel/eval/machine"
 )
@@ -98,24 +99,36 @@ func As[I any](x any) (I, bool) {
 // adapt picks the adapter with the most methods, since compiled code often asks
 // whether a value has more than it must.
 func (b Box) adapt(iface *Type) any {
-	cache := b.t.methods()
-	typ, ok := cache.adapters.Load(iface)
-	if !ok {
-		var best reflect.Type
-		for _, a := range b.t.universe.Adapters() {
-			t := reflect.TypeOf(a)
-			if (best == nil || t.NumMethod() > best.NumMethod()) && t.Implements(iface.Host) && b.t.suits(t) {
-				best = t
-			}
-		}
-		if best == nil {
-			machine.Refuse("using %s as the compiled interface %s", b.t.Name, iface.Name)
-		}
-		typ, _ = cache.adapters.LoadOrStore(iface, best)
+	adapters := b.t.adapters(iface)
+	return b.inside(adapters[len(adapters)-1])
+}
+
+func (b Box) inside(adapter reflect.Type) any {
+	v := reflect.New(adapter).Elem()
+	v.Field(0).Set(reflect.ValueOf(b))
+	return v.Interface()
+}
+
+// adapters returns those that make t a compiled interface: the first that suits
+// for each number of methods, in rising order.
+func (t *Type) adapters(iface *Type) []reflect.Type {
+	cache := t.methods()
+	if known, ok := cache.adapters.Load(iface); ok {
+		return known.([]reflect.Type)
 	}
-	adapter := reflect.New(typ.(reflect.Type)).Elem()
-	adapter.Field(0).Set(reflect.ValueOf(b))
-	return adapter.Interface()
+	var all []reflect.Type
+	for _, a := range t.universe.Adapters() {
+		if adapter := reflect.TypeOf(a); adapter.Implements(iface.Host) && t.suits(adapter) {
+			all = append(all, adapter)
+		}
+	}
+	if all == nil {
+		machine.Refuse("using %s as the compiled interface %s", t.Name, iface.Name)
+	}
+	slices.SortStableFunc(all, func(a, b reflect.Type) int { return a.NumMethod() - b.NumMethod() })
+	all = slices.CompactFunc(all, func(a, b reflect.Type) bool { return a.NumMethod() == b.NumMethod() })
+	cache.adapters.Store(iface, all)
+	return all
 }
 
 var formatSignature = For[func(fmt.State, rune)]()
@@ -136,8 +149,8 @@ func (t *Type) suits(adapter reflect.Type) bool {
 
 // Bound returns the named method of the boxed value, as a func of type F.
 func Bound[F any](b Box, name string) F {
-	u := b.t.universe
-	call := func(t *machine.Thread, args []reflect.Value) []reflect.Value { return u.Call(t, Unbox(b), name, args) }
+	u, m := b.t.universe, Signature{name, For[F]()}
+	call := func(t *machine.Thread, args []reflect.Value) []reflect.Value { return u.Call(t, Unbox(b), m, args) }
 	return u.Machine.FuncValue(reflect.TypeFor[F](), call).Interface().(F)
 }
 

@@ -1,6 +1,7 @@
 package dyn
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"sync"
@@ -12,7 +13,7 @@ import (
 type Method struct {
 	Type    *Type // without the receiver
 	Pointer bool  // whether the receiver is a pointer
-	Call    machine.Callable
+	Func    *machine.Func
 }
 
 // Declare replaces the methods of a named type. Values that exist already get
@@ -35,7 +36,7 @@ type methodCache struct {
 	generation uint64
 	selections sync.Map // name -> *selection
 	missing    sync.Map // interface *Type -> string
-	adapters   sync.Map // interface *Type -> reflect.Type
+	adapters   sync.Map // interface *Type -> []reflect.Type
 }
 
 func (t *Type) methods() *methodCache {
@@ -190,14 +191,15 @@ func (t *Type) Missing(iface *Type) string {
 	return name
 }
 
-// Call calls the named method of v.
-func (u *Universe) Call(t *machine.Thread, v Value, name string, args []reflect.Value) []reflect.Value {
+// Call calls the method m of v.
+func (u *Universe) Call(t *machine.Thread, v Value, m Signature, args []reflect.Value) []reflect.Value {
 	if v.T == nil {
 		panic(machine.ErrNil)
 	}
-	s := v.T.selection(name)
-	if s == nil {
-		machine.Refuse("calling %s.%s, which is no longer defined", v.T.Name, name)
+	s := v.T.selection(m.Name)
+	if s == nil || s.declared != nil && s.signature != m.Type {
+		t.Fatal(fmt.Errorf("%s.%s has been redefined with another type or receiver since this value was put in an interface; "+
+			"run the cell that made the value again", v.T.Name, m.Name))
 	}
 	for _, f := range s.path {
 		if v.T.Kind() == reflect.Pointer {
@@ -206,18 +208,35 @@ func (u *Universe) Call(t *machine.Thread, v Value, name string, args []reflect.
 		v = v.Field(f)
 	}
 	if v.T.Kind() == reflect.Interface {
-		return u.Call(t, Unbox(v.V.Interface()), name, args)
+		return u.Call(t, Unbox(v.V.Interface()), m, args)
 	}
-	receiver := v.V
-	switch isPointer := v.T.isPlainPointer(); {
-	case s.pointer && !isPointer:
-		receiver = v.V.Addr()
-	case !s.pointer && isPointer:
-		receiver = v.Deref().V
-	}
+	receiver := s.receiver(v)
 	args = append([]reflect.Value{receiver}, args...)
 	if s.declared != nil {
-		return s.declared.Call(t, args)
+		return s.declared.Func.Call(t, args)
 	}
-	return u.Compiled(receiver.Type(), name)(t, args)
+	return u.Compiled(receiver.Type(), m.Name)(t, args)
+}
+
+// receiver returns the value at the end of the path as the method takes it.
+func (s *selection) receiver(v Value) reflect.Value {
+	switch isPointer := v.T.isPlainPointer(); {
+	case s.pointer && !isPointer:
+		return v.V.Addr()
+	case !s.pointer && isPointer:
+		return v.Deref().V
+	}
+	return v.V
+}
+
+// Direct returns the method m of x with its receiver, if a cell declares it on
+// the type of x itself. Otherwise it returns nil, and the call needs [Universe.Call].
+func Direct(x any, m Signature) (*machine.Func, reflect.Value) {
+	if boxed, ok := x.(Adapter); ok {
+		b := boxed.box()
+		if s := b.t.selection(m.Name); s != nil && s.declared != nil && s.signature == m.Type && len(s.path) == 0 {
+			return s.declared.Func, s.receiver(Value{b.t, reflect.ValueOf(b.v)})
+		}
+	}
+	return nil, reflect.Value{}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/machine"
 )
 
 // The limits of a brief form.
@@ -28,7 +29,11 @@ func Brief(x any) string {
 		return abbreviate(v.V.String())
 	}
 	room := briefBytes
-	return brief(v, 0, &room)
+	text := brief(v, 0, &room)
+	if t := machine.Current(); t != nil {
+		t.Poll() // fmt turns the failure of a String method into text.
+	}
+	return text
 }
 
 func abbreviate(text string) string {

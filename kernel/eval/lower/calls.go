@@ -14,12 +14,9 @@ import (
 func (p *Program) call(c *ssa.CallCommon) step {
 	withValue := append([]ssa.Value{c.Value}, c.Args...)
 	if c.IsInvoke() {
-		name, universe := c.Method.Name(), p.Universe
-		if !c.Method.Exported() && c.Method.Pkg().Path() != CellPath {
-			p.refuse("the method %s", c.Method.FullName())
-		}
+		method, universe := p.invoked(c), p.Universe
 		return newStep(func(fr *machine.Frame, args values) values {
-			return universe.Call(fr.Thread, dyn.Unbox(args[0].Interface()), name, args[1:])
+			return universe.Call(fr.Thread, dyn.Unbox(args[0].Interface()), method, args[1:])
 		}, withValue...)
 	}
 	switch callee := c.Value.(type) {
@@ -34,6 +31,14 @@ func (p *Program) call(c *ssa.CallCommon) step {
 		fr.Thread.Poll()
 		return out
 	}, withValue...)
+}
+
+// invoked returns the method that a call through an interface expects.
+func (p *Program) invoked(c *ssa.CallCommon) dyn.Signature {
+	if !c.Method.Exported() && c.Method.Pkg().Path() != CellPath {
+		p.refuse("the method %s", c.Method.FullName())
+	}
+	return dyn.Signature{Name: c.Method.Name(), Type: p.describe(withoutReceiver(c.Signature()))}
 }
 
 func (p *Program) makeClosure(i *ssa.MakeClosure) step {

@@ -188,7 +188,9 @@ func (w *weaver) instruction(instr ssa.Instruction) {
 			return
 		}
 		if build := w.expression(instr); build == nil {
-			if !w.statement(instr) {
+			if s := w.common(instr); s != nil {
+				w.emit(s)
+			} else if !w.statement(instr) {
 				w.emit(w.general(instr))
 			}
 		} else if w.fused[v] {

@@ -75,11 +75,14 @@ func (p *Program) collectMethods(t *types.Named, d *dyn.Type) {
 		}
 		fn := prog.LookupMethod(receiver, m.Pkg(), m.Name())
 		if hasSource(fn) {
-			table[m.Name()] = &dyn.Method{Type: p.describe(withoutReceiver(m.Signature())), Pointer: pointer, Call: p.Linker.Function(fn).Call}
+			table[m.Name()] = &dyn.Method{Type: p.describe(withoutReceiver(m.Signature())), Pointer: pointer, Func: p.Linker.Function(fn)}
 		}
 	}
 	if p.tables == nil {
 		p.tables = map[*dyn.Type]map[string]*dyn.Method{}
 	}
 	p.tables[d] = table
+	if t.TypeArgs().Len() > 0 && t.Obj().Parent() == p.Package.Pkg.Scope() {
+		p.instances = append(p.instances, t)
+	}
 }

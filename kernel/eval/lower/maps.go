@@ -3,6 +3,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/tools/go/ssa"
@@ -24,51 +25,68 @@ func (p *Program) makeMap(i *ssa.MakeMap) step {
 	}, hint)
 }
 
+// A mapAccess reads and writes the maps of one type.
+type mapAccess struct {
+	key, elem reflect.Type
+	// dynamicKey is the type of the keys, if they hold interfaces.
+	dynamicKey *dyn.Type
+}
+
+func (p *Program) mapAccess(m ssa.Value) mapAccess {
+	a := mapAccess{key: p.hostOf(m).Key(), elem: p.hostOf(m).Elem()}
+	if key := m.Type().Underlying().(*types.Map).Key(); holdsInterface(key) {
+		a.dynamicKey = p.describe(key)
+	}
+	return a
+}
+
+func holdsInterface(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Struct, *types.Array:
+		return slices.ContainsFunc(Components(u), holdsInterface)
+	}
+	return types.IsInterface(t)
+}
+
+func (a mapAccess) fit(key reflect.Value) reflect.Value {
+	if a.dynamicKey != nil {
+		key = dyn.MapKey(a.dynamicKey.Hold(key))
+	}
+	return machine.Fit(key, a.key)
+}
+
+func (a mapAccess) get(m, key reflect.Value) (v reflect.Value, found bool) {
+	key = a.fit(key)
+	if machine.ReadMap(m, func() { v = m.MapIndex(key) }); v.IsValid() {
+		return v, true
+	}
+	return reflect.Zero(a.elem), false
+}
+
+// set deletes the key if v is the zero Value.
+func (a mapAccess) set(m, key, v reflect.Value) {
+	if key = a.fit(key); v.IsValid() {
+		v = machine.Fit(v, a.elem)
+	}
+	machine.WriteMap(m, func() { m.SetMapIndex(key, v) })
+}
+
 func (p *Program) lookup(i *ssa.Lookup) step {
-	host, commaOk, hashable := p.hostOf(i.X), i.CommaOk, p.keyCheck(i.X)
+	access, n := p.mapAccess(i.X), len(p.results(i))
 	return newStep(func(_ *machine.Frame, args values) values {
-		var v reflect.Value
-		hashable(args[1])
-		machine.ReadMap(args[0], func() { v = args[0].MapIndex(machine.Fit(args[1], host.Key())) })
-		found := v.IsValid()
-		if !found {
-			v = reflect.Zero(host.Elem())
-		}
-		if commaOk {
-			return values{v, reflect.ValueOf(found)}
-		}
-		return values{v}
+		v, found := access.get(args[0], args[1])
+		return values{v, reflect.ValueOf(found)}[:n]
 	}, i.X, i.Index)
 }
 
 func (p *Program) mapUpdate(i *ssa.MapUpdate) step {
-	host, hashable := p.hostOf(i.Map), p.keyCheck(i.Map)
-	return effect(func(_ *machine.Frame, args values) {
-		hashable(args[1])
-		key, value := machine.Fit(args[1], host.Key()), machine.Fit(args[2], host.Elem())
-		machine.WriteMap(args[0], func() { args[0].SetMapIndex(key, value) })
-	}, i.Map, i.Key, i.Value)
+	access := p.mapAccess(i.Map)
+	return effect(func(_ *machine.Frame, args values) { access.set(args[0], args[1], args[2]) }, i.Map, i.Key, i.Value)
 }
 
 func (p *Program) mapDelete(m, key ssa.Value) step {
-	host, hashable := p.hostOf(m), p.keyCheck(m)
-	return effect(func(_ *machine.Frame, args values) {
-		hashable(args[1])
-		machine.WriteMap(args[0], func() { args[0].SetMapIndex(machine.Fit(args[1], host.Key()), reflect.Value{}) })
-	}, m, key)
-}
-
-// keyCheck returns a function that panics on an interface key that cannot be
-// hashed. The map would too, but would name the host type.
-func (p *Program) keyCheck(m ssa.Value) func(key reflect.Value) {
-	if !types.IsInterface(m.Type().Underlying().(*types.Map).Key()) {
-		return func(reflect.Value) {}
-	}
-	return func(key reflect.Value) {
-		if t := dyn.Unbox(key.Interface()).T; t != nil && !t.Comparable {
-			panic(machine.Errorf("hash of unhashable type %s", t.Name))
-		}
-	}
+	access := p.mapAccess(m)
+	return effect(func(_ *machine.Frame, args values) { access.set(args[0], args[1], reflect.Value{}) }, m, key)
 }
 
 // An iterator is the state of a range over a map or a string.

@@ -44,6 +44,7 @@ type Program struct {
 	hosts     typeutil.Map
 	described typeutil.Map
 	namer     namer
+	instances []*types.Named
 	tables    map[*dyn.Type]map[string]*dyn.Method
 }
 
@@ -112,6 +113,10 @@ func (p *Program) DeclareMethods() {
 		t.Declare(methods)
 	}
 }
+
+// Instances returns the instances of the notebook's generic types that the
+// lowered code has given their methods.
+func (p *Program) Instances() []*types.Named { return p.instances }
 
 // isWrapper reports whether go/ssa made the function up to forward to a method.
 func isWrapper(fn *ssa.Function) bool { return fn.Syntax() == nil && fn.Object() != nil }

@@ -223,7 +223,7 @@ func (w *weaver) callStatement(i *ssa.Call) bool {
 		w.emit(node.AppendOne(w.register(i).offset, w.register(args[0]).offset, w.register(args[1]).offset,
 			w.host(i.Type().Underlying()).Elem(), w.general(i)))
 		return true
-	} else if name != "" || i.Call.IsInvoke() {
+	} else if name != "" {
 		return false
 	}
 	call := node.Call{Site: w.site()}

@@ -79,6 +79,14 @@ func enterNumeric[A any](c *Closure, args A) (result float64, ok bool) {
 	h.Bind(c)
 	registers := (*numericRegisters[A])(unsafe.Pointer(h))
 	registers.args = args
+	top, depth := t.top, t.depth
+	defer func() {
+		if !ok { // Compiled code may recover the panic, and would leave the frames on the thread.
+			p := t.traced(recover())
+			t.top, t.depth = top, depth
+			panic(p)
+		}
+	}()
 	t.Enter(code, h)
 	result = registers.result
 	h.Release()

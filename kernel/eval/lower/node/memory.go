@@ -66,6 +66,19 @@ func Whole(pointer Operand, length int) Expr {
 	return func(p P) Slice { return Slice{get(p, a, f), length, length} }
 }
 
+// Reslice cuts the slice in one register at the bounds in two others. It runs
+// general if they are out of range, or would leave a pointer past the array.
+func Reslice(result, slice, low, high, size uintptr, general Stmt) Stmt {
+	return func(p P) {
+		s, i, j := get[Slice](p, slice, nil), get[int](p, low, nil), get[int](p, high, nil)
+		if i < 0 || i > j || j > s.Cap || i == s.Cap {
+			general(p)
+			return
+		}
+		*(*Slice)(unsafe.Add(p, result)) = Slice{unsafe.Add(s.Data, uintptr(i)*size), j - i, s.Cap - i}
+	}
+}
+
 // New allocates a variable.
 func New(t reflect.Type) Expr { return func(P) P { return reflect.New(t).UnsafePointer() } }
 

@@ -1,0 +1,95 @@
+package bridge
+
+import (
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/plotutil"
+	"gonum.org/v1/plot/vg"
+
+	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/machine"
+)
+
+// addMaybe lets mat see the value of a panic, which a cell's function wraps.
+func addMaybe(t table) {
+	t["gonum.org/v1/gonum/mat.Maybe"] = func(f func()) error { return mat.Maybe(func() { revealMatError(f) }) }
+	t["gonum.org/v1/gonum/mat.MaybeFloat"] = maybe[float64]
+	t["gonum.org/v1/gonum/mat.MaybeComplex"] = maybe[complex128]
+}
+
+func maybe[T float64 | complex128](f func() T) (result T, err error) {
+	err = mat.Maybe(func() { revealMatError(func() { result = f() }) })
+	return result, err
+}
+
+func revealMatError(f func()) {
+	if p := machine.Current().Try(f); p != nil {
+		if e, ok := p.Value.(mat.Error); ok {
+			panic(e)
+		}
+		panic(p)
+	}
+}
+
+// addPlotutil gives the functions that take a mixture of names and data the
+// values of cells as the interfaces that they look for.
+func addPlotutil(t table) {
+	const prefix = "gonum.org/v1/plot/plotutil."
+	for name, add := range map[string]func(*plot.Plot, ...any) error{
+		"AddScatters": plotutil.AddScatters, "AddLines": plotutil.AddLines, "AddLinePoints": plotutil.AddLinePoints,
+	} {
+		t[prefix+name] = func(p *plot.Plot, items ...any) error { return add(p, adapted[plotter.XYer](items)...) }
+	}
+	t[prefix+"AddBoxPlots"] = func(p *plot.Plot, width vg.Length, items ...any) error {
+		return plotutil.AddBoxPlots(p, width, adapted[plotter.Valuer](items)...)
+	}
+	t[prefix+"AddStackedAreaPlots"] = func(p *plot.Plot, xs plotter.Valuer, items ...any) error {
+		return plotutil.AddStackedAreaPlots(p, xs, adapted[plotter.Valuer](items)...)
+	}
+	t[prefix+"AddErrorBars"] = func(p *plot.Plot, items ...any) error {
+		bars := make([]any, len(items))
+		for i, x := range items {
+			bars[i] = errorBars(x)
+		}
+		return plotutil.AddErrorBars(p, bars...)
+	}
+}
+
+// adapted returns the items, with those that implement I as that interface.
+func adapted[I any](items []any) []any {
+	all := make([]any, len(items))
+	for i, x := range items {
+		all[i] = x
+		if value, ok := dyn.As[I](x); ok {
+			all[i] = value
+		}
+	}
+	return all
+}
+
+// errorBars returns x with those of the three interfaces that it implements.
+func errorBars(x any) any {
+	points, hasPoints := dyn.As[plotter.XYer](x)
+	across, hasX := dyn.As[plotter.XErrorer](x)
+	up, hasY := dyn.As[plotter.YErrorer](x)
+	switch {
+	case hasPoints && hasX && hasY:
+		return struct {
+			plotter.XYer
+			plotter.XErrorer
+			plotter.YErrorer
+		}{points, across, up}
+	case hasPoints && hasX:
+		return struct {
+			plotter.XYer
+			plotter.XErrorer
+		}{points, across}
+	case hasPoints && hasY:
+		return struct {
+			plotter.XYer
+			plotter.YErrorer
+		}{points, up}
+	}
+	return x
+}
