@@ -49,9 +49,7 @@ func (s *Session) compile(c *cell, show func(any)) (*executable, error) {
 		}
 		e.units = append(e.units, declared)
 	}
-	if renewed, err := s.renewInstances(c, own, after); err != nil {
-		return nil, err
-	} else if renewed != nil {
+	if renewed := s.renewTables(c, own, after); renewed != nil {
 		e.units = append(e.units, renewed)
 	}
 

@@ -162,6 +162,11 @@ func (f *function) recompileText(changed []string) error {
 			return nil
 		}
 	}
+	for d, why := range c.broken {
+		if failure == nil && d.generic && within(d.node, f.pos) {
+			failure = compileError(why)
+		}
+	}
 	if failure == nil {
 		failure = fmt.Errorf("was made before %s was redefined, and no longer fits it; run the cell that made the function again", changed[0])
 	}

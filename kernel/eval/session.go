@@ -32,14 +32,14 @@ type Session struct {
 	library   *library.Library
 	names     *scope
 	functions map[string]*function // those with names, by key
-	instances instances
+	witnesses witnesses
 	lastID    int
 	lastCell  int
 }
 
 // NewSession returns an empty notebook whose cells can import the catalog.
 func NewSession(catalog library.Catalog, console Console) *Session {
-	s := &Session{library: library.New(catalog), names: newScope(nil), functions: map[string]*function{}, instances: instances{}}
+	s := &Session{library: library.New(catalog), names: newScope(nil), functions: map[string]*function{}, witnesses: witnesses{}}
 	s.machine = &machine.Machine{
 		Describe: func(value any) string { return format.Sprint(value) },
 		Report:   func(p *machine.Panic) { fmt.Fprintln(console.Stderr(), runError(p)) },
@@ -138,6 +138,6 @@ func (s *Session) Reset() {
 	s.machine.StopGoroutines()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.names, s.functions, s.instances = newScope(nil), map[string]*function{}, instances{}
+	s.names, s.functions, s.witnesses = newScope(nil), map[string]*function{}, witnesses{}
 	s.machine.Invalidate()
 }

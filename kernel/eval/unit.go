@@ -98,7 +98,7 @@ func (u *unit) install() {
 		b.target.code, b.target.uses = b.code, b.uses
 	}
 	u.program.DeclareMethods()
-	for _, t := range u.program.Instances() {
+	for _, t := range u.program.TypesWithMethods() {
 		u.session.remember(t)
 	}
 }

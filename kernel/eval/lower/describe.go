@@ -82,7 +82,15 @@ func (p *Program) collectMethods(t *types.Named, d *dyn.Type) {
 		p.tables = map[*dyn.Type]map[string]*dyn.Method{}
 	}
 	p.tables[d] = table
-	if t.TypeArgs().Len() > 0 && t.Obj().Parent() == p.Package.Pkg.Scope() {
-		p.instances = append(p.instances, t)
+	if t.Obj().Parent() != p.Package.Pkg.Scope() {
+		return
+	}
+	for _, name := range p.Linker.BrokenMethods(t.Obj().Name()) {
+		if old := d.Declared(name); old != nil { // It says what is wrong when it is called.
+			table[name] = old
+		}
+	}
+	if len(table) > 0 || t.TypeArgs().Len() > 0 {
+		p.withMethods = append(p.withMethods, t)
 	}
 }

@@ -25,6 +25,8 @@ type Linker interface {
 	Variable(*ssa.Global) reflect.Value
 	// Function returns a function that has source, in this cell or another.
 	Function(*ssa.Function) *machine.Func
+	// BrokenMethods names the methods of a type that no longer compile.
+	BrokenMethods(typeName string) []string
 	// Site returns a position's place in a cell, or nil.
 	Site(token.Pos) *machine.Site
 }
@@ -39,13 +41,13 @@ type Program struct {
 	// NoFastPath leaves every function to yaegi.
 	NoFastPath bool
 
-	current   *ssa.Function
-	pos       token.Pos // the last known position in current
-	hosts     typeutil.Map
-	described typeutil.Map
-	namer     namer
-	instances []*types.Named
-	tables    map[*dyn.Type]map[string]*dyn.Method
+	current     *ssa.Function
+	pos         token.Pos // the last known position in current
+	hosts       typeutil.Map
+	described   typeutil.Map
+	namer       namer
+	withMethods []*types.Named
+	tables      map[*dyn.Type]map[string]*dyn.Method
 }
 
 // An Error is the refusal of a construct.
@@ -114,9 +116,9 @@ func (p *Program) DeclareMethods() {
 	}
 }
 
-// Instances returns the instances of the notebook's generic types that the
-// lowered code has given their methods.
-func (p *Program) Instances() []*types.Named { return p.instances }
+// TypesWithMethods returns the notebook's types that the lowered code uses, if
+// they have methods or are instances of a generic type.
+func (p *Program) TypesWithMethods() []*types.Named { return p.withMethods }
 
 // isWrapper reports whether go/ssa made the function up to forward to a method.
 func isWrapper(fn *ssa.Function) bool { return fn.Syntax() == nil && fn.Object() != nil }
