@@ -148,7 +148,7 @@ func (f *function) recompileText(changed []string) error {
 	var failure error
 	for _, p := range parts {
 		if why, left := c.left[p]; left {
-			if failure == nil || p.contains(f.pos) {
+			if p.contains(f.pos) {
 				failure = compileError(why)
 			}
 		} else if _, err := u.lower(u.declared(p.node.(*ast.FuncDecl)), f.origin); err != nil {
