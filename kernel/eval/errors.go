@@ -32,6 +32,7 @@ type Error struct {
 	unfinished bool         // The text ends in the middle of something.
 }
 
+// Error returns the whole report.
 func (e *Error) Error() string { return strings.Join(e.Lines(), "\n") }
 
 // Lines returns the whole report.

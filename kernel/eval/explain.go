@@ -20,7 +20,9 @@ import (
 var (
 	undefinedName = regexp.MustCompile(`^undefined: (?:\w+\.)?([\pL\pN_]+)$|no field or method ([\pL\pN_]+)\)$|^unknown field ([\pL\pN_]+) `)
 	word          = regexp.MustCompile(`[\pL\pN_]+`)
-	withoutHooks  = strings.NewReplacer(" in argument to "+showHook, "", "in call to "+showHook+", ", "", " (declared at -)", "")
+	// power matches what go/types says of x**2 and of x^2.
+	power        = regexp.MustCompile(`cannot indirect [\d.]+ |operator \^ not defined on .*float`)
+	withoutHooks = strings.NewReplacer(" in argument to "+showHook, "", "in call to "+showHook+", ", "", " (declared at -)", "")
 )
 
 // explain adds to a message of go/types what only the notebook knows.
@@ -48,6 +50,8 @@ func (c *check) explain(e types.Error) problem {
 	}
 	if match := undefinedName.FindStringSubmatch(e.Msg); match != nil {
 		p.message += c.suggest(strings.Join(match[1:], ""), e.Pos)
+	} else if power.MatchString(e.Msg) {
+		p.message += "; Go has no power operator, so write x*x or math.Pow(x, y)"
 	}
 	return p
 }
@@ -63,6 +67,10 @@ func (c *check) suggest(name string, pos token.Pos) string {
 			} else if paths := c.session.pathsNamed(name); len(paths) > 0 {
 				return fmt.Sprintf("; add import %q", paths[0])
 			}
+		case *ast.CallExpr:
+			if function := c.session.mathFunction(name); function != "" && parent.Fun.Pos() == pos {
+				return "; did you mean " + function + "?"
+			}
 		case *ast.KeyValueExpr:
 			if literal, ok := enclosing[2].(*ast.CompositeLit); ok && parent.Key.Pos() == pos {
 				candidates = names(c.members(literal))
@@ -74,6 +82,18 @@ func (c *check) suggest(name string, pos token.Pos) string {
 	}
 	if near := nearest(name, candidates); near != "" {
 		return "; did you mean " + near + "?"
+	}
+	return ""
+}
+
+// mathFunction returns the function of package math that a name such as exp means, or "".
+func (s *Session) mathFunction(name string) string {
+	if pkg, err := s.library.Import("math"); err == nil {
+		for _, exported := range pkg.Scope().Names() {
+			if _, ok := pkg.Scope().Lookup(exported).(*types.Func); ok && token.IsExported(exported) && strings.EqualFold(exported, name) {
+				return "math." + exported
+			}
+		}
 	}
 	return ""
 }

@@ -2373,98 +2373,178 @@ func (a adapt_metrolab_kernel_lab_Displayer) Display() any {
 	return dyn.Bound[func() any](a.Boxed, "Display")()
 }
 
-type adapt_union7 struct{ Boxed }
+type adapt_union13 struct{ Boxed }
 
-func (a adapt_union7) DataRange() (float64, float64, float64, float64) {
+func (a adapt_union13) DataRange() (float64, float64, float64, float64) {
 	return dyn.Bound[func() (float64, float64, float64, float64)](a.Boxed, "DataRange")()
 }
 
-func (a adapt_union7) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
+func (a adapt_union13) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
 	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+}
+
+type adapt_union12 struct{ Boxed }
+
+func (a adapt_union12) GlyphBoxes(p0 *plot.Plot) []plot.GlyphBox {
+	return dyn.Bound[func(p0 *plot.Plot) []plot.GlyphBox](a.Boxed, "GlyphBoxes")(p0)
+}
+
+func (a adapt_union12) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
+	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+}
+
+type adapt_union11 struct{ Boxed }
+
+func (a adapt_union11) DataRange() (float64, float64, float64, float64) {
+	return dyn.Bound[func() (float64, float64, float64, float64)](a.Boxed, "DataRange")()
+}
+
+func (a adapt_union11) GlyphBoxes(p0 *plot.Plot) []plot.GlyphBox {
+	return dyn.Bound[func(p0 *plot.Plot) []plot.GlyphBox](a.Boxed, "GlyphBoxes")(p0)
+}
+
+func (a adapt_union11) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
+	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+}
+
+type adapt_union10 struct{ Boxed }
+
+func (a adapt_union10) Dims() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
+}
+
+func (a adapt_union10) Max() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Max")()
+}
+
+func (a adapt_union10) Min() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Min")()
+}
+
+func (a adapt_union10) X(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "X")(p0)
+}
+
+func (a adapt_union10) Y(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "Y")(p0)
+}
+
+func (a adapt_union10) Z(p0 int, p1 int) float64 {
+	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "Z")(p0, p1)
+}
+
+type adapt_union9 struct{ Boxed }
+
+func (a adapt_union9) Read(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
+}
+
+func (a adapt_union9) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+func (a adapt_union9) UnreadByte() error {
+	return dyn.Bound[func() error](a.Boxed, "UnreadByte")()
+}
+
+type adapt_union8 struct{ Boxed }
+
+func (a adapt_union8) Read(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
+}
+
+func (a adapt_union8) ReadRune() (rune, int, error) {
+	return dyn.Bound[func() (rune, int, error)](a.Boxed, "ReadRune")()
+}
+
+func (a adapt_union8) UnreadRune() error {
+	return dyn.Bound[func() error](a.Boxed, "UnreadRune")()
+}
+
+type adapt_union7 struct{ Boxed }
+
+func (a adapt_union7) Error() string {
+	return dyn.Bound[func() string](a.Boxed, "Error")()
+}
+
+func (a adapt_union7) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
 }
 
 type adapt_union6 struct{ Boxed }
 
-func (a adapt_union6) GlyphBoxes(p0 *plot.Plot) []plot.GlyphBox {
-	return dyn.Bound[func(p0 *plot.Plot) []plot.GlyphBox](a.Boxed, "GlyphBoxes")(p0)
+func (a adapt_union6) Error() string {
+	return dyn.Bound[func() string](a.Boxed, "Error")()
 }
 
-func (a adapt_union6) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
-	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+func (a adapt_union6) Is(p0 error) bool {
+	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
 }
 
 type adapt_union5 struct{ Boxed }
 
-func (a adapt_union5) DataRange() (float64, float64, float64, float64) {
-	return dyn.Bound[func() (float64, float64, float64, float64)](a.Boxed, "DataRange")()
+func (a adapt_union5) Error() string {
+	return dyn.Bound[func() string](a.Boxed, "Error")()
 }
 
-func (a adapt_union5) GlyphBoxes(p0 *plot.Plot) []plot.GlyphBox {
-	return dyn.Bound[func(p0 *plot.Plot) []plot.GlyphBox](a.Boxed, "GlyphBoxes")(p0)
-}
-
-func (a adapt_union5) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
-	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+func (a adapt_union5) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
 }
 
 type adapt_union4 struct{ Boxed }
 
-func (a adapt_union4) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
+func (a adapt_union4) Error() string {
+	return dyn.Bound[func() string](a.Boxed, "Error")()
 }
 
-func (a adapt_union4) Max() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Max")()
+func (a adapt_union4) Is(p0 error) bool {
+	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
 }
 
-func (a adapt_union4) Min() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Min")()
-}
-
-func (a adapt_union4) X(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "X")(p0)
-}
-
-func (a adapt_union4) Y(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "Y")(p0)
-}
-
-func (a adapt_union4) Z(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "Z")(p0, p1)
+func (a adapt_union4) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
 }
 
 type adapt_union3 struct{ Boxed }
 
-func (a adapt_union3) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
+func (a adapt_union3) Error() string {
+	return dyn.Bound[func() string](a.Boxed, "Error")()
 }
 
-func (a adapt_union3) ReadByte() (byte, error) {
-	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+func (a adapt_union3) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
 }
 
-func (a adapt_union3) UnreadByte() error {
-	return dyn.Bound[func() error](a.Boxed, "UnreadByte")()
+func (a adapt_union3) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
 }
 
 type adapt_union2 struct{ Boxed }
 
-func (a adapt_union2) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
+func (a adapt_union2) Error() string {
+	return dyn.Bound[func() string](a.Boxed, "Error")()
 }
 
-func (a adapt_union2) ReadRune() (rune, int, error) {
-	return dyn.Bound[func() (rune, int, error)](a.Boxed, "ReadRune")()
+func (a adapt_union2) Is(p0 error) bool {
+	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
 }
 
-func (a adapt_union2) UnreadRune() error {
-	return dyn.Bound[func() error](a.Boxed, "UnreadRune")()
+func (a adapt_union2) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
 }
 
 type adapt_union1 struct{ Boxed }
 
 func (a adapt_union1) Error() string {
 	return dyn.Bound[func() string](a.Boxed, "Error")()
+}
+
+func (a adapt_union1) Is(p0 error) bool {
+	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+}
+
+func (a adapt_union1) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
 }
 
 func (a adapt_union1) Unwrap() error {
@@ -2662,6 +2742,12 @@ func adapters() []dyn.Adapter {
 		adapt_plot_Thumbnailer{},
 		adapt_plot_Ticker{},
 		adapt_metrolab_kernel_lab_Displayer{},
+		adapt_union13{},
+		adapt_union12{},
+		adapt_union11{},
+		adapt_union10{},
+		adapt_union9{},
+		adapt_union8{},
 		adapt_union7{},
 		adapt_union6{},
 		adapt_union5{},

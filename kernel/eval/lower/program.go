@@ -56,6 +56,7 @@ type Error struct {
 	Err machine.Unsupported
 }
 
+// Error names the construct.
 func (e *Error) Error() string { return e.Err.Error() }
 
 func (p *Program) refuse(format string, args ...any) {

@@ -106,6 +106,7 @@ func (t *Thread) trace(p *Panic) {
 // A RuntimeError is a run-time panic, with the text that Go gives it.
 type RuntimeError string
 
+// Error returns the text.
 func (e RuntimeError) Error() string { return string(e) }
 
 // RuntimeError marks the type as a runtime.Error.
@@ -134,6 +135,7 @@ const (
 // Unsupported is the refusal of valid Go that cells cannot run faithfully.
 type Unsupported string
 
+// Error says what is unsupported.
 func (u Unsupported) Error() string { return "unsupported in a cell: " + string(u) }
 
 // Refuse ends the calling goroutine's run with an Unsupported error.

@@ -47,9 +47,17 @@ var unions = [][]string{
 	{"io.Reader", "io.ByteScanner"},
 	{"io.Reader", "io.RuneScanner"},
 	{"error", "wrapper"},
+	{"error", "matcher"},
+	{"error", "timeout"},
+	{"error", "wrapper", "matcher"},
+	{"error", "wrapper", "timeout"},
+	{"error", "matcher", "timeout"},
+	{"error", "wrapper", "matcher", "timeout"},
 }
 
 // extraInterfaces declares those of the unions that compiled code does not name.
 const extraInterfaces = `package extra
 type bounded interface { Min() float64; Max() float64 }
-type wrapper interface { Unwrap() error }`
+type wrapper interface { Unwrap() error }
+type matcher interface { Is(error) bool }
+type timeout interface { Timeout() bool }`

@@ -40,6 +40,7 @@ type Family interface {
 // Blocked is the error of a path that needs a step between two cells of which one is removed.
 type Blocked struct{ From, To int }
 
+// Error describes the failure.
 func (b Blocked) Error() string {
 	return fmt.Sprintf("a path between cells %d and %d meets a density of zero", b.From, b.To)
 }
