@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,6 +33,11 @@ var long = map[string]bool{"divmod.go": true, "ken/modconst.go": true, "ken/divc
 
 // knownFailures gives the cause for each program that neither passes nor is refused.
 var knownFailures = map[string]string{}
+
+func detectsRaces() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
 
 // selfChecking returns the text of a program that is to be run as it is.
 func selfChecking(t *testing.T, path string) (string, bool) {
@@ -81,6 +87,9 @@ func TestToolchainPrograms(t *testing.T) {
 		onBothPaths(t, name, func(t *testing.T, n *notebook) {
 			if long[name] && (n.NoFastPath || testing.Short()) {
 				t.Skip("too many operations")
+			}
+			if name == "atomicload.go" && detectsRaces() {
+				t.Skip("the program races on purpose")
 			}
 			total++
 			failure := runProgram(t, n, text, strings.TrimSuffix(path, ".go")+".out")
