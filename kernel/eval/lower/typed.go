@@ -99,6 +99,13 @@ func (w *weaver) binary(i *ssa.BinOp) func() node.Expr {
 	}
 	return func() node.Expr {
 		y := w.operand(i.Y)
+		if w.hostOf(i).Kind() == reflect.Float64 {
+			if m, ok := w.product(i.X); ok {
+				return m.Before(i.Op, y)
+			} else if m, ok := w.product(i.Y); ok {
+				return m.After(i.Op, w.operand(i.X))
+			}
+		}
 		if i.Op == token.SHL || i.Op == token.SHR {
 			if y = w.converted(i.Y, reflect.Uint64); w.hostOf(i.Y).Kind() <= reflect.Int64 {
 				y.Expr = node.Count(w.converted(i.Y, reflect.Int64), w.site())
@@ -106,6 +113,15 @@ func (w *weaver) binary(i *ssa.BinOp) func() node.Expr {
 		}
 		return kind.Binary(i.Op, w.operand(i.X), y, w.site())
 	}
+}
+
+// product recognises a fused product of two registers.
+func (w *weaver) product(v ssa.Value) (node.Product, bool) {
+	i, ok := v.(*ssa.BinOp)
+	if !ok || i.Op != token.MUL || !w.fused[v] || w.fused[i.X] || w.fused[i.Y] {
+		return node.Product{}, false
+	}
+	return node.Product{A: w.register(i.X).offset, B: w.register(i.Y).offset}, true
 }
 
 // fitsInt reports whether every value of an index's type is an int.
