@@ -128,18 +128,19 @@ func (b *body) defined(statement ast.Stmt) (variables []*ast.Ident) {
 	return slices.DeleteFunc(definedBy(statement), func(name *ast.Ident) bool { return b.info.Defs[name] == nil })
 }
 
-// outerUse finds where the statements use a meaning that the name has apart
-// from the cell's own variable. It returns nil if they do not.
-func (b *body) outerUse(name string) *ast.Ident {
+// outerUses finds, for each name, where the statements first use a meaning that
+// it has apart from the cell's own variable.
+func (b *body) outerUses() map[string]*ast.Ident {
+	uses := map[string]*ast.Ident{}
 	for n := range ast.Preorder(b.function.node) {
-		if id, ok := n.(*ast.Ident); ok && id.Name == name && b.info.Uses[id] != nil {
+		if id, ok := n.(*ast.Ident); ok && uses[id.Name] == nil && b.info.Uses[id] != nil {
 			obj := b.info.Uses[id]
 			if _, isPackage := obj.(*types.PkgName); isPackage || obj.Parent() == b.pkg.Scope() || obj.Parent() == types.Universe {
-				return id
+				uses[id.Name] = id
 			}
 		}
 	}
-	return nil
+	return uses
 }
 
 func (s *Session) newVariable(name *ast.Ident, t types.Type, c *cell) *decl {
@@ -150,11 +151,11 @@ func (s *Session) newVariable(name *ast.Ident, t types.Type, c *cell) *decl {
 
 // newVariables returns, for each statement, the variables that it defines.
 func (b *body) newVariables() [][]*decl {
-	all := make([][]*decl, len(b.statements))
+	all, outer := make([][]*decl, len(b.statements)), b.outerUses()
 	for i, statement := range b.statements {
 		for _, name := range b.defined(statement) {
 			d := b.session.newVariable(name, b.info.Defs[name].Type(), b.cell)
-			if old := b.scope.lookup(d.name); (old == nil || old.kind == importKind) && b.outerUse(d.name) != nil {
+			if old := b.scope.lookup(d.name); (old == nil || old.kind == importKind) && outer[d.name] != nil {
 				d.shadows, d.shadowed = true, old
 			}
 			all[i] = append(all[i], d)

@@ -84,8 +84,9 @@ func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, 
 			return nil, nil, first.err()
 		}
 		early, in = first.newVariables(), newScope(in)
+		outer := first.outerUses()
 		for _, d := range slices.Concat(early...) {
-			if first.outerUse(d.name) == nil {
+			if outer[d.name] == nil {
 				in.add(d)
 			}
 		}
@@ -93,7 +94,7 @@ func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, 
 
 	b := s.checkBody(c, in, parts)
 	for _, name := range measured {
-		if use := b.outerUse(name); use != nil {
+		if use := b.outerUses()[name]; use != nil {
 			b.errors = append(b.errors, types.Error{Pos: use.Pos(), Msg: "unsupported in a cell: using " + name +
 				" before its definition, in a cell where a type or a constant depends on it; split the cell"})
 		}

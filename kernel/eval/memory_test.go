@@ -2,6 +2,7 @@ package eval_test
 
 import (
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -48,4 +49,22 @@ fmt.Println(p, f(), mk(), slices.Max(data))`
 		t.Errorf("%d runs grew the heap by %d bytes", runs, grown)
 	}
 	runtime.KeepAlive(n)
+}
+
+// A table pasted into a cell takes memory in proportion to its length.
+func TestLongLiteral(t *testing.T) {
+	const length = 20_000
+	n := newNotebook(t)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	if err := n.run(t.Context(), "data := []float64{"+strings.Repeat("1.5, ", length)+"2.5}\nfmt.Println(len(data), data[len(data)-1])"); err != nil {
+		t.Fatal(err)
+	}
+	runtime.ReadMemStats(&after)
+	if got := n.stdout.take(); got != "20001 2.5\n" {
+		t.Errorf("printed %q", got)
+	}
+	if each := (after.TotalAlloc - before.TotalAlloc) / length; each > 10<<10 {
+		t.Errorf("compiling allocated %d bytes for each element", each)
+	}
 }

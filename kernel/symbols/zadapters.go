@@ -1947,6 +1947,50 @@ func (a adapt_gonum_stat_distuv_Rander) Rand() float64 {
 	return dyn.Bound[func() float64](a.Boxed, "Rand")()
 }
 
+type adapt_gonum_stat_samplemv_MHProposal struct{ Boxed }
+
+func (a adapt_gonum_stat_samplemv_MHProposal) ConditionalLogProb(p0 []float64, p1 []float64) float64 {
+	return dyn.Bound[func(p0 []float64, p1 []float64) float64](a.Boxed, "ConditionalLogProb")(p0, p1)
+}
+
+func (a adapt_gonum_stat_samplemv_MHProposal) ConditionalRand(p0 []float64, p1 []float64) []float64 {
+	return dyn.Bound[func(p0 []float64, p1 []float64) []float64](a.Boxed, "ConditionalRand")(p0, p1)
+}
+
+type adapt_gonum_stat_samplemv_Sampler struct{ Boxed }
+
+func (a adapt_gonum_stat_samplemv_Sampler) Sample(p0 *gonum_mat.Dense) {
+	dyn.Bound[func(p0 *gonum_mat.Dense)](a.Boxed, "Sample")(p0)
+}
+
+type adapt_gonum_stat_samplemv_WeightedSampler struct{ Boxed }
+
+func (a adapt_gonum_stat_samplemv_WeightedSampler) SampleWeighted(p0 *gonum_mat.Dense, p1 []float64) {
+	dyn.Bound[func(p0 *gonum_mat.Dense, p1 []float64)](a.Boxed, "SampleWeighted")(p0, p1)
+}
+
+type adapt_gonum_stat_sampleuv_MHProposal struct{ Boxed }
+
+func (a adapt_gonum_stat_sampleuv_MHProposal) ConditionalLogProb(p0 float64, p1 float64) float64 {
+	return dyn.Bound[func(p0 float64, p1 float64) float64](a.Boxed, "ConditionalLogProb")(p0, p1)
+}
+
+func (a adapt_gonum_stat_sampleuv_MHProposal) ConditionalRand(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "ConditionalRand")(p0)
+}
+
+type adapt_gonum_stat_sampleuv_Sampler struct{ Boxed }
+
+func (a adapt_gonum_stat_sampleuv_Sampler) Sample(p0 []float64) {
+	dyn.Bound[func(p0 []float64)](a.Boxed, "Sample")(p0)
+}
+
+type adapt_gonum_stat_sampleuv_WeightedSampler struct{ Boxed }
+
+func (a adapt_gonum_stat_sampleuv_WeightedSampler) SampleWeighted(p0 []float64, p1 []float64) {
+	dyn.Bound[func(p0 []float64, p1 []float64)](a.Boxed, "SampleWeighted")(p0, p1)
+}
+
 type adapt_plot_palette_ColorMap struct{ Boxed }
 
 func (a adapt_plot_palette_ColorMap) Alpha() float64 {
@@ -2717,6 +2761,12 @@ func adapters() []dyn.Adapter {
 		adapt_gonum_stat_distuv_Quantiler{},
 		adapt_gonum_stat_distuv_RandLogProber{},
 		adapt_gonum_stat_distuv_Rander{},
+		adapt_gonum_stat_samplemv_MHProposal{},
+		adapt_gonum_stat_samplemv_Sampler{},
+		adapt_gonum_stat_samplemv_WeightedSampler{},
+		adapt_gonum_stat_sampleuv_MHProposal{},
+		adapt_gonum_stat_sampleuv_Sampler{},
+		adapt_gonum_stat_sampleuv_WeightedSampler{},
 		adapt_plot_palette_ColorMap{},
 		adapt_plot_palette_DivergingColorMap{},
 		adapt_plot_palette_DivergingPalette{},

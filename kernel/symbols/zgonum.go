@@ -13,10 +13,14 @@ import (
 	gonum_mat "gonum.org/v1/gonum/mat"
 	gonum_mathext "gonum.org/v1/gonum/mathext"
 	gonum_optimize "gonum.org/v1/gonum/optimize"
+	gonum_spatial_r2 "gonum.org/v1/gonum/spatial/r2"
+	gonum_spatial_r3 "gonum.org/v1/gonum/spatial/r3"
 	gonum_stat "gonum.org/v1/gonum/stat"
 	gonum_stat_combin "gonum.org/v1/gonum/stat/combin"
 	gonum_stat_distmv "gonum.org/v1/gonum/stat/distmv"
 	gonum_stat_distuv "gonum.org/v1/gonum/stat/distuv"
+	gonum_stat_samplemv "gonum.org/v1/gonum/stat/samplemv"
+	gonum_stat_sampleuv "gonum.org/v1/gonum/stat/sampleuv"
 	library "metrolab/kernel/eval/library"
 )
 
@@ -403,6 +407,54 @@ func bind_gonum_optimize() library.Symbols {
 	}
 }
 
+func bind_gonum_spatial_r2() library.Symbols {
+	return library.Symbols{
+		"Add":         gonum_spatial_r2.Add,
+		"Box":         (*gonum_spatial_r2.Box)(nil),
+		"Cos":         gonum_spatial_r2.Cos,
+		"Cross":       gonum_spatial_r2.Cross,
+		"Dot":         gonum_spatial_r2.Dot,
+		"NewBox":      gonum_spatial_r2.NewBox,
+		"NewRotation": gonum_spatial_r2.NewRotation,
+		"Norm":        gonum_spatial_r2.Norm,
+		"Norm2":       gonum_spatial_r2.Norm2,
+		"Rotate":      gonum_spatial_r2.Rotate,
+		"Rotation":    (*gonum_spatial_r2.Rotation)(nil),
+		"Scale":       gonum_spatial_r2.Scale,
+		"Sub":         gonum_spatial_r2.Sub,
+		"Triangle":    (*gonum_spatial_r2.Triangle)(nil),
+		"Unit":        gonum_spatial_r2.Unit,
+		"Vec":         (*gonum_spatial_r2.Vec)(nil),
+	}
+}
+
+func bind_gonum_spatial_r3() library.Symbols {
+	return library.Symbols{
+		"Add":         gonum_spatial_r3.Add,
+		"Box":         (*gonum_spatial_r3.Box)(nil),
+		"Cos":         gonum_spatial_r3.Cos,
+		"Cross":       gonum_spatial_r3.Cross,
+		"Divergence":  gonum_spatial_r3.Divergence,
+		"Dot":         gonum_spatial_r3.Dot,
+		"Eye":         gonum_spatial_r3.Eye,
+		"Gradient":    gonum_spatial_r3.Gradient,
+		"Mat":         (*gonum_spatial_r3.Mat)(nil),
+		"NewBox":      gonum_spatial_r3.NewBox,
+		"NewMat":      gonum_spatial_r3.NewMat,
+		"NewRotation": gonum_spatial_r3.NewRotation,
+		"Norm":        gonum_spatial_r3.Norm,
+		"Norm2":       gonum_spatial_r3.Norm2,
+		"Rotate":      gonum_spatial_r3.Rotate,
+		"Rotation":    (*gonum_spatial_r3.Rotation)(nil),
+		"Scale":       gonum_spatial_r3.Scale,
+		"Skew":        gonum_spatial_r3.Skew,
+		"Sub":         gonum_spatial_r3.Sub,
+		"Triangle":    (*gonum_spatial_r3.Triangle)(nil),
+		"Unit":        gonum_spatial_r3.Unit,
+		"Vec":         (*gonum_spatial_r3.Vec)(nil),
+	}
+}
+
 func bind_gonum_stat() library.Symbols {
 	return library.Symbols{
 		"Bhattacharyya":         gonum_stat.Bhattacharyya,
@@ -552,5 +604,42 @@ func bind_gonum_stat_distuv() library.Symbols {
 		"UnitNormal":      &gonum_stat_distuv.UnitNormal,
 		"UnitUniform":     &gonum_stat_distuv.UnitUniform,
 		"Weibull":         (*gonum_stat_distuv.Weibull)(nil),
+	}
+}
+
+func bind_gonum_stat_samplemv() library.Symbols {
+	return library.Symbols{
+		"ErrRejection":          &gonum_stat_samplemv.ErrRejection,
+		"Halton":                (*gonum_stat_samplemv.Halton)(nil),
+		"HaltonKind":            (*gonum_stat_samplemv.HaltonKind)(nil),
+		"IID":                   (*gonum_stat_samplemv.IID)(nil),
+		"Importance":            (*gonum_stat_samplemv.Importance)(nil),
+		"LatinHypercube":        (*gonum_stat_samplemv.LatinHypercube)(nil),
+		"MHProposal":            (*gonum_stat_samplemv.MHProposal)(nil),
+		"MetropolisHastingser":  (*gonum_stat_samplemv.MetropolisHastingser)(nil),
+		"NewProposalNormal":     gonum_stat_samplemv.NewProposalNormal,
+		"ProposalNormal":        (*gonum_stat_samplemv.ProposalNormal)(nil),
+		"Rejection":             (*gonum_stat_samplemv.Rejection)(nil),
+		"SampleUniformWeighted": (*gonum_stat_samplemv.SampleUniformWeighted)(nil),
+		"Sampler":               (*gonum_stat_samplemv.Sampler)(nil),
+		"WeightedSampler":       (*gonum_stat_samplemv.WeightedSampler)(nil),
+	}
+}
+
+func bind_gonum_stat_sampleuv() library.Symbols {
+	return library.Symbols{
+		"ErrRejection":          &gonum_stat_sampleuv.ErrRejection,
+		"IIDer":                 (*gonum_stat_sampleuv.IIDer)(nil),
+		"Importance":            (*gonum_stat_sampleuv.Importance)(nil),
+		"LatinHypercube":        (*gonum_stat_sampleuv.LatinHypercube)(nil),
+		"MHProposal":            (*gonum_stat_sampleuv.MHProposal)(nil),
+		"MetropolisHastings":    (*gonum_stat_sampleuv.MetropolisHastings)(nil),
+		"NewWeighted":           gonum_stat_sampleuv.NewWeighted,
+		"Rejection":             (*gonum_stat_sampleuv.Rejection)(nil),
+		"SampleUniformWeighted": (*gonum_stat_sampleuv.SampleUniformWeighted)(nil),
+		"Sampler":               (*gonum_stat_sampleuv.Sampler)(nil),
+		"Weighted":              (*gonum_stat_sampleuv.Weighted)(nil),
+		"WeightedSampler":       (*gonum_stat_sampleuv.WeightedSampler)(nil),
+		"WithoutReplacement":    gonum_stat_sampleuv.WithoutReplacement,
 	}
 }

@@ -11,12 +11,16 @@ import (
 	"metrolab/kernel/eval/machine"
 )
 
+// longBlock is the number of instructions, as of a table of pasted data, from
+// which yaegi would take far more time and memory to compile a function.
+const longBlock = 2000
+
 // leftToYaegi says why a function is not compiled to closures, or returns "".
-// It is compiled if it loops, computes with floating-point numbers, or uses only
-// numbers, slices, arrays, structs and calls.
+// It is compiled if it loops, is very long, computes with floating-point numbers,
+// or uses only numbers, slices, arrays, structs and calls.
 func leftToYaegi(fn *ssa.Function) (reason string) {
 	for _, b := range fn.Blocks {
-		if slices.ContainsFunc(b.Succs, func(to *ssa.BasicBlock) bool { return to.Dominates(b) }) {
+		if len(b.Instrs) > longBlock || slices.ContainsFunc(b.Succs, func(to *ssa.BasicBlock) bool { return to.Dominates(b) }) {
 			return ""
 		}
 		for _, instr := range b.Instrs {

@@ -54,23 +54,25 @@ type weaver struct {
 	locals    map[ssa.Value]uintptr // addresses that lie among the registers
 	resultOf  map[ssa.Value]int
 
-	fused  map[ssa.Value]bool
-	exprs  map[ssa.Value]node.Expr // of fused values
-	blocks map[*ssa.BasicBlock]*node.Block
-	block  *node.Block
+	fused      map[ssa.Value]bool
+	valueFirst map[*ssa.Store]bool     // stores whose address is computed just before them
+	exprs      map[ssa.Value]node.Expr // of fused values
+	blocks     map[*ssa.BasicBlock]*node.Block
+	block      *node.Block
 }
 
 func (p *Program) weave(fn *ssa.Function, results []reflect.Type) *machine.Routine {
 	w := &weaver{
-		Program:   p,
-		routine:   &machine.Routine{Leaf: true},
-		registers: map[ssa.Value][]register{},
-		constants: map[int]reflect.Value{},
-		locals:    map[ssa.Value]uintptr{},
-		resultOf:  recoveredResults(fn),
-		fused:     map[ssa.Value]bool{},
-		exprs:     map[ssa.Value]node.Expr{},
-		blocks:    map[*ssa.BasicBlock]*node.Block{},
+		Program:    p,
+		routine:    &machine.Routine{Leaf: true},
+		registers:  map[ssa.Value][]register{},
+		constants:  map[int]reflect.Value{},
+		locals:     map[ssa.Value]uintptr{},
+		resultOf:   recoveredResults(fn),
+		fused:      map[ssa.Value]bool{},
+		valueFirst: map[*ssa.Store]bool{},
+		exprs:      map[ssa.Value]node.Expr{},
+		blocks:     map[*ssa.BasicBlock]*node.Block{},
 	}
 	var hosts []reflect.Type
 	for _, v := range parameters(fn) {

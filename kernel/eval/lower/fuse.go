@@ -21,8 +21,13 @@ func (w *weaver) fuse(b *ssa.BasicBlock) {
 		size int
 	}
 	var waiting []tree
-	for _, instr := range b.Instrs {
+	for k, instr := range b.Instrs {
 		v, _ := instr.(ssa.Value)
+		if store, ok := instr.(*ssa.Store); ok && k > 0 {
+			if previous, _ := b.Instrs[k-1].(ssa.Value); previous == store.Addr {
+				w.valueFirst[store] = true
+			}
+		}
 		if _, free := instr.(*ssa.Extract); free || v != nil && w.isLocal(v) && !isAlloc(v) {
 			continue
 		}
@@ -48,7 +53,7 @@ func (w *weaver) fusible(instr ssa.Instruction, isExpression bool) (operands []s
 		switch {
 		case node.KindOf(w.hostOf(i.Val)) == nil:
 			return []ssa.Value{i.Addr}
-		case valueFirst(i):
+		case w.valueFirst[i]:
 			return []ssa.Value{i.Val, i.Addr}
 		}
 		return []ssa.Value{i.Addr, i.Val}
@@ -63,14 +68,6 @@ func (w *weaver) fusible(instr ssa.Instruction, isExpression bool) (operands []s
 		}
 	}
 	return operands
-}
-
-// valueFirst reports whether a store's address is computed just before it.
-func valueFirst(i *ssa.Store) bool {
-	address, ok := i.Addr.(ssa.Instruction)
-	instrs := i.Block().Instrs
-	at := slices.Index(instrs, ssa.Instruction(i))
-	return ok && at > 0 && instrs[at-1] == address
 }
 
 // maxLocal is the size of the largest variable that lies among the registers.

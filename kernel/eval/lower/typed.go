@@ -202,7 +202,7 @@ func (w *weaver) statement(instr ssa.Instruction) bool {
 		if offset, ok := w.locals[i.Addr]; ok {
 			w.assign(host, offset, w.operand(i.Val))
 		} else if kind := node.KindOf(host); kind != nil {
-			w.emit(kind.Store(w.operand(i.Addr), w.operand(i.Val), valueFirst(i), w.site()))
+			w.emit(kind.Store(w.operand(i.Addr), w.operand(i.Val), w.valueFirst[i], w.site()))
 		} else {
 			w.emit(node.Copy(host, node.Field(w.operand(i.Addr), 0, w.site()), node.Address(w.register(i.Val).offset)))
 		}

@@ -20,7 +20,7 @@ var groups = []group{
 		text/scanner text/tabwriter text/template time unicode unicode/utf16 unicode/utf8`)},
 	{"gonum", under("gonum.org/v1/gonum/", `
 		diff/fd dsp/fourier floats floats/scalar integrate integrate/quad interp mat mathext optimize
-		stat stat/combin stat/distmv stat/distuv`)},
+		spatial/r2 spatial/r3 stat stat/combin stat/distmv stat/distuv stat/samplemv stat/sampleuv`)},
 	{"plot", append(under("gonum.org/v1/plot/", `
 		font palette palette/brewer palette/moreland plotter plotutil text vg vg/draw vg/vgimg vg/vgpdf vg/vgsvg`), "gonum.org/v1/plot")},
 	{"metrolab", under("metrolab/", `kernel/lab metro metro/catalogue metro/fig metro/ising`)},
