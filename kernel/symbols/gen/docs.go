@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"go/ast"
+	doccomment "go/doc/comment"
 	"go/parser"
 	"go/token"
+	"slices"
 	"strings"
 
 	"metrolab/kernel/eval/library"
@@ -21,7 +23,7 @@ func readDocs(files []string) (library.Docs, error) {
 			return nil, err
 		}
 		if file.Doc != nil {
-			docs[""] = strings.TrimSpace(file.Doc.Text())
+			docs[""] = plainText(file.Doc)
 		}
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
@@ -39,12 +41,24 @@ func readDocs(files []string) (library.Docs, error) {
 	return library.Docs(docs), nil
 }
 
+// plainText fills a comment to the width of JupyterLab's tooltip, with its links as plain names.
+func plainText(group *ast.CommentGroup) string {
+	reader := doccomment.Parser{
+		LookupSym: func(string, string) bool { return true },
+		LookupPackage: func(name string) (string, bool) {
+			return name, slices.Contains([]string{"metro", "fig", "lab", "ising", "catalogue"}, name)
+		},
+	}
+	printer := doccomment.Printer{TextWidth: 80}
+	return strings.TrimSpace(string(printer.Text(reader.Parse(group.Text()))))
+}
+
 type comments library.Docs
 
 func (c comments) add(owner string, comment *ast.CommentGroup, names ...*ast.Ident) {
 	for _, name := range names {
 		if comment != nil && name.IsExported() {
-			c[owner+name.Name] = strings.TrimSpace(comment.Text())
+			c[owner+name.Name] = plainText(comment)
 		}
 	}
 }

@@ -16,9 +16,6 @@ var active = func() kernels {
 	return all[len(all)-1]
 }()
 
-// Name says which kernels are in use.
-func Name() string { return active.name }
-
 // Dot returns the sum of x[i]·y[i] over the length of x.
 func Dot(x, y []float64) float64 { return active.dot(x, y[:len(x)]) }
 
