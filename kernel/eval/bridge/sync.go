@@ -18,7 +18,10 @@ func addSync(t table) {
 	t["sync.RWMutex.RLock"] = func(m *sync.RWMutex) { readLock{m}.Lock() }
 	t["sync.RWMutex.RUnlock"] = func(m *sync.RWMutex) { readLock{m}.Unlock() }
 	t["sync.RWMutex.RLocker"] = func(m *sync.RWMutex) sync.Locker { return readLock{m} }
-	t["sync.WaitGroup.Wait"] = func(wg *sync.WaitGroup) { wait(wg.Wait, func() {}) }
+	t["sync.WaitGroup.Wait"] = func(wg *sync.WaitGroup) {
+		wait(wg.Wait, func() {})
+		machine.Current().Settle()
+	}
 	t["sync.WaitGroup.Go"] = func(wg *sync.WaitGroup, f func()) {
 		t := machine.Current()
 		t.Poll()

@@ -125,7 +125,11 @@ func (t *Thread) overflow(code *Code) {
 func (fr *Frame) complete(args []reflect.Value) []reflect.Value {
 	out := fr.run(args)
 	if fr.panic != nil {
+		t := fr.Thread
+		outer := t.panicking // if this is a deferred call of a frame that panics
+		t.setPanicking(true)
 		out = fr.unwind()
+		t.setPanicking(fr.panic != nil || outer && t.cleaning > 0)
 	}
 	return out
 }

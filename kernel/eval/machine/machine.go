@@ -16,6 +16,9 @@ var ErrInterrupted = errors.New("interrupted")
 // does not watch for interrupts. It is then left to unwind when that returns.
 const abandonAfter = 750 * time.Millisecond
 
+// settleTime bounds Settle, since a deferred call may block.
+const settleTime = 2 * time.Second
+
 // A Machine runs the cells of one notebook.
 type Machine struct {
 	// Describe renders the value of a panic. It may call the cell's methods.
@@ -36,6 +39,8 @@ type Run struct {
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
 	stopped atomic.Bool
+	// panicking counts its goroutines that are unwinding a panic.
+	panicking atomic.Int32
 
 	mu    sync.Mutex
 	ended bool
@@ -64,7 +69,7 @@ func (r *Run) cause() error {
 func (r *Run) fail(p *Panic) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if p.echo || p.goexit {
+	if p.goexit || r.stopped.Load() { // The first cause is the one to tell.
 		return
 	}
 	p.Goroutine = true
@@ -88,7 +93,7 @@ func (m *Machine) Execute(ctx context.Context, body func(*Thread)) *Panic {
 	defer r.watchMemory()()
 
 	done := make(chan *Panic, 1)
-	go func() { done <- r.root(body) }()
+	go func() { done <- r.root(func(t *Thread) { t.main = true; body(t); t.Settle() }) }()
 	var p *Panic
 	select {
 	case p = <-done:
@@ -129,10 +134,33 @@ func (t *Thread) Go(body func(*Thread)) {
 	}
 	go func() {
 		defer r.machine.count(r, -1)
-		if p := r.root(body); p != nil {
+		var own *Thread
+		if p := r.root(func(t *Thread) { own, t.spawned = t, true; body(t) }); p != nil {
 			r.fail(p)
 		}
+		own.setPanicking(false)
 	}()
+}
+
+func (t *Thread) setPanicking(panicking bool) {
+	if !t.spawned || t.panicking == panicking {
+		return
+	}
+	if t.panicking = panicking; panicking {
+		t.run.panicking.Add(1)
+	} else {
+		t.run.panicking.Add(-1)
+	}
+}
+
+// Settle waits briefly for the fate of any goroutine that is unwinding a panic.
+// Its deferred wg.Done runs before the panic is known to be fatal, and the cell
+// must not go on with the half-done work as if it had succeeded.
+func (t *Thread) Settle() {
+	for start := time.Now(); t.run.panicking.Load() > 0 && !t.panicking && !t.Stopped() && time.Since(start) < settleTime; {
+		time.Sleep(100 * time.Microsecond)
+	}
+	t.Poll()
 }
 
 func (m *Machine) count(r *Run, delta int) int {

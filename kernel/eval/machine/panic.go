@@ -40,7 +40,6 @@ type Panic struct {
 	Goroutine bool
 
 	traced bool
-	echo   bool // it only carries out a stop whose cause lies elsewhere
 	goexit bool
 }
 

@@ -26,6 +26,10 @@ type Thread struct {
 	closures map[unsafe.Pointer]*Closure // the func values that it has identified
 	asking   **Closure                   // is set while it identifies one
 
+	main      bool // It is the goroutine of the cell itself.
+	spawned   bool // A go statement started it.
+	panicking bool // It is counted in its run as such.
+
 	deferrer *Frame    // the frame whose deferred call is about to begin
 	cleaning int       // deferred calls under way
 	deadline time.Time // of those calls, once the run is stopped
@@ -104,7 +108,7 @@ func (t *Thread) pollStopped() {
 // unwind leaves a run that has been stopped.
 func (t *Thread) unwind() {
 	cause := t.run.cause()
-	panic(&Panic{Fatal: cause, Message: cause.Error(), echo: true})
+	panic(&Panic{Fatal: cause, Message: cause.Error()})
 }
 
 // Await blocks until the channel delivers or closes, or the run is stopped.
@@ -125,8 +129,12 @@ func (t *Thread) Fatal(err error) {
 	}
 	p := &Panic{Fatal: err, Message: err.Error()}
 	t.trace(p)
-	t.run.stop(p)
-	panic(p)
+	if t.main {
+		t.run.stop(p)
+	} else {
+		t.run.fail(p)
+	}
+	t.unwind()
 }
 
 // Exit is like Fatal, but skips deferred calls, as os.Exit does.
