@@ -26,9 +26,11 @@ const (
 // machine's memory or of the container's.
 var MemoryLimit = sync.OnceValue(func() uint64 {
 	total := memory.TotalMemory()
-	if text, err := os.ReadFile("/sys/fs/cgroup/memory.max"); err == nil {
-		if limit, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64); err == nil {
-			total = min(total, limit)
+	for _, file := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
+		if text, err := os.ReadFile(file); err == nil {
+			if limit, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64); err == nil {
+				total = min(total, limit)
+			}
 		}
 	}
 	return total / 4 * 3
