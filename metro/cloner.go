@@ -2,8 +2,9 @@ package metro
 
 import (
 	"context"
-	"math"
 	"reflect"
+
+	"metrolab/metro/internal/ieee"
 )
 
 type clonerKey struct{}
@@ -61,7 +62,7 @@ type directTarget struct {
 // energy converts a value of the function as [Target.EnergyAt] does, with no check.
 func (t *directTarget) energy(value float64) float64 {
 	if t.form == densityForm {
-		return -math.Log(value)
+		return -ieee.Log(value)
 	}
 	return t.sign * value
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"metrolab/metro/internal/ieee"
 )
 
 // Function is a real function of one, two, three or any number of coordinates.
@@ -173,7 +175,7 @@ func (t *Target) EnergyAt(x []float64) (float64, error) {
 	energy := value
 	switch t.form {
 	case densityForm:
-		energy = -math.Log(value)
+		energy = -ieee.Log(value)
 	case logDensityForm:
 		energy = -value
 	}
