@@ -1,7 +1,6 @@
 package install
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"github.com/natefinch/atomic"
+
+	"metrolab/notebooks/atomicfile"
 )
 
 const retiredSuffix = ".old"
@@ -21,7 +21,7 @@ const retiredSuffix = ".old"
 // file is moved aside, and deleted by the first call that finds it idle.
 func replace(path string, content []byte, perm fs.FileMode) error {
 	if perm&0o100 == 0 {
-		return atomic.WriteFile(path, bytes.NewReader(content))
+		return atomicfile.Install(path, content, perm)
 	}
 	fresh := path + "." + uuid.NewString()
 	defer os.Remove(fresh)

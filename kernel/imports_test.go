@@ -29,9 +29,12 @@ var layers = map[string][]string{
 	"notebooks":      nil,
 }
 
+// plumbing lists the layers that every folder may import. They import nothing else of ours.
+var plumbing = []string{"notebooks/atomicfile"}
+
 // layerOf returns the layer of a folder, or "." if it has none.
 func layerOf(folder string) string {
-	if _, listed := layers[folder]; listed || folder == "." {
+	if _, listed := layers[folder]; listed || slices.Contains(plumbing, folder) || folder == "." {
 		return folder
 	}
 	return layerOf(path.Dir(folder))
@@ -40,7 +43,7 @@ func layerOf(folder string) string {
 func mayImport(folder, importPath string) bool {
 	from := layerOf(folder)
 	if target, ours := strings.CutPrefix(importPath, "metrolab/"); ours {
-		return layerOf(target) == from || slices.Contains(layers[from], layerOf(target))
+		return layerOf(target) == from || slices.Contains(plumbing, target) || slices.Contains(layers[from], layerOf(target))
 	}
 	return from != "metro" || !strings.HasPrefix(importPath, "gonum.org/v1/plot")
 }
@@ -84,13 +87,14 @@ func TestImportsPointOneWay(t *testing.T) {
 
 func TestImportsThatPointBack(t *testing.T) {
 	for folder, importPath := range map[string]string{
-		"metro":               "metrolab/metro/fig",
-		"metro/internal/vec":  "gonum.org/v1/plot/vg",
-		"metro/fig":           "metrolab/kernel/lab",
-		"kernel/lab/host":     "metrolab/kernel/eval",
-		"kernel/eval/machine": "metrolab/kernel/jupyter",
-		"kernel/jupyter":      "metrolab/notebooks/ipynb",
-		"kernel":              "metrolab/install",
+		"metro":                "metrolab/metro/fig",
+		"metro/internal/vec":   "gonum.org/v1/plot/vg",
+		"metro/fig":            "metrolab/kernel/lab",
+		"kernel/lab/host":      "metrolab/kernel/eval",
+		"kernel/eval/machine":  "metrolab/kernel/jupyter",
+		"kernel/jupyter":       "metrolab/notebooks/ipynb",
+		"kernel":               "metrolab/install",
+		"notebooks/atomicfile": "metrolab/notebooks/ipynb",
 	} {
 		if mayImport(folder, importPath) {
 			t.Errorf("%s is allowed to import %s", folder, importPath)

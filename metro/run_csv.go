@@ -1,19 +1,13 @@
 package metro
 
 import (
-	"bytes"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"path/filepath"
 	"strconv"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
-
-	"metrolab/metro/internal/budget"
+	"metrolab/notebooks/atomicfile"
 )
 
 // WriteCSV writes a row for each draw: its chain, its step or time, and its coordinates, with all
@@ -47,22 +41,11 @@ func (r *Run) WriteCSV(w io.Writer) error {
 	return out.Error()
 }
 
-// SaveCSV writes the draws to a file as [Run.WriteCSV] does. The file is replaced in one step where
-// the system allows, so a failure leaves the old one whole.
+// SaveCSV writes the draws to a file as [Run.WriteCSV] does. The file is replaced in one step, so a
+// failure or an interrupt leaves the old one whole. A symbolic link is followed.
 func (r *Run) SaveCSV(path string) error {
-	const bytesPerNumber = 3 * 20 // as text, in a buffer that grows by doubling
-	if budget.Check("saving", bytesPerNumber*float64(r.Chains())*float64(r.Steps())*float64(r.Dim()+1)) != nil {
-		return fmt.Errorf("metro: the text of %d draws would not fit in memory: raise Walk.Thin, or stream it with WriteCSV", r.Chains()*r.Steps())
-	}
-	var text bytes.Buffer
-	if err := r.WriteCSV(&text); err != nil {
-		return err
-	}
-	switch err := maybe.WriteFile(path, text.Bytes(), 0o666); {
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("metro: cannot save %q: %w: create the folder %q first", path, fs.ErrNotExist, filepath.Dir(path))
-	case err != nil:
-		return fmt.Errorf("metro: cannot save %q: %w", path, err)
+	if err := atomicfile.Stream(path, r.WriteCSV); err != nil {
+		return fmt.Errorf("metro: %w", err)
 	}
 	return nil
 }

@@ -2,18 +2,17 @@ package fig
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"metrolab/notebooks/atomicfile"
 )
 
 // Image draws the figure at twice its display size.
@@ -69,7 +68,7 @@ func (f *Figure) PDF() ([]byte, error) {
 }
 
 // Save writes the figure to a file whose name ends in .png, .svg or .pdf.
-// A figure that cannot be drawn leaves an existing file as it was.
+// A failure or an interrupt leaves an existing file as it was. A symbolic link is followed.
 func (f *Figure) Save(path string) error {
 	var encode func() ([]byte, error)
 	switch strings.ToLower(filepath.Ext(path)) {
@@ -89,14 +88,9 @@ func (f *Figure) Save(path string) error {
 	return writeFile(path, data)
 }
 
-// writeFile replaces a file in one step, where the system allows.
 func writeFile(path string, data []byte) error {
-	err := maybe.WriteFile(path, data, 0o666)
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("fig: cannot save %q: %w; create the folder %q first", path, fs.ErrNotExist, filepath.Dir(path))
-	}
-	if err != nil {
-		return fmt.Errorf("fig: cannot save %q: %w", path, err)
+	if err := atomicfile.Write(path, data); err != nil {
+		return fmt.Errorf("fig: %w", err)
 	}
 	return nil
 }
