@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"metrolab/metro"
 )
@@ -24,7 +23,7 @@ type Result struct {
 	Magnetisation, AbsMagnetisation metro.Estimate
 	// HeatCapacity is Var(E)/(kT²). It is NaN at T = 0.
 	HeatCapacity metro.Estimate
-	// Acceptance is the fraction of the flips offered that were taken.
+	// Acceptance is the fraction of the single flips offered that were taken.
 	Acceptance float64
 	// Exact holds the exact answers, and NaN for those that are not known.
 	Exact Exact
@@ -41,9 +40,11 @@ func newResult(ctx context.Context, m Model, p Plan, histories []history) (*Resu
 	r := &Result{Model: m, Plan: p}
 	var energy, magnetisation [][]float64
 	var offered, flipped float64
+	bondChanges := 0
 	for _, h := range histories {
 		energy, magnetisation = append(energy, h.energy), append(magnetisation, h.magnetisation)
 		offered, flipped = offered+h.offered, flipped+h.flipped
+		bondChanges += h.bondChanges
 		r.Spins = append(r.Spins, h.last)
 	}
 	r.Acceptance = flipped / offered
@@ -52,47 +53,17 @@ func newResult(ctx context.Context, m Model, p Plan, histories []history) (*Resu
 	if r.Run, err = metro.Collect(ctx, []string{"energy", "m"}, energy, magnetisation); err != nil {
 		return nil, err
 	}
-	// In zero field an ordered lattice keeps its sign for ages, which harms no estimate but that of m.
-	size := apply(magnetisation, math.Abs)
-	checked := r.Run
-	if m.H == 0 {
-		if checked, err = metro.Collect(ctx, []string{"energy", "|m|"}, energy, size); err != nil {
-			return nil, err
-		}
-	}
-	remedies := strings.NewReplacer("Steps", "Sweeps", "more steps", "more sweeps", "different wells", "different phases")
-	for _, warning := range checked.Warnings() {
-		r.Warnings = append(r.Warnings, remedies.Replace(warning))
-	}
-
-	e := checked.Diagnostics(0)
-	r.Energy = metro.Estimate{Mean: e.Mean, Error: e.MCSE}
-	r.Magnetisation, r.AbsMagnetisation = metro.EstimateMean(magnetisation...), metro.EstimateMean(size...)
-	// The error of the mean energy enters a variance only at second order.
-	scale := math.Sqrt(m.Units.Boltzmann*float64(m.Len())) / m.KT()
-	r.HeatCapacity = metro.EstimateMean(apply(energy, func(v float64) float64 { z := (v - e.Mean) * scale; return z * z })...)
-	if m.T == 0 {
-		r.HeatCapacity = metro.Estimate{Mean: math.NaN(), Error: math.NaN()}
-	}
-
 	r.Exact = unknown(m)
 	if exact, err := IsingExact(ctx, m); err == nil {
 		r.Exact = exact
 	} else if errors.Is(err, ctx.Err()) {
 		return nil, err
 	}
-	return r, nil
-}
-
-func apply(chains [][]float64, f func(float64) float64) [][]float64 {
-	out := make([][]float64, len(chains))
-	for k, c := range chains {
-		out[k] = make([]float64, len(c))
-		for i, v := range c {
-			out[k][i] = f(v)
-		}
+	if err := r.estimate(ctx, energy, magnetisation); err != nil {
+		return nil, err
 	}
-	return out
+	r.checkErrors(bondChanges)
+	return r, nil
 }
 
 // A Quantity is something that is measured, with the exact answer beside it, or NaN.

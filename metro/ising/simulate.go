@@ -4,27 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro"
 	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/crew"
 	"metrolab/metro/internal/stream"
-)
-
-// A Start says how the spins of each chain begin.
-type Start int
-
-// The starts.
-const (
-	// Auto is Cold where the model is ordered, since random spins freeze there into stripes that
-	// can outlast the run. Elsewhere the chains are Cold and Hot by turns.
-	Auto Start = iota
-	// Cold is a ground state: aligned, or a chequerboard for an antiferromagnet. Where there are
-	// two, the chains take them by turns.
-	Cold
-	// Hot is random spins.
-	Hot
 )
 
 // A Plan says how long to simulate. The zero value is a sound first try.
@@ -42,10 +28,16 @@ type Plan struct {
 	Seed uint64
 	// Start is how the spins begin, unless From gives them.
 	Start Start
-	From  *Spins
+	// From is the last state of one chain of an earlier result, such as r.Spins[0]. The chains go on
+	// from it with new random numbers, whether or not Seed changes.
+	From *Spins
+	// SingleFlips leaves out the moves that turn many spins at once, to study the dynamics:
+	// coarsening, hysteresis, or how long an ordered lattice keeps its sign.
+	SingleFlips bool
 }
 
 // NoBurn is the Plan.Burn that keeps every sweep, to watch the lattice relax.
+// Unless the plan goes on From earlier spins, it implies SingleFlips.
 const NoBurn = -1
 
 // Ising simulates the model by the Metropolis algorithm, with its chains on all cores.
@@ -53,6 +45,10 @@ const NoBurn = -1
 // A sweep passes over the lattice in a fixed order and offers a flip to each spin with probability
 // 7/8, which keeps the chain ergodic. The flip is accepted with probability min(1, exp(-ΔE/kT)), and
 // at T = 0 exactly when ΔE <= 0. Up to 64 spins are decided at once, each by its own random number.
+//
+// Unless the plan asks for SingleFlips, each sweep ends by offering to reverse the whole lattice, so
+// that both signs of m get their weights. Swendsen-Wang cluster updates remove the stripes of a Hot
+// start during the burn-in, and move the long domains of a cold ring.
 func Ising(ctx context.Context, m Model, p Plan) (*Result, error) {
 	p, err := p.complete(m, 1)
 	if err != nil {
@@ -87,9 +83,10 @@ func (p Plan) complete(m Model, temperatures int) (Plan, error) {
 		return p, fmt.Errorf("ising: Plan.From has %d x %d spins and the model has %d x %d: take them from a result of the same size",
 			p.From.rows, p.From.columns, m.rows(), m.Side)
 	}
+	p.SingleFlips = p.SingleFlips || p.Burn == NoBurn && p.From == nil
 	p.Burn = max(cmp.Or(p.Burn, p.Sweeps/10), 0)
 
-	const kept, workspace, overhead = 5, 12, 64 // numbers for each measurement, and for each chain
+	const kept, workspace, overhead = 5, 16, 64 // numbers for each measurement, and for each chain
 	measurements := float64(p.Sweeps / p.Thin)
 	need := 8 * float64(p.Chains) * (float64(temperatures)*(kept*measurements+float64(m.Len())/32+overhead) + workspace*measurements)
 	if budget.Check("simulating", 2*need) != nil {
@@ -103,6 +100,7 @@ func (p Plan) complete(m Model, temperatures int) (Plan, error) {
 type history struct {
 	energy, magnetisation []float64 // per spin
 	offered, flipped      float64
+	bondChanges           int // measurements whose number of broken bonds differs from the one before
 	last                  *Spins
 }
 
@@ -110,8 +108,7 @@ type history struct {
 func simulate(ctx context.Context, models []Model, p Plan) ([]*Result, error) {
 	histories := make([]history, len(models)*p.Chains)
 	worker := func(i int, meter *crew.Meter) error {
-		m, rng := models[i/p.Chains], stream.New(p.Seed, stream.Chain, i)
-		return histories[i].run(m, p, p.begin(m, i%p.Chains, rng), rng, meter)
+		return histories[i].run(models[i/p.Chains], p, i, meter)
 	}
 	err := crew.Job{
 		Stage: "sweeping", Chains: len(histories), Work: (float64(p.Burn) + float64(p.Sweeps)) * float64(sweepWork(models[0])),
@@ -135,55 +132,51 @@ func simulate(ctx context.Context, models []Model, p Plan) ([]*Result, error) {
 // sweepWork is what a sweep counts on the meter, which then looks up every few dozen microseconds.
 func sweepWork(m Model) int { return 1 + m.Len()/1024 }
 
-func (h *history) run(m Model, p Plan, s *Spins, rng *stream.Stream, meter *crew.Meter) error {
-	r, n := newRule(m), float64(m.Len())
+// run simulates chain i, counted over all the temperatures.
+func (h *history) run(m Model, p Plan, i int, meter *crew.Meter) error {
+	seed := p.Seed
+	if p.From != nil {
+		seed ^= p.From.nextSeed
+	}
+	// The collective moves have a stream of their own, so the single flips are the same without them.
+	rng, collective := stream.New(seed, stream.Chain, i), stream.New(seed, stream.Start, i)
+	s, r, n := p.begin(m, i%p.Chains, rng), newRule(m), float64(m.Len())
 	h.energy, h.magnetisation = make([]float64, 0, p.Sweeps/p.Thin), make([]float64, 0, p.Sweeps/p.Thin)
+	var c clusters
+	reversed, lastBroken := false, 0
 	for sweep := -p.Burn; sweep < p.Sweeps; sweep++ {
 		if err := meter.Add(sweepWork(m)); err != nil {
 			return err
 		}
 		offered, flipped := r.sweep(s, rng)
+		if p.clustersAfter(m, sweep) {
+			if err := c.update(m, s, collective, meter); err != nil {
+				return err
+			}
+		}
+		if !p.SingleFlips && m.reverses(s.sum(), collective) {
+			s.reverse()
+			reversed = !reversed
+		}
 		if sweep < 0 {
 			continue
 		}
 		h.offered, h.flipped = h.offered+float64(offered), h.flipped+float64(flipped)
 		if (sweep+1)%p.Thin == 0 {
 			broken, up := s.count()
+			if len(h.energy) > 0 && broken != lastBroken {
+				h.bondChanges++
+			}
+			lastBroken = broken
 			h.energy, h.magnetisation = append(h.energy, m.energy(broken, up)/n), append(h.magnetisation, (2*float64(up)-n)/n)
 		}
 	}
-	h.last = s
+	// In zero field a history and its reverse are equally likely. Keeping the one that ends with the
+	// sign it would have had stops the pictures of successive runs from flickering.
+	if reversed && m.H == 0 {
+		s.reverse()
+		floats.Scale(-1, h.magnetisation)
+	}
+	s.nextSeed, h.last = rng.Uint64(), s
 	return nil
-}
-
-// begin returns the first spins of a chain.
-func (p Plan) begin(m Model, chain int, rng *stream.Stream) *Spins {
-	s := newSpins(m.rows(), m.Side)
-	if p.From != nil {
-		copy(s.words, p.From.words)
-		return s
-	}
-	// A ring never orders, but below kT = |J| its domains are long and slow to merge.
-	ordered := m.T <= m.Critical() || m.KT() < math.Abs(m.J)
-	hot := p.Start == Hot || p.Start == Auto && !ordered && chain%2 == 1
-	chequered := float64(2*m.Dim)*m.J < -math.Abs(m.H)
-	var pattern uint64 // of the first word; neighbouring lanes are width columns apart
-	if m.H > 0 && !chequered || (m.H == 0 || chequered) && chain%2 == 0 {
-		pattern = math.MaxUint64
-	}
-	if chequered && s.width%2 == 1 {
-		pattern ^= 0xaaaaaaaaaaaaaaaa
-	}
-	for i := range s.rows {
-		for w := range s.width {
-			word := pattern
-			if hot {
-				word = rng.Uint64()
-			} else if chequered && (i+w)%2 == 1 {
-				word = ^pattern
-			}
-			s.row(i)[w] = word & s.lanes(w)
-		}
-	}
-	return s
 }

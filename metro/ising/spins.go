@@ -19,6 +19,8 @@ type Spins struct {
 	lastLane uint // the last column is this bit
 	lastWord int  // of this word
 	words    []uint64
+
+	nextSeed uint64 // drawn as the chain ended, to give a run that goes on from here its own random numbers
 }
 
 func newSpins(rows, columns int) *Spins {
@@ -77,6 +79,28 @@ func (s *Spins) count() (broken, up int) {
 	return broken, up
 }
 
+// sum returns the sum of the spins.
+func (s *Spins) sum() int {
+	up := 0
+	for _, word := range s.words {
+		up += bits.OnesCount64(word)
+	}
+	return 2*up - s.rows*s.columns
+}
+
+// flip turns the spin in row i and column j.
+func (s *Spins) flip(i, j int) { s.row(i)[j%s.width] ^= 1 << (j / s.width) }
+
+// reverse turns every spin.
+func (s *Spins) reverse() {
+	for i := range s.rows {
+		row := s.row(i)
+		for w := range row {
+			row[w] ^= s.lanes(w)
+		}
+	}
+}
+
 // Dims returns the numbers of rows and columns.
 func (s *Spins) Dims() (rows, columns int) { return s.rows, s.columns }
 
@@ -93,8 +117,7 @@ func (s *Spins) T() mat.Matrix { return mat.Transpose{Matrix: s} }
 
 // Magnetisation returns the mean of the spins.
 func (s *Spins) Magnetisation() float64 {
-	_, up := s.count()
-	return float64(2*up-s.rows*s.columns) / float64(s.rows*s.columns)
+	return float64(s.sum()) / float64(s.rows*s.columns)
 }
 
 // String draws a small lattice in arrows, and describes a large one.
