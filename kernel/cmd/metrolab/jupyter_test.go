@@ -148,3 +148,14 @@ func TestTutorialsWithoutGoOrPython(t *testing.T) {
 		})
 	}
 }
+
+func TestJupyterRun(t *testing.T) {
+	slow(t)
+	jupytertest.Python(t, "jupyter_client")
+	u := newUser(t)
+	u.run(binary(t), "install")
+	first, second := u.write("a.go", []byte("x := 6")), u.write("b.go", []byte("fmt.Println(x * 7)"))
+	if got := string(u.run(jupytertest.Program(t, "jupyter-run"), "--kernel=metrolab", first, second)); strings.TrimSpace(got) != "42" {
+		t.Errorf("it printed %q", got)
+	}
+}

@@ -11,6 +11,8 @@ import (
 
 // serve leaves SIGINT to the kernel, for which it means "stop the cell".
 func serve(in invocation) error {
+	// Jupyter appends its own arguments, such as the files of "jupyter run".
+	in.args = in.args[:min(1, len(in.args))]
 	operands, err := in.parse(newFlags(), 1, 1)
 	if err != nil {
 		return err
