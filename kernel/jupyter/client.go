@@ -28,6 +28,9 @@ type Client struct {
 
 	mu    sync.Mutex
 	calls map[string]*call // by the id of the request
+
+	keepsLate bool       // see Request.Late
+	late      []*message // of iopub, that came after their call had ended
 }
 
 // A call receives the messages that answer one request.
@@ -132,6 +135,7 @@ func (c *Client) read(ch channel) {
 		call := c.calls[parent]
 		c.mu.Unlock()
 		if call == nil {
+			c.keepLate(ch, m)
 			continue
 		}
 		to := call.replies
@@ -144,7 +148,16 @@ func (c *Client) read(ch channel) {
 		select {
 		case to <- m:
 		case <-call.done:
+			c.keepLate(ch, m)
 		}
+	}
+}
+
+func (c *Client) keepLate(ch channel, m *message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.keepsLate && ch == iopubChannel {
+		c.late = append(c.late, m)
 	}
 }
 

@@ -11,6 +11,9 @@ type Request struct {
 	Code string
 	// Silent asks for no output, no history and no new execution count.
 	Silent bool
+	// Late has the client keep, from now on, what is shown after a request has ended, as by
+	// a goroutine. The next Execute reports that along with its own output.
+	Late bool
 	// Input answers the kernel's requests for a line, or returns io.EOF. If it
 	// is nil, the kernel is told that no input is available.
 	Input func(ctx context.Context, prompt string, password bool) (string, error)
@@ -55,7 +58,7 @@ type Event struct {
 
 // Execute runs code and returns when the kernel is idle again. It calls handle,
 // which may be nil, with each output in order, on the calling goroutine. What
-// the code prints after that is not reported.
+// the code prints after that is reported only with [Request.Late].
 //
 // A cell's failure is in the Reply. An error means that the kernel was lost,
 // req.Input failed or ctx ended; the cell may then still be running, and
@@ -64,6 +67,9 @@ func (c *Client) Execute(ctx context.Context, req Request, handle func(Event)) (
 	if ctx.Err() != nil {
 		return Reply{}, context.Cause(ctx)
 	}
+	c.mu.Lock()
+	c.keepsLate = c.keepsLate || req.Late
+	c.mu.Unlock()
 	answers, end := c.start(shellChannel, "execute_request", encode(executeRequest{
 		Code: req.Code, Silent: req.Silent, StoreHistory: !req.Silent,
 		UserExpressions: map[string]string{}, AllowStdin: req.Input != nil, StopOnError: true,
@@ -81,9 +87,11 @@ func (c *Client) Execute(ctx context.Context, req Request, handle func(Event)) (
 		select {
 		case reply = <-answers.replies:
 		case m := <-answers.outputs:
-			var ended bool
-			ended, err = report(m, handle)
-			idle = idle || ended
+			if err = c.reportLate(handle); err == nil {
+				var ended bool
+				ended, err = report(m, handle)
+				idle = idle || ended
+			}
 		case m := <-answers.prompts:
 			err = c.answer(ctx, m, req)
 		case <-lost:
@@ -96,6 +104,20 @@ func (c *Client) Execute(ctx context.Context, req Request, handle func(Event)) (
 		}
 	}
 	return parseReply(reply)
+}
+
+// reportLate hands on the output of earlier requests that has arrived so far.
+func (c *Client) reportLate(handle func(Event)) error {
+	c.mu.Lock()
+	late := c.late
+	c.late = nil
+	c.mu.Unlock()
+	for _, m := range late {
+		if _, err := report(m, handle); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // report hands m to handle if it is an output, and tells whether it says idle.

@@ -110,7 +110,9 @@ func (s *server) runCell(ctx context.Context, r *request, cell Cell, allowStdin 
 		}
 		return result.check()
 	})
-	pages = out.end()
+	if pages = out.end(); err == nil {
+		err = out.cutError()
+	}
 	if err != nil {
 		out.conclude(ErrorEvent, encode(outcomeOf(err).Error))
 		return Bundle{}, pages, err

@@ -1,6 +1,9 @@
 package jupyter
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // limits holds the bounds that keep peers and cells from harming the kernel or
 // the browser. docs/protocol.md lists them for users.
@@ -22,6 +25,9 @@ type limits struct {
 	cellOutputs int // displays and changes of stream in one cell
 	cellData    int // bytes of displays in one cell
 	tail        int // bytes kept from the end of each stream once it is cut
+	lastShown   int // displays kept from the end once they are cut
+
+	cutFails bool // a cell whose output was cut fails
 }
 
 var defaultLimits = limits{
@@ -41,4 +47,19 @@ var defaultLimits = limits{
 	cellOutputs: 10_000,
 	cellData:    256 << 20,
 	tail:        16 << 10,
+	lastShown:   8,
+}
+
+// BatchVariable is the environment variable that is "1" if the client only stores the output,
+// with no server or browser to protect. Output is then not paced, and a cell fails if
+// any had to be cut.
+const BatchVariable = "METROLAB_BATCH"
+
+func batchLimits() limits {
+	l := defaultLimits
+	l.stall = math.MaxInt64 // The client may be suspended, and resumed days later.
+	l.messageRate, l.textRate = math.Inf(1), math.Inf(1)
+	// Encoding this much as a notebook takes a gigabyte or two.
+	l.cellText, l.cellOutputs, l.cutFails = 64<<20, 100_000, true
+	return l
 }

@@ -17,6 +17,7 @@ type output struct {
 	silent     bool
 	allowStdin bool
 	ended      chan struct{}
+	previous   *output // of the request before, until this one ends
 
 	// mu is held while publishing. That keeps the order, and passes
 	// back-pressure on to every goroutine that prints.
@@ -36,6 +37,7 @@ type usage struct {
 	text, outputs, data  int
 	textCut, displaysCut bool
 	tailsShown           bool
+	lastDisplays         []displayContent // the latest of those that were cut
 }
 
 type displayContent struct {
@@ -55,9 +57,20 @@ func (s *server) newOutput(ctx context.Context, r *request, silent, allowStdin b
 	o := &output{server: s, request: r, ctx: ctx, silent: silent, allowStdin: allowStdin, ended: make(chan struct{})}
 	o.stdout, o.stderr = stream{out: o, name: "stdout"}, stream{out: o, name: "stderr"}
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.latest = o
+	o.previous, s.latest = s.latest, o
+	s.mu.Unlock()
+	o.flushPrevious()
 	return o
+}
+
+// flushPrevious publishes what goroutines have printed to the previous request. They do so until
+// the language has turned to this one, and a client may not wait beyond the end of this one.
+func (o *output) flushPrevious() {
+	if o.previous != nil {
+		o.previous.mu.Lock()
+		defer o.previous.mu.Unlock()
+		o.previous.flush()
+	}
 }
 
 func (o *output) Stdout() io.Writer { return &o.stdout }
@@ -70,14 +83,16 @@ func (o *output) Display(id string, b Bundle) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.flush()
-	if o.shown.displaysCut {
-		return
-	}
 	limits := o.server.limits
-	if o.shown.outputs >= limits.cellOutputs || o.shown.data >= limits.cellData {
+	if !o.shown.displaysCut && (o.shown.outputs >= limits.cellOutputs || o.shown.data >= limits.cellData) {
 		o.shown.displaysCut = true
-		o.notify("Displays were cut here: a cell may show %d outputs or %d MiB. Update one display, or clear the output as you go.",
+		o.notify("Displays were cut here: a cell may show %d outputs or %d MiB. The last ones follow when it ends. Update one display, or clear the output as you go.",
 			limits.cellOutputs, limits.cellData>>20)
+	}
+	if o.shown.displaysCut {
+		latest := o.shown.lastDisplays
+		o.shown.lastDisplays = append(latest[max(0, len(latest)+1-limits.lastShown):], displayContent{b.wire(), transient{id}})
+		o.awaitSilence()
 		return
 	}
 	o.shown.outputs++
@@ -95,6 +110,11 @@ func (o *output) Update(id string, b Bundle) {
 	}
 	o.mu.Lock()
 	o.updated = true
+	for i, cut := range o.shown.lastDisplays {
+		if cut.Transient.DisplayID == id {
+			o.shown.lastDisplays[i].Bundle = b.wire()
+		}
+	}
 	o.mu.Unlock()
 	o.server.updates.hold(update{id, b, o.request.message})
 }
@@ -130,6 +150,8 @@ func (o *output) showable(b Bundle) bool {
 
 // end publishes all that is held back, and returns the pages for the reply.
 func (o *output) end() []Bundle {
+	o.flushPrevious()
+	o.previous = nil
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.stdout.abandonRune()
@@ -143,6 +165,18 @@ func (o *output) end() []Bundle {
 	pages := o.pages
 	o.pages = nil
 	return pages
+}
+
+// cutError returns the failure of a cell whose output was cut, if the limits make that one.
+func (o *output) cutError() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	limits := o.server.limits
+	if !limits.cutFails || !o.shown.textCut && !o.shown.displaysCut {
+		return nil
+	}
+	return &Error{Name: "too much output", Value: fmt.Sprintf("a cell may print %d MiB and show %d MiB, in %d outputs, and the rest was cut: write longer output to a file",
+		limits.cellText>>20, limits.cellData>>20, limits.cellOutputs)}
 }
 
 // conclude shows the result or the error of the request, whatever was cut.

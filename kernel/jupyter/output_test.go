@@ -3,6 +3,7 @@ package jupyter
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -108,16 +109,33 @@ func TestEndlessPrintingHoldsNoMemory(t *testing.T) {
 	equal(t, len(events), 100+1+2) // and the notice, and two tails
 }
 
-func TestDisplaysAreCut(t *testing.T) {
+func TestDisplaysAreCutAndKeepTheLast(t *testing.T) {
 	for _, limit := range []func(*limits){
 		func(l *limits) { l.cellOutputs = 3 },
 		func(l *limits) { l.cellData = 3 * 32 << 10 },
 	} {
-		_, events := start(t, numbered(10), limit).exec("go\nfail still shown")
+		_, events := start(t, numbered(20), limit).exec("go\nfail still shown")
 		got := describe(events)
-		if len(got) != 5 || !strings.Contains(got[3], "Displays were cut") || got[4] != "error Failure: still shown" {
-			t.Errorf("got %.60q", got)
+		if len(got) != 13 || !strings.Contains(got[3], "Displays were cut") || got[12] != "error Failure: still shown" {
+			t.Fatalf("got %.60q", got)
 		}
+		equal(t, []string{events[2].DisplayID, events[4].DisplayID, events[11].DisplayID}, []string{"2", "12", "19"})
+	}
+
+	_, events := start(t, newFake(), func(l *limits) { l.cellData = 0 }).exec("show old\nupdate new")
+	events = slices.DeleteFunc(events, func(e Event) bool { return e.Kind != DisplayEvent })
+	equal(t, describe(events), []string{"display_data new"})
+}
+
+func TestCutOutputFailsACellOfABatch(t *testing.T) {
+	k := start(t, newFake(), func(l *limits) {
+		*l = batchLimits()
+		l.cellText = len(lines(0, 100))
+	})
+	reply, _ := k.exec("flood 100")
+	equal(t, reply.Error, nil)
+	if reply, _ = k.exec("flood 101"); reply.Error == nil || reply.Error.Name != "too much output" {
+		t.Errorf("got the error %v", reply.Error)
 	}
 }
 

@@ -12,13 +12,18 @@ import (
 
 // Serve runs lang as a kernel on the sockets of conn. It returns nil once a
 // client asks it to shut down, ctx ends, or the process named by the variable
-// JPY_PARENT_PID dies; a running cell is first interrupted and given five
-// seconds to end. An error means that it could not start.
+// JPY_PARENT_PID dies (or the parent process, if there is none of that number); a
+// running cell is first interrupted and given five seconds to end. An error means
+// that it could not start.
 //
 // While it runs, SIGINT interrupts the cell instead of ending the process.
 // Messages that it drops are reported on standard error.
 func Serve(ctx context.Context, conn Connection, lang Language) error {
-	s, err := newServer(conn, lang, defaultLimits, log.New(os.Stderr, "kernel: ", 0))
+	limits := defaultLimits
+	if os.Getenv(BatchVariable) == "1" {
+		limits = batchLimits()
+	}
+	s, err := newServer(conn, lang, limits, log.New(os.Stderr, "kernel: ", 0))
 	if err != nil {
 		return err
 	}

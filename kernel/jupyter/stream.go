@@ -103,13 +103,22 @@ func (s *stream) keep(p []byte) {
 	if extra := len(s.tail) - 2*limit; extra > limit {
 		s.tail = s.tail[:copy(s.tail, s.tail[extra:])]
 	}
-	if isClosed(o.ended) {
+	o.awaitSilence()
+}
+
+// awaitSilence has the tails shown once a goroutine that outlived its cell has paused.
+func (o *output) awaitSilence() {
+	if isClosed(o.ended) && !o.shown.tailsShown {
 		o.after(&o.tailTimer, tailDelay, (*output).showTails)
 	}
 }
 
-// showTails publishes the end of the text that was cut, once.
+// showTails publishes the end of the displays and of the text that were cut, once.
 func (o *output) showTails() {
+	for _, display := range o.shown.lastDisplays {
+		o.publish(DisplayEvent, encode(display))
+		o.shown.lastDisplays, o.shown.tailsShown = nil, true
+	}
 	for _, s := range []*stream{&o.stdout, &o.stderr} {
 		if len(s.tail) > 0 {
 			o.publish(StreamEvent, encode(streamContent{s.name, string(lastLines(s.tail, o.server.limits.tail))}))

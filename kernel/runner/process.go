@@ -76,6 +76,7 @@ func (p *process) spawn(ctx context.Context, opts Options) (jupyter.Connection, 
 
 	p.cmd = exec.Command(opts.Command[0], slices.Concat(opts.Command[1:], []string{file})...)
 	p.cmd.Dir = opts.Dir
+	p.cmd.Env = append(p.cmd.Environ(), jupyter.BatchVariable+"=1")
 	p.cmd.Stdout, p.cmd.Stderr = opts.Log, opts.Log
 	p.cmd.WaitDelay = time.Second // A program that a cell started may hold the pipe.
 	adopt(p.cmd)
@@ -108,7 +109,7 @@ func (p *process) execute(code string, limit time.Duration, handle func(jupyter.
 			}
 		}).Stop
 	}
-	reply, err = p.client.Execute(ctx, jupyter.Request{Code: code}, handle)
+	reply, err = p.client.Execute(ctx, jupyter.Request{Code: code, Late: true}, handle)
 	switch late = !inTime(); {
 	case err == nil:
 		return reply, late, nil
