@@ -7,6 +7,7 @@ import (
 
 	"metrolab/kernel/eval"
 	"metrolab/kernel/jupyter"
+	"metrolab/kernel/lab/host"
 	"metrolab/kernel/widget"
 	"metrolab/metro"
 )
@@ -17,10 +18,18 @@ import (
 type frontEnd struct {
 	session *eval.Session
 	widgets *widget.Registry
-	out     atomic.Pointer[jupyter.Output]
+	out     atomic.Pointer[outlet]
 }
 
-func (f *frontEnd) output() jupyter.Output { return *f.out.Load() }
+// An outlet is the output of a cell, or of a call of a control's function.
+type outlet struct {
+	jupyter.Output
+	bar *progressBar
+}
+
+func newOutlet(out jupyter.Output) *outlet { return &outlet{out, &progressBar{out: out}} }
+
+func (f *frontEnd) output() jupyter.Output { return f.out.Load().Output }
 
 func (f *frontEnd) Stdout() io.Writer { return f.output().Stdout() }
 func (f *frontEnd) Stderr() io.Writer { return f.output().Stderr() }
@@ -37,6 +46,17 @@ func (f *frontEnd) Context() context.Context {
 func (f *frontEnd) Fail(err error)     { eval.Fail(err) }
 func (f *frontEnd) Packages() []string { return f.session.Packages() }
 
-func (f *frontEnd) Display(id string, value any) { f.output().Display(id, render(value)) }
-func (f *frontEnd) Update(id string, value any)  { f.output().Update(id, render(value)) }
-func (f *frontEnd) Clear()                       { f.output().Clear(true) }
+func (f *frontEnd) Progress() host.Progress { return &progressLine{bar: f.out.Load().bar} }
+
+func (f *frontEnd) Display(id string, value any) {
+	shown, to := render(value), f.out.Load()
+	to.Display(id, shown)
+	to.bar.restore()
+}
+
+func (f *frontEnd) Update(id string, value any) { f.output().Update(id, render(value)) }
+
+func (f *frontEnd) Clear() {
+	to := f.out.Load()
+	to.bar.clear(to.Output)
+}

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"metrolab/kernel/eval"
-	"metrolab/kernel/jupyter"
 	"metrolab/kernel/lab/host"
 	"metrolab/kernel/widget"
 )
@@ -21,20 +20,20 @@ func (f *frontEnd) Interact(draw func(ask func(host.Control) float64) any) {
 		}
 	}
 	first := f.widgets.Add(f.output(), func(ctx context.Context, call *widget.Call) error {
-		defer f.divert(call)()
+		defer f.divert(newOutlet(call))()
 		return protocolError(f.session.Do(ctx, func() { paint(call) }))
 	})
 
 	// The first call is part of the cell, and its failure unwinds through here.
 	completed := false
 	defer func() { first.End(completed) }()
-	defer f.divert(first)()
+	defer f.divert(&outlet{first, f.out.Load().bar})() // The controls are not on show yet, and the cell's bar is.
 	paint(first)
 	completed = true
 }
 
 // divert sends all output to out, until restore is called or another cell runs.
-func (f *frontEnd) divert(out jupyter.Output) (restore func()) {
-	previous := f.out.Swap(&out)
-	return func() { f.out.CompareAndSwap(&out, previous) }
+func (f *frontEnd) divert(out *outlet) (restore func()) {
+	previous := f.out.Swap(out)
+	return func() { f.out.CompareAndSwap(out, previous) }
 }

@@ -50,7 +50,7 @@ func (l *language) Info() jupyter.Info {
 }
 
 func (l *language) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Output) (jupyter.Bundle, error) {
-	if previous := l.front.out.Swap(&out); cell.Silent && previous != nil {
+	if previous := l.front.out.Swap(newOutlet(out)); cell.Silent && previous != nil {
 		defer l.front.out.Store(previous)
 	}
 	l.front.widgets.BeginCell(cell.ID)

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"html"
 	"image"
 	"image/png"
 	"reflect"
 	"strings"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
@@ -26,8 +26,11 @@ import (
 // maxPixels is the limit on an image that is displayed.
 const maxPixels = 1 << 26
 
-// ProgressMIME marks the display of a progress bar, which is no result.
-const ProgressMIME = host.ProgressMIME
+// These MIME types mark the displays that depend on the machine's speed, and are no results.
+const (
+	ProgressMIME = host.ProgressMIME
+	TimingMIME   = "application/vnd.metrolab.timing+json"
+)
 
 // render returns the forms in which a value is displayed. It runs on the cell's
 // goroutine, and fails the cell if the value cannot be drawn.
@@ -53,8 +56,6 @@ func render(value any) jupyter.Bundle {
 		return renderTable(spectrumTable(v)).WithText("text/plain", v.String())
 	case metro.Table:
 		return renderTable(v)
-	case host.Progress:
-		return renderProgress(v)
 	case eval.Tuple:
 		texts := make([]string, len(v))
 		for i, part := range v {
@@ -134,11 +135,7 @@ func renderImage(picture image.Image) jupyter.Bundle {
 	return text.WithImage("image/png", data.Bytes(), 0, 0)
 }
 
-func renderProgress(p host.Progress) jupyter.Bundle {
-	bar := jupyter.Text("").WithText("text/html", "")
-	if !p.Done {
-		bar = jupyter.Text(fmt.Sprintf("%s: %.0f%%", p.Stage, 100*p.Fraction)).
-			WithText("text/html", fmt.Sprintf(`<progress value="%.3f"></progress> %s`, p.Fraction, html.EscapeString(p.Stage)))
-	}
-	return bar.WithJSON(ProgressMIME, json.RawMessage("{}"))
+// renderTiming returns the display of the time that a cell took.
+func renderTiming(wall time.Duration) jupyter.Bundle {
+	return jupyter.Text("Wall time: "+wall.String()).WithJSON(TimingMIME, json.RawMessage("{}"))
 }

@@ -4,8 +4,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/uuid"
-
 	"metrolab/kernel/lab/host"
 )
 
@@ -15,6 +13,7 @@ type Bar struct {
 
 	mu   sync.Mutex
 	bar  progressBar
+	full bool
 	done bool
 }
 
@@ -40,9 +39,14 @@ func (b *Bar) Set(fraction float64) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if !b.done {
-		b.bar.report(b.stage, min(fraction, 1))
+	if b.done {
+		return
 	}
+	if fraction >= 1 && !b.full {
+		b.bar.next = time.Time{} // A bar that is never removed should not stop short.
+	}
+	b.full = fraction >= 1
+	b.bar.report(b.stage, min(fraction, 1))
 }
 
 // Done removes the bar.
@@ -63,7 +67,7 @@ const (
 
 // A progressBar appears at the first report after the time next.
 type progressBar struct {
-	id   string
+	line host.Progress // nil until it appears
 	next time.Time
 }
 
@@ -73,16 +77,15 @@ func (b *progressBar) report(stage string, fraction float64) {
 		return
 	}
 	b.next = now.Add(progressInterval)
-	if state := (host.Progress{Stage: stage, Fraction: fraction}); b.id == "" {
-		b.id = uuid.NewString()
-		host.Get().Display(b.id, state)
-	} else {
-		host.Get().Update(b.id, state)
+	if b.line == nil {
+		b.line = host.Get().Progress()
 	}
+	b.line.Set(stage, fraction)
 }
 
 func (b *progressBar) remove() {
-	if b.id != "" {
-		host.Get().Update(b.id, host.Progress{Done: true})
+	if b.line != nil {
+		b.line.Remove()
+		b.line = nil
 	}
 }

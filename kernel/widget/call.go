@@ -52,13 +52,14 @@ func (n note) plain() string {
 // blank reports a display with nothing in it, such as a progress bar that is done.
 func (n note) blank() bool { return n.Bundle != nil && n.plain() == "\n" }
 
+func (n note) isProgress() bool { return n.Bundle != nil && n.Data[host.ProgressMIME] != nil }
+
 // A Call is one call of a panel's function. It is the [jupyter.Output] of that
 // call, and keeps what is printed and shown for the place beneath the controls.
 // It is safe for concurrent use, and ignores whatever comes after its end.
 type Call struct {
 	jupyter.Output // of the request that led to the call
 	panel          *panel
-	first          bool // the panel is displayed only when this call ends
 
 	// The panel's lock guards the rest.
 	asked   []*control
@@ -134,14 +135,18 @@ func (s stream) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
+// keep adds a note. Beyond the limit a display replaces the last note, since the last
+// display may become the panel's value.
 func (c *Call) keep(n note) {
 	if len(c.notes) >= maxNotes {
-		c.notes = slices.DeleteFunc(c.notes, note.blank)
+		c.notes = slices.DeleteFunc(c.notes, func(n note) bool { return n.blank() && !n.isProgress() })
 	}
 	if len(c.notes) < maxNotes {
 		c.notes = append(c.notes, n)
-	} else {
-		c.cut = true
+		return
+	}
+	if c.cut = true; n.Bundle != nil && !n.isProgress() {
+		c.notes[len(c.notes)-1] = n
 	}
 }
 
@@ -151,10 +156,6 @@ func (c *Call) add(n note) { c.locked(func() { c.notes = append(c.notes, n) }) }
 // Display implements jupyter.Output. A display with an id, such as a progress
 // bar, appears while the call is still running.
 func (c *Call) Display(id string, b jupyter.Bundle) {
-	if _, progress := b.Data[host.ProgressMIME]; progress && c.first {
-		c.Output.Display(id, b)
-		return
-	}
 	c.locked(func() {
 		if c.keep(displayNote(id, b)); id != "" {
 			c.preview()
@@ -204,7 +205,7 @@ func (c *Call) finish(completed bool) (value jupyter.Bundle, changed bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	c.ended = true
-	c.notes = slices.DeleteFunc(c.notes, note.blank)
+	c.notes = slices.DeleteFunc(c.notes, func(n note) bool { return n.blank() || n.isProgress() })
 	if completed {
 		p.setValue(c.takeValue())
 	} else {

@@ -52,7 +52,7 @@ func (r *Registry) Add(out jupyter.Output, draw Draw) (first *Call) {
 	defer r.mu.Unlock()
 	p := newPanel(out, r.cell, draw)
 	r.panels = append(r.panels, p)
-	return &Call{Output: out, panel: p, first: true}
+	return &Call{Output: out, panel: p}
 }
 
 // Targets returns the comm target at which a page that has been loaded asks for

@@ -22,6 +22,9 @@ type Kernel interface {
 	Update(id string, value any)
 	// Clear clears the cell's output when more arrives.
 	Clear()
+	// Progress adds a line to the progress bar of the calling cell. The line shows once
+	// it is set.
+	Progress() Progress
 	// Interact shows the value of draw beneath the controls that it asks for,
 	// and calls it again whenever one of them changes. Asking for a control
 	// gives its value.
@@ -30,15 +33,15 @@ type Kernel interface {
 	Packages() []string
 }
 
-// A Progress is a value that displays as a progress bar, or as nothing once it
-// is done.
-type Progress struct {
-	Stage    string
-	Fraction float64
-	Done     bool
+// A Progress is the line of one piece of work in a cell's progress bar.
+type Progress interface {
+	// Set shows the stage of the work, and the fraction of it that is done.
+	Set(stage string, fraction float64)
+	// Remove takes the line away. It must not be set afterwards.
+	Remove()
 }
 
-// ProgressMIME marks the display of a Progress.
+// ProgressMIME marks the display of a progress bar.
 const ProgressMIME = "application/vnd.metrolab.progress+json"
 
 var current atomic.Pointer[Kernel]

@@ -1,0 +1,109 @@
+package kernel
+
+import (
+	"container/list"
+	"encoding/json"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/uuid"
+
+	"metrolab/kernel/jupyter"
+)
+
+// maxProgressLines keeps a bar from filling the screen when many goroutines are at work.
+const maxProgressLines = 6
+
+// A progressBar is the one display in which a cell shows all its unfinished work, a line
+// for each piece. The protocol can blank a display but not remove it, and JupyterLab hides
+// whatever follows a cell's 50th output, so a display for each piece would hide results.
+type progressBar struct {
+	out jupyter.Output
+
+	mu      sync.Mutex
+	id      string    // of the display, or "" if there is none
+	lines   list.List // of *progressLine, oldest first
+	cleared bool      // the display was cleared away with lines in it
+}
+
+// A progressLine implements host.Progress. The lock of its bar guards it.
+type progressLine struct {
+	bar      *progressBar
+	place    *list.Element // nil until it is set
+	stage    string
+	fraction float64
+}
+
+func (l *progressLine) Set(stage string, fraction float64) {
+	b := l.bar
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if l.stage, l.fraction = stage, fraction; l.place == nil {
+		l.place = b.lines.PushBack(l)
+	}
+	b.draw()
+}
+
+func (l *progressLine) Remove() {
+	b := l.bar
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if l.place != nil {
+		b.lines.Remove(l.place)
+		b.draw()
+	}
+}
+
+func (b *progressBar) draw() {
+	switch b.cleared = false; {
+	case b.id != "":
+		b.out.Update(b.id, renderProgress(b.visible()))
+	case b.lines.Len() > 0:
+		b.id = uuid.NewString()
+		b.out.Display(b.id, renderProgress(b.visible()))
+	}
+}
+
+// visible returns the oldest line, which is that of the outermost loop, and the newest ones.
+func (b *progressBar) visible() (lines []*progressLine) {
+	for e := b.lines.Back(); e != nil; e = e.Prev() {
+		if len(lines) == maxProgressLines-1 {
+			e = b.lines.Front()
+		}
+		lines = append(lines, e.Value.(*progressLine))
+	}
+	slices.Reverse(lines)
+	return lines
+}
+
+// clear clears out when more arrives. If the bar is there, it will need a new display.
+func (b *progressBar) clear(out jupyter.Output) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if out == b.out && b.id != "" {
+		b.out.Update(b.id, renderProgress(nil)) // in case nothing more arrives
+		b.id, b.cleared = "", b.lines.Len() > 0
+	}
+	out.Clear(true)
+}
+
+// restore shows again a bar that was cleared away.
+func (b *progressBar) restore() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.cleared {
+		b.draw()
+	}
+}
+
+func renderProgress(lines []*progressLine) jupyter.Bundle {
+	var texts, bars []string
+	for _, l := range lines {
+		texts = append(texts, fmt.Sprintf("%s: %.0f%%", l.stage, 100*l.fraction))
+		bars = append(bars, fmt.Sprintf(`<progress value="%.3f"></progress> %s`, l.fraction, html.EscapeString(l.stage)))
+	}
+	return jupyter.Text(strings.Join(texts, "\n")).WithText("text/html", strings.Join(bars, "<br>")).WithJSON(ProgressMIME, json.RawMessage("{}"))
+}
