@@ -6,6 +6,6 @@
 // that crashes the kernel does not take the caller with it.
 //
 // Two cell tags have the meaning that nbclient gives them: a cell tagged
-// "skip-execution" is not run, and one tagged "raises-exception" may fail.
+// "skip-execution" is left as it is, and one tagged "raises-exception" may fail.
 // Two more have papermill's: see [Options.ParameterRequest].
 package runner

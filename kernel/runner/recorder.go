@@ -7,8 +7,6 @@ import (
 	"metrolab/notebooks/ipynb"
 )
 
-const widgetView = "application/vnd.jupyter.widget-view+json"
-
 // A recorder turns a kernel's events into the outputs that a front end would be
 // left showing. The zero value is ready for begin.
 type recorder struct {
@@ -54,6 +52,11 @@ func (r *recorder) apply(event jupyter.Event) {
 	}
 }
 
+// page adds what a cell sent to the pager, as JupyterLab does.
+func (r *recorder) page(page jupyter.Bundle) {
+	r.add(&ipynb.Output{Type: ipynb.DisplayData, Data: page.Data, Paged: true})
+}
+
 func (r *recorder) add(output *ipynb.Output) *ipynb.Output {
 	r.closeStream()
 	if r.clearPending {
@@ -79,7 +82,7 @@ func (r *recorder) closeStream() {
 // display adds an output. As in Jupyter, showing an id again also updates the
 // places where it was shown before.
 func (r *recorder) display(output *ipynb.Output, event jupyter.Event) {
-	delete(event.Bundle.Data, widgetView) // a widget ends with its kernel, and leaves its plain text
+	delete(event.Bundle.Data, ipynb.WidgetViewMIME) // a widget ends with its kernel, and leaves its plain text
 	output.Data, output.Metadata = event.Bundle.Data, event.Bundle.Metadata
 	r.add(output)
 	if event.DisplayID == "" {

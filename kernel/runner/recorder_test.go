@@ -56,7 +56,7 @@ func TestRecorderKeepsOnlyTheTextOfAWidget(t *testing.T) {
 	var r recorder
 	cell := &ipynb.Cell{Type: ipynb.Code}
 	r.begin(cell)
-	r.apply(jupyter.Event{Kind: jupyter.DisplayEvent, Bundle: jupyter.Text("a = 1").WithJSON(widgetView, []byte("{}"))})
+	r.apply(jupyter.Event{Kind: jupyter.DisplayEvent, Bundle: jupyter.Text("a = 1").WithJSON(ipynb.WidgetViewMIME, []byte("{}"))})
 	if output := cell.Outputs[0]; len(output.Data) != 1 || output.PlainText() != "a = 1" {
 		t.Errorf("recorded %s", output.Data)
 	}

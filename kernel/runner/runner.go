@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,13 @@ type Options struct {
 	Log io.Writer
 	// CellDone, if not nil, is called after each cell that does not stop the run.
 	CellDone func(*ipynb.Cell)
+	// CellStopped, if not nil, is called after the cell that does, whatever the cause.
+	CellStopped func(*ipynb.Cell)
+	// Timing, if not nil, receives at the end each line that %time showed, with the
+	// number of its cell. The lines are then left out of the notebook.
+	Timing func(cell int, line string)
+	// Checking also skips the cells that nbval would.
+	Checking bool
 	// Progress, if not nil, is called when a cell starts and when its progress bar
 	// moves.
 	Progress func(Progress)
@@ -71,12 +79,12 @@ func (e *CellError) Error() string {
 func (e *CellError) Unwrap() error { return e.Err }
 
 // Execute runs the code cells of nb in order in a fresh kernel, and replaces
-// their outputs. The kernel and its files are gone when it returns.
+// their outputs. Skipped cells stay as they are. The kernel and its files are gone
+// when it returns.
 //
-// It stops at the first cell that fails, with a [*CellError]; nb then holds the
-// outputs up to that error, and none after it. After any other error, such as a
-// notebook in another language, the death of the kernel or the end of ctx, nb is
-// not worth saving.
+// It stops at the first cell that fails, with a [*CellError], or at the death of the
+// kernel or the end of ctx. Then nb holds the outputs so far, which end in an error,
+// and the later cells hold none. If the kernel did not start, no outputs have changed.
 func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 	if err := checkLanguage(nb.Kernelspec(), opts.Kernelspec); err != nil {
 		return err
@@ -84,7 +92,7 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 	var parameters *ipynb.Cell
 	if opts.ParameterRequest != "" {
 		var err error
-		if parameters, err = prepareParameters(nb); err != nil {
+		if parameters, err = prepareParameters(nb, opts); err != nil {
 			return err
 		}
 	}
@@ -94,20 +102,22 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 	}
 	defer kernel.stop()
 
-	nb.ClearOutputs()
+	nb.ClearOutputs(slices.DeleteFunc(slices.Clone(nb.Cells), func(c *ipynb.Cell) bool { return !c.IsSkipped(opts.Checking) })...)
 	nb.SetKernelspec(opts.Kernelspec)
 	if nb.Metadata["language_info"], err = json.Marshal(kernel.client.Info().Language); err != nil {
 		return err
 	}
 
 	r := &run{opts: opts, kernel: kernel, nb: nb}
-	// Not sooner: a later cell may fill a blank display.
-	defer nb.DropTransients()
+	defer r.dropVolatile()               // Not sooner: a later cell may fill a blank display.
 	for i := 0; i < len(nb.Cells); i++ { // The notebook may grow.
-		if !isRun(nb.Cells[i]) {
+		if !opts.runs(nb.Cells[i]) {
 			continue
 		}
 		if err := r.cell(i); err != nil {
+			if opts.CellStopped != nil {
+				opts.CellStopped(nb.Cells[i])
+			}
 			return err
 		}
 		if nb.Cells[i] == parameters {
@@ -121,8 +131,8 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 	return nil
 }
 
-func isRun(cell *ipynb.Cell) bool {
-	return cell.Type == ipynb.Code && strings.TrimSpace(cell.Source) != "" && !cell.HasTag("skip-execution")
+func (o Options) runs(cell *ipynb.Cell) bool {
+	return cell.Type == ipynb.Code && strings.TrimSpace(cell.Source) != "" && !cell.IsSkipped(o.Checking)
 }
 
 // A run is a notebook that is being executed.
@@ -150,6 +160,11 @@ func (r *run) cell(i int) error {
 		}
 		r.outputs.apply(event)
 	})
+	if err != nil {
+		r.outputs.add(errorOutput(&jupyter.Error{Name: "stopped", Value: err.Error(), Traceback: []string{"The run stopped here: " + err.Error()}}))
+	} else if len(reply.Pages) > 0 {
+		r.outputs.page(reply.Pages[0])
+	}
 	r.outputs.end()
 	if err != nil {
 		return fmt.Errorf("cell %d: %w", i+1, err)
@@ -159,12 +174,27 @@ func (r *run) cell(i int) error {
 	case late:
 		ended := &jupyter.Error{Name: "interrupted", Value: "the cell ended as the limit was reached"}
 		return &CellError{Number: i + 1, Count: reply.Count, Err: cmp.Or(reply.Error, ended), Limit: r.opts.Timeout}
-	case reply.Error != nil && !cell.HasTag("raises-exception"):
+	case reply.Error != nil && !cell.MayFail():
 		return &CellError{Number: i + 1, Count: reply.Count, Err: reply.Error}
 	case r.opts.CellDone != nil:
 		r.opts.CellDone(cell)
 	}
 	return nil
+}
+
+// dropVolatile removes from the cells that were run what depends on the machine's speed.
+func (r *run) dropVolatile() {
+	for i, cell := range r.nb.Cells {
+		if !r.opts.runs(cell) {
+			continue
+		}
+		if r.opts.Timing != nil {
+			for _, line := range cell.TakeTimings() {
+				r.opts.Timing(i+1, line)
+			}
+		}
+		cell.DropTransients()
+	}
 }
 
 // checkLanguage accepts a notebook that names our kernel, our language under

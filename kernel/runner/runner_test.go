@@ -84,7 +84,7 @@ func TestExecute(t *testing.T) {
 	if err := Execute(t.Context(), nb, opts); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := summary(nb), "[1] a\nb\n|new|1; [0] ; [0] ; [2] oops: allowed; [3] beside"; got != want || done != 3 {
+	if got, want := summary(nb), "[1] a\nb\n|new|1; [0] ; [99] stale; [2] oops: allowed; [3] beside"; got != want || done != 3 {
 		t.Errorf("%d cells gave %q, want 3 and %q", done, got, want)
 	}
 	first := nb.Encode()
@@ -116,13 +116,14 @@ func TestFinishedProgressBarLeavesNoTrace(t *testing.T) {
 }
 
 func TestFailingCell(t *testing.T) {
-	nb := notebook("print a", "print b\nfail boom", "print c")
+	nb := notebook("print a", "print b\nfail boom", "print c", "die")
+	nb.Cells[4].Metadata = ipynb.Object{"tags": json.RawMessage(`["skip-execution"]`)}
 	err := Execute(t.Context(), nb, options(t))
 	var failed *CellError
 	if !errors.As(err, &failed) || err.Error() != "cell 3 (In [2]) failed:\noops: boom" {
 		t.Errorf("got the error %q", err)
 	}
-	if got, want := summary(nb), "[1] a\n; [2] b\n|oops: boom; [0] "; got != want {
+	if got, want := summary(nb), "[1] a\n; [2] b\n|oops: boom; [0] ; [99] stale"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,8 +1,10 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,15 +34,16 @@ func (d Difference) String() string {
 }
 
 // Notebooks returns the cells whose outputs differ between two runs of one
-// notebook, which must have the same cells. Those that the fresh run did not
-// execute are passed over. Neither notebook is changed.
+// notebook, which must have the same cells. Those that have opted out (see
+// [ipynb.Cell.IsChecked]) are passed over. Neither notebook is changed.
 func Notebooks(stored, fresh *ipynb.Notebook) []Difference {
+	counts := pairCounts(stored, fresh)
 	var differences []Difference
 	for i, cell := range fresh.Cells {
-		if cell.ExecutionCount == 0 {
+		if !cell.IsChecked() {
 			continue
 		}
-		if details := compareOutputs(results(stored.Cells[i]), results(cell)); details != nil {
+		if details := compareOutputs(results(stored.Cells[i]), results(cell), counts); details != nil {
 			differences = append(differences, Difference{i + 1, cell.Source, details})
 		}
 	}
@@ -49,22 +52,51 @@ func Notebooks(stored, fresh *ipynb.Notebook) []Difference {
 
 // results returns the cell's outputs without those that depend on speed.
 func results(cell *ipynb.Cell) []*ipynb.Output {
-	own := &ipynb.Cell{Source: cell.Source}
+	own := new(ipynb.Cell)
 	for _, output := range cell.Outputs {
 		own.Outputs = append(own.Outputs, new(*output))
 	}
-	(&ipynb.Notebook{Cells: []*ipynb.Cell{own}}).DropTransients()
-	own.TakeTiming()
+	own.TakeTimings()
+	own.DropTransients()
 	return own.Outputs
 }
 
-func compareOutputs(stored, fresh []*ipynb.Output) (details []string) {
+// A renaming leads from the name that the kernel gave each cell in the stored run,
+// "cell" and its execution count, to its name in the fresh run.
+type renaming map[string]string
+
+var cellName = regexp.MustCompile(`\bcell \d+\b`)
+
+func pairCounts(stored, fresh *ipynb.Notebook) renaming {
+	names := renaming{}
+	for i, cell := range fresh.Cells {
+		if was, is := stored.Cells[i].ExecutionCount, cell.ExecutionCount; was > 0 && is > 0 {
+			names[fmt.Sprint("cell ", was)] = fmt.Sprint("cell ", is)
+		}
+	}
+	return names
+}
+
+// compareText compares text in which the kernel may have named cells, as it does in
+// errors and in the answer to %why.
+func (r renaming) compareText(stored, fresh string) []string {
+	renamed := cellName.ReplaceAllStringFunc(stored, func(name string) string { return cmp.Or(r[name], name) })
+	if renamed != stored && compareText(renamed, fresh) == nil {
+		return nil
+	}
+	return compareText(stored, fresh)
+}
+
+func compareOutputs(stored, fresh []*ipynb.Output, counts renaming) (details []string) {
+	if len(fresh) == len(stored)+1 && fresh[len(stored)].Paged {
+		fresh = fresh[:len(stored)] // Whatever stored the outputs had no pager.
+	}
 	if was, is := kinds(stored), kinds(fresh); was != is {
-		details = []string{"stored: " + was, "fresh:  " + is}
+		details = []string{"stored: " + excerpt(was, 0), "fresh:  " + excerpt(is, 0)}
 		return append(details, compareText(plainText(stored), plainText(fresh))...)
 	}
 	for i := range stored {
-		details = append(details, compareOutput(stored[i], fresh[i])...)
+		details = append(details, compareOutput(stored[i], fresh[i], counts)...)
 	}
 	return details
 }
@@ -106,11 +138,14 @@ func forms(output *ipynb.Output) []string {
 	})
 }
 
-func compareOutput(stored, fresh *ipynb.Output) []string {
-	if stored.Type == ipynb.Error { // Its traceback is full of execution counts.
-		return compareText(stored.ErrorName+": "+stored.ErrorValue, fresh.ErrorName+": "+fresh.ErrorValue)
+func compareOutput(stored, fresh *ipynb.Output, counts renaming) []string {
+	switch stored.Type {
+	case ipynb.Stream:
+		return compareText(stored.ColouredText(), fresh.ColouredText())
+	case ipynb.Error: // The traceback adds only places and their source.
+		return counts.compareText(stored.ErrorName+": "+stored.ErrorValue, fresh.ErrorName+": "+fresh.ErrorValue)
 	}
-	details := compareText(stored.PlainText(), fresh.PlainText())
+	details := counts.compareText(content(stored, "text/plain"), content(fresh, "text/plain"))
 	if was, is := forms(stored), forms(fresh); !slices.Equal(was, is) {
 		return append(details, "stored as "+strings.Join(was, ", "), "fresh as  "+strings.Join(is, ", "))
 	}
@@ -123,7 +158,7 @@ func compareOutput(stored, fresh *ipynb.Output) []string {
 				details = append(details, fmt.Sprintf("the picture %.80q: %s", fresh.PlainText(), problem))
 			}
 		case details == nil: // Otherwise the plain text has shown it better.
-			details = compareText(was, is)
+			details = counts.compareText(was, is)
 		}
 	}
 	return details

@@ -2,8 +2,8 @@
 // that are stored in it.
 //
 // Processors round differently, since some fuse a multiplication with an
-// addition and some sum in wider vectors. So numbers and pictures are compared
-// with a tolerance that admits those differences and little else. Progress bars,
-// durations, widget ids, execution counts and the width of blank space are no
-// results, and are ignored.
+// addition and some sum in wider vectors. So a number may change by a tiny fraction
+// of itself, and a picture by a shade in a few pixels. Nothing is excused for being
+// small or for looking like a time. Only what the kernel has marked as a progress bar
+// or a timing is ignored, along with widget ids and execution counts.
 package compare

@@ -11,13 +11,12 @@ import (
 	"slices"
 )
 
-// Rounding moves an edge by a sliver of a pixel, or a colour by one step of its
-// scale. So a few pixels may change at will, and others faintly, if the picture
-// as a whole stays the same. Levels run from 0 to 255.
+// A colour is rounded to one of 256 levels, so an error in the last bits of a number moves
+// it by one level at most, and only in the rare pixel that lies on the boundary between two.
+// Any more is a change that the reader could be meant to see, such as one spin of a lattice.
 const (
-	faint       = 16   // levels, in any channel
-	strayPixels = 8    // that may change by more; one digit of a label has more
-	meanChange  = 0.05 // levels, over all pixels
+	level           = 0x101 // in the 16 bits of color.Color
+	pixelsPerChange = 1000  // at least
 )
 
 func isPicture(mime string) bool {
@@ -73,30 +72,25 @@ func compareFrames(stored, fresh image.Image) string {
 	if bounds != fresh.Bounds() {
 		return fmt.Sprintf("it was %d × %d pixels, and is %d × %d", bounds.Dx(), bounds.Dy(), fresh.Bounds().Dx(), fresh.Bounds().Dy())
 	}
-	var changed, strong, faintSum int
+	var changed, largest int
 	var region image.Rectangle
 	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
 		for x := bounds.Min.X; x < bounds.Max.X; x++ {
 			r0, g0, b0, a0 := stored.At(x, y).RGBA()
 			r1, g1, b1, a1 := fresh.At(x, y).RGBA()
-			change := max(levels(r0, r1), levels(g0, g1), levels(b0, b1), levels(a0, a1))
+			change := max(distance(r0, r1), distance(g0, g1), distance(b0, b1), distance(a0, a1))
 			if change == 0 {
 				continue
 			}
 			changed, region = changed+1, region.Union(image.Rect(x, y, x+1, y+1))
-			if change > faint {
-				strong++
-			} else {
-				faintSum += change
-			}
+			largest = max(largest, change)
 		}
 	}
-	// In a picture of a few pixels, such as a lattice, each one is a result.
 	pixels := bounds.Dx() * bounds.Dy()
-	if strong <= min(strayPixels, pixels/100_000) && float64(faintSum) <= meanChange*float64(pixels) {
+	if largest <= level && changed <= pixels/pixelsPerChange {
 		return ""
 	}
 	return fmt.Sprintf("%d of %d pixels changed, between %v and %v from the top left", changed, pixels, region.Min, region.Max)
 }
 
-func levels(a, b uint32) int { return int(max(a, b)-min(a, b)) >> 8 }
+func distance(a, b uint32) int { return int(max(a, b) - min(a, b)) }

@@ -3,7 +3,6 @@ package ipynb
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 )
 
@@ -67,6 +66,10 @@ type Output struct {
 	Data     Bundle
 	Metadata Object
 
+	// Paged marks DisplayData that the kernel sent to the pager. JupyterLab stores
+	// that as an output and nbclient does not. A file does not hold the mark.
+	Paged bool
+
 	// Only in an ExecuteResult.
 	ExecutionCount int
 
@@ -120,31 +123,22 @@ func (nb *Notebook) SetKernelspec(spec Kernelspec) {
 	})
 }
 
-// ClearOutputs returns every code cell to the state of never having been run.
-func (nb *Notebook) ClearOutputs() {
-	for _, cell := range nb.Cells {
-		cell.ExecutionCount, cell.Outputs = 0, nil
-	}
-}
-
-// HasTag reports whether the cell's metadata lists the tag.
-func (c *Cell) HasTag(tag string) bool {
-	var tags []string
-	return json.Unmarshal(c.Metadata["tags"], &tags) == nil && slices.Contains(tags, tag)
-}
-
 // PlainText returns what a terminal would be left showing of the output, less
 // colours. It is empty for a value that has no text/plain form.
-func (o *Output) PlainText() string {
-	switch o.Type {
-	case Stream:
-		return settle(o.Text)
-	case Error:
-		if len(o.Traceback) == 0 {
-			return settle(o.ErrorName + ": " + o.ErrorValue)
-		}
-		return settle(strings.Join(o.Traceback, "\n"))
+func (o *Output) PlainText() string { return settle(o.rawText()) }
+
+// ColouredText is [Output.PlainText] with the escape sequences left in.
+func (o *Output) ColouredText() string { return overstrike(o.rawText()) }
+
+func (o *Output) rawText() string {
+	switch {
+	case o.Type == Stream:
+		return o.Text
+	case o.Type == Error && len(o.Traceback) == 0:
+		return o.ErrorName + ": " + o.ErrorValue
+	case o.Type == Error:
+		return strings.Join(o.Traceback, "\n")
 	}
 	text, _ := o.Data.Text("text/plain")
-	return settle(text)
+	return text
 }

@@ -46,10 +46,11 @@ func splitLines(text string) []string {
 
 var terminalEscape = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
 
-// settle drops terminal escape sequences, and lets what follows a carriage
-// return or a backspace overwrite its line.
-func settle(text string) string {
-	text = terminalEscape.ReplaceAllString(text, "")
+// settle drops terminal escape sequences, and applies [overstrike].
+func settle(text string) string { return overstrike(terminalEscape.ReplaceAllString(text, "")) }
+
+// overstrike lets what follows a carriage return or a backspace overwrite its line.
+func overstrike(text string) string {
 	if !strings.ContainsAny(text, "\r\b") {
 		return text
 	}

@@ -42,10 +42,6 @@ func TestTutorialsInJupyterLab(t *testing.T) {
 	for _, tut := range course {
 		u.write(filepath.Join("mes cahiers", tut.name), tut.cleared)
 	}
-	// Cells that are out of sight stay in the page, and no notice covers them.
-	settings := filepath.Join(".jupyter", "lab", "user-settings", "@jupyterlab")
-	u.write(filepath.Join(settings, "notebook-extension", "tracker.jupyterlab-settings"), []byte(`{"windowingMode": "none"}`))
-	u.write(filepath.Join(settings, "apputils-extension", "notification.jupyterlab-settings"), []byte(`{"fetchNews": "false"}`))
 
 	address := u.startLab("mes cahiers")
 	checkProtected(t, *address)
@@ -107,6 +103,11 @@ var announcement = regexp.MustCompile(`http://\S+\?token=[0-9a-f]+`)
 // JupyterLab tells the user to open.
 func (u *user) startLab(dir string) *url.URL {
 	u.Helper()
+	// Cells that are out of sight stay in the page, and no notice covers them.
+	settings := filepath.Join(".jupyter", "lab", "user-settings", "@jupyterlab")
+	u.write(filepath.Join(settings, "notebook-extension", "tracker.jupyterlab-settings"), []byte(`{"windowingMode": "none"}`))
+	u.write(filepath.Join(settings, "apputils-extension", "notification.jupyterlab-settings"), []byte(`{"fetchNews": "false"}`))
+
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		u.Fatal(err)

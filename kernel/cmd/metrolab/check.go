@@ -13,7 +13,7 @@ import (
 
 // storedResults returns a copy of nb to compare a run with.
 func storedResults(nb *ipynb.Notebook) (*ipynb.Notebook, error) {
-	isCode := func(c *ipynb.Cell) bool { return c.Type == ipynb.Code && strings.TrimSpace(c.Source) != "" }
+	isCode := func(c *ipynb.Cell) bool { return c.IsChecked() && strings.TrimSpace(c.Source) != "" }
 	wasRun := func(c *ipynb.Cell) bool { return c.ExecutionCount > 0 || len(c.Outputs) > 0 }
 	if slices.ContainsFunc(nb.Cells, isCode) && !slices.ContainsFunc(nb.Cells, wasRun) {
 		return nil, errors.New(`there are no stored outputs to check: store them with "metrolab run --in-place"`)
@@ -25,7 +25,7 @@ func storedResults(nb *ipynb.Notebook) (*ipynb.Notebook, error) {
 func check(name string, stored, fresh *ipynb.Notebook) error {
 	differences := compare.Notebooks(stored, fresh)
 	if differences == nil {
-		fmt.Println(name + ": the stored outputs are reproduced")
+		fmt.Println(name + ": the stored outputs are reproduced" + optedOut(fresh))
 		return nil
 	}
 	for _, difference := range differences {
@@ -42,7 +42,22 @@ func check(name string, stored, fresh *ipynb.Notebook) error {
 			fmt.Fprintf(&text, "\nThe outputs were stored with %s %q, and this is %q.", now.Name, then, now.Version)
 		}
 	}
-	text.WriteString("\nIf they change with every run, seed the generator, as in rand.New(rand.NewPCG(1, 2))." +
-		"\nIf the fresh results are right, store them with \"metrolab run --in-place\".")
+	text.WriteString("\nIf the fresh results are right, store them with \"metrolab run --in-place\"." +
+		"\nIf they change with every run, seed the generator, as in rand.New(rand.NewPCG(1, 2))." +
+		"\nIf a cell prints a time or a rounding error, tag it nbval-ignore-output, or end it with the line // NBVAL_IGNORE_OUTPUT.")
 	return errors.New(text.String())
+}
+
+// optedOut names the cells that were not checked, as the end of a sentence.
+func optedOut(nb *ipynb.Notebook) string {
+	var cells []string
+	for i, cell := range nb.Cells {
+		if cell.Type == ipynb.Code && !cell.IsChecked() {
+			cells = append(cells, fmt.Sprint("cell ", i+1))
+		}
+	}
+	if cells == nil {
+		return ""
+	}
+	return " (not checked: " + strings.Join(cells, ", ") + ")"
 }

@@ -2,7 +2,10 @@ package main
 
 import (
 	"bytes"
+	"path/filepath"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/diff"
 
 	"metrolab/kernel"
 	"metrolab/kernel/jupyter/jupytertest"
@@ -30,13 +33,15 @@ func TestTutorialsReproduce(t *testing.T) {
 	}
 }
 
-func TestProgressBarsAreRecognised(t *testing.T) {
-	if kernel.ProgressMIME != ipynb.ProgressMIME {
-		t.Errorf("the kernel marks a bar as %s, and notebooks know one by %s", kernel.ProgressMIME, ipynb.ProgressMIME)
+func TestProgressBarsAndTimingsAreRecognised(t *testing.T) {
+	for ours, known := range map[string]string{kernel.ProgressMIME: ipynb.ProgressMIME, kernel.TimingMIME: ipynb.TimingMIME} {
+		if ours != known {
+			t.Errorf("the kernel marks a display as %s, and notebooks know it by %s", ours, known)
+		}
 	}
 }
 
-// volatile returns a notebook with a timing, a widget and a progress bar.
+// volatile returns a notebook with a timing, a widget, a progress bar and a page of help.
 func volatile() []byte {
 	nb := new(ipynb.Notebook)
 	nb.SetKernelspec(kernelspec)
@@ -52,6 +57,7 @@ func volatile() []byte {
 			return -x * x
 		}), metro.Walk{Steps: 20000, Chains: 1, Seed: 1})
 		fmt.Println("after")`,
+		`?lab.Gap`,
 	} {
 		nb.Cells = append(nb.Cells, &ipynb.Cell{Type: ipynb.Code, Source: code})
 	}
@@ -71,6 +77,13 @@ func TestCheckWhatJupyterStored(t *testing.T) {
 		}
 	}
 	u.run(binary(t), "run", "--check", path)
+
+	// Nothing that nbclient recorded about its run outlives the next.
+	u.run(binary(t), "run", "--in-place", path)
+	u.run(binary(t), "run", u.write("b.ipynb", volatile()), "--in-place")
+	if again, first := u.read(path), u.read(filepath.Join(u.home, "b.ipynb")); !bytes.Equal(again, first) {
+		t.Errorf("%s", diff.Diff("first run", first, "after nbclient", again))
+	}
 }
 
 func TestDoctorWithRealJupyter(t *testing.T) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,24 +9,27 @@ import (
 
 	"metrolab/notebooks/atomicfile"
 	"metrolab/notebooks/ipynb"
-	"metrolab/notebooks/page"
 )
 
 // namePlace stands, after -o, for the name of each notebook.
 const namePlace = "{}"
 
 // A job is a notebook to run, and where to save it, if anywhere.
-type job struct{ input, output string }
+type job struct {
+	input, output string
+	replaces      fingerprint // of what the output held before the run
+}
 
 // plan gives each notebook its output, and refuses those that would collide.
 func plan(inputs []string, opts runOptions) ([]job, error) {
 	var jobs []job
 	for _, input := range inputs {
-		j := job{input, strings.ReplaceAll(opts.output, namePlace, stem(input))}
+		j := job{input: input, output: strings.ReplaceAll(opts.output, namePlace, stem(input))}
 		if opts.inPlace {
 			j.output = input
 		}
-		if jobs = append(jobs, j); j.output == "" {
+		if j.output == "" {
+			jobs = append(jobs, j)
 			continue
 		}
 		if err := checkOutput(input, j.output); err != nil {
@@ -36,12 +38,17 @@ func plan(inputs []string, opts runOptions) ([]job, error) {
 		if opts.check && sameFile(input, j.output) {
 			return nil, usagef("--check would replace the outputs that it checks in %s: name another file after -o", input)
 		}
-		for _, other := range jobs[:len(jobs)-1] {
+		for _, other := range jobs {
 			if other.output == j.output || sameFile(other.input, j.output) || sameFile(input, other.output) {
 				return nil, usagef("the files of %s and %s would overwrite each other: put %s for the notebook's name after -o, or run them apart",
 					other.input, input, namePlace)
 			}
 		}
+		var err error
+		if j.replaces, err = fingerprintOf(j.output); err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, j)
 	}
 	return jobs, nil
 }
@@ -57,50 +64,12 @@ func checkOutput(input, output string) error {
 	if isPage(output) && sameFile(input, output) {
 		return fmt.Errorf("%s is the notebook itself: choose another name for the page", output)
 	}
-	if isDir(output) {
-		return fmt.Errorf("%s is a folder: name a file after -o", output)
-	}
-	dir := filepath.Dir(followLinks(output))
-	if !isDir(dir) {
-		return fmt.Errorf("cannot write %s: make the folder %s first", output, dir)
-	}
-	probe, err := os.CreateTemp(dir, ".metrolab-")
-	if err != nil {
-		return fmt.Errorf("cannot write in the folder %s: %w", dir, errors.Unwrap(err))
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
-}
-
-func save(nb *ipynb.Notebook, input, output string) error {
-	content, err := encode(nb, input, output)
-	if err == nil {
-		err = atomicfile.Write(followLinks(output), content)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", output, err)
-	}
-	fmt.Println("Wrote", output)
-	return nil
-}
-
-func encode(nb *ipynb.Notebook, input, output string) ([]byte, error) {
-	if !isPage(output) {
-		return nb.Encode(), nil
-	}
-	return page.Render(nb, page.Options{Name: stem(input), Dir: filepath.Dir(input)})
+	return atomicfile.Check(output)
 }
 
 func isPage(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
 	return extension == ".html" || extension == ".htm"
-}
-
-// followLinks keeps a replacement by renaming from turning a link into a file.
-func followLinks(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }
 
 func sameFile(a, b string) bool {

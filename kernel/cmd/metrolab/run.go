@@ -30,10 +30,14 @@ Options:
   -p name=value    override a name of the cell tagged "parameters"; repeatable
   --check          compare the results with the stored outputs
   --timeout LIMIT  stop a cell that takes longer, as in 90s or 2h
-  --keep-timings   save what %time prints, which differs from run to run
+  --keep-timings   save what %time shows, which differs from run to run
 
 After a failing cell OUT holds the results up to the error, unless OUT is the
-notebook itself, which is replaced only by a complete run.
+notebook itself, which is replaced only by a complete run. Results that cannot go
+to OUT, as when it has been edited meanwhile, go to a folder metrolab-unsaved.
+
+--check passes over a cell that has the tag nbval-ignore-output or the comment
+// NBVAL_IGNORE_OUTPUT.
 `
 
 var kernelspec = ipynb.Kernelspec{Name: install.KernelName, DisplayName: install.DisplayName, Language: install.Language}
@@ -121,7 +125,12 @@ func run(in invocation) error {
 // prints reports whether the cells' text has nowhere to go but the terminal.
 func (j job) prints(opts runOptions) bool { return j.output == "" && !opts.check }
 
-func (j job) run(ctx context.Context, opts runOptions) error {
+func (j job) run(ctx context.Context, opts runOptions) (err error) {
+	if sameFile(j.input, j.output) { // An edit that is made before it is read is not lost.
+		if j.replaces, err = fingerprintOf(j.output); err != nil {
+			return err
+		}
+	}
 	nb, err := ipynb.ReadFile(j.input)
 	if err != nil {
 		return err
@@ -132,53 +141,73 @@ func (j job) run(ctx context.Context, opts runOptions) error {
 			return fmt.Errorf("%s: %w", j.input, err)
 		}
 	}
-	err = j.execute(ctx, nb, opts)
-	failed, cellFailed := errors.AsType[*runner.CellError](err)
-	if cellFailed && j.prints(opts) {
-		printUntilError(nb.Cells[failed.Number-1])
+	report, err := j.execute(ctx, nb, opts)
+
+	// Saving comes first, since printing to a closed pipe ends the process.
+	var saveErr error
+	switch _, cellFailed := errors.AsType[*runner.CellError](err); {
+	case j.output == "":
+	case ctx.Err() == nil && (err == nil || cellFailed && !sameFile(j.input, j.output)):
+		saveErr = j.save(nb)
+	case report.hasResults:
+		j.setAside(nb, "The results so far")
 	}
-	worthSaving := ctx.Err() == nil && (err == nil || cellFailed && !sameFile(j.input, j.output))
+	fmt.Print(report.timings)
 	if err == nil && opts.check {
 		err = check(j.input, stored, nb)
 	}
-	if j.output != "" && worthSaving {
-		if !opts.keepTimings {
-			printTimings(nb)
-		}
-		err = errors.Join(err, save(nb, j.input, j.output))
-	}
-	if err != nil {
+	if err = errors.Join(err, saveErr); err != nil {
 		return fmt.Errorf("%s: %w", j.input, err)
 	}
 	return nil
 }
 
-func (j job) execute(ctx context.Context, nb *ipynb.Notebook, opts runOptions) error {
+// A runReport is what a run tells besides the notebook.
+type runReport struct {
+	hasResults bool   // a cell gave an output other than an error
+	timings    string // the lines of %time that were left out of the notebook
+}
+
+func (j job) execute(ctx context.Context, nb *ipynb.Notebook, opts runOptions) (report runReport, err error) {
 	executable, err := os.Executable()
 	if err != nil {
-		return err
+		return report, err
 	}
 	status := newStatusLine(filepath.Base(j.input))
 	defer status.hide()
+	afterCell := func(printCell func(*ipynb.Cell)) func(*ipynb.Cell) {
+		return func(cell *ipynb.Cell) {
+			report.hasResults = report.hasResults || slices.ContainsFunc(cell.Outputs, isResult)
+			if j.prints(opts) {
+				status.hide()
+				printCell(cell)
+			}
+		}
+	}
 	options := runner.Options{
-		Command:    []string{executable, "kernel"},
-		Kernelspec: kernelspec,
-		Dir:        filepath.Dir(j.input),
-		Log:        os.Stderr,
-		Progress:   status.show,
-		Timeout:    opts.timeout,
+		Command:     []string{executable, "kernel"},
+		Kernelspec:  kernelspec,
+		Dir:         filepath.Dir(j.input),
+		Log:         os.Stderr,
+		CellDone:    afterCell(printOutputs),
+		CellStopped: afterCell(printUntilError),
+		Checking:    opts.check,
+		Progress:    status.show,
+		Timeout:     opts.timeout,
 	}
 	if opts.parameters != nil {
 		options.ParameterRequest = kernel.ParameterRequest(opts.parameters)
 	}
-	if j.prints(opts) {
-		options.CellDone = func(cell *ipynb.Cell) {
-			status.hide()
-			printOutputs(cell)
-		}
+	if j.output != "" && !opts.keepTimings {
+		options.Timing = func(cell int, line string) { report.timings += fmt.Sprintf("Cell %d: %s\n", cell, line) }
 	}
 	nb.SetVersions(versions())
-	return runner.Execute(ctx, nb, options)
+	err = runner.Execute(ctx, nb, options)
+	return report, err
+}
+
+func isResult(output *ipynb.Output) bool {
+	return output.Type != ipynb.Error && output.Data[ipynb.ProgressMIME] == nil
 }
 
 func versions() map[string]string {
@@ -187,13 +216,4 @@ func versions() map[string]string {
 		all[component.Name] = component.Version
 	}
 	return all
-}
-
-// printTimings moves what %time printed from the notebook to the terminal.
-func printTimings(nb *ipynb.Notebook) {
-	for i, cell := range nb.Cells {
-		if line := cell.TakeTiming(); line != "" {
-			fmt.Printf("Cell %d: %s\n", i+1, line)
-		}
-	}
 }

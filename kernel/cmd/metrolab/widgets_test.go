@@ -42,29 +42,16 @@ const (
 func TestControlsInJupyterLab(t *testing.T) {
 	slow(t)
 	jupytertest.Python(t, "jupyterlab", "jupyterlab_widgets")
-	chromium := findChromium(t)
 	u := newUser(t)
 	const name = "controls.ipynb"
-	path := u.write(filepath.Join("work", name), notebookOf(t, controlCells))
-	settings := filepath.Join(".jupyter", "lab", "user-settings", "@jupyterlab")
-	u.write(filepath.Join(settings, "notebook-extension", "tracker.jupyterlab-settings"), []byte(`{"windowingMode": "none"}`))
-	u.write(filepath.Join(settings, "apputils-extension", "notification.jupyterlab-settings"), []byte(`{"fetchNews": "false"}`))
-
-	address := u.startLab("work")
-	address.Path = "/lab/tree/" + name
-	b := newBrowser(u, chromium)
-	b.do(chromedp.Navigate(address.String()))
-	b.enterNotebook(name)
-	b.command("notebook:run-all-cells", "{}")
-	b.await("the last cell", codeCells+".every(c => c.execution_count)")
+	b, path := u.runInLab(name, controlCells)
 
 	b.useControls(0.3, 3)
 	b.screenshot("controls-light")
 
 	// What is saved is the last picture, as an ordinary output.
 	shown := b.picture(exploreCell)
-	b.command("docmanager:save", "{}")
-	b.await("the notebook to be saved", "!"+panel+".model.dirty")
+	b.save()
 	outputs := parse(t, u.read(path)).Cells[exploreCell].Outputs
 	if saved, _ := outputs[len(outputs)-1].Data.Text("image/png"); saved == "" || !strings.HasSuffix(shown, strings.TrimSpace(saved)) {
 		t.Errorf("the saved picture is not the one on show: %s", outputs[len(outputs)-1].PlainText())
@@ -80,6 +67,27 @@ func TestControlsInJupyterLab(t *testing.T) {
 	b.command("apputils:change-theme", `{theme: "JupyterLab Dark"}`)
 	b.await("the dark theme", `document.body.dataset.jpThemeLight === "false" && !document.getElementById("jupyterlab-splash")`)
 	b.screenshot("controls-dark")
+}
+
+// runInLab writes a notebook, opens it in JupyterLab and runs all its cells.
+func (u *user) runInLab(name string, sources []string) (b browser, path string) {
+	u.Helper()
+	chromium := findChromium(u.T)
+	path = u.write(filepath.Join("work", name), notebookOf(u.T, sources))
+	address := u.startLab("work")
+	address.Path = "/lab/tree/" + name
+	b = newBrowser(u, chromium)
+	b.do(chromedp.Navigate(address.String()))
+	b.enterNotebook(name)
+	b.command("notebook:run-all-cells", "{}")
+	b.await("the last cell", codeCells+".every(c => c.execution_count)")
+	return b, path
+}
+
+func (b browser) save() {
+	b.Helper()
+	b.command("docmanager:save", "{}")
+	b.await("the notebook to be saved", "!"+panel+".model.dirty")
 }
 
 // useControls moves every control, and leaves the sliders at the given places.
