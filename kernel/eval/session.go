@@ -55,8 +55,12 @@ func NewSession(catalog library.Catalog, console Console) *Session {
 // it. If its last expression has a value to display, show is called with it, on
 // the cell's goroutine. Any error is an *Error.
 //
-// Cells must be run one at a time.
+// Cells must be run one at a time. A cell first waits for any compiled code that
+// an interrupt could not stop, unless ctx is from [WithoutWaiting].
 func (s *Session) Run(ctx context.Context, label, code string, show func(value any)) error {
+	if err := s.awaitAbandoned(ctx); err != nil {
+		return err
+	}
 	calls, err := s.prepare(&machine.Source{Label: label, Text: strings.TrimPrefix(code, "\uFEFF")}, show)
 	if err != nil {
 		return err
@@ -70,6 +74,9 @@ func (s *Session) Run(ctx context.Context, label, code string, show func(value a
 
 // Do calls f as if it were a cell, so that it can call the functions of cells.
 func (s *Session) Do(ctx context.Context, f func()) error {
+	if err := s.awaitAbandoned(ctx); err != nil {
+		return err
+	}
 	return s.execute(ctx, func(*machine.Thread) { f() })
 }
 

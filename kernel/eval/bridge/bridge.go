@@ -2,12 +2,15 @@ package bridge
 
 import (
 	"os"
+	"path"
 	"reflect"
 	"strings"
 	"sync"
 
 	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/footprint"
 	"metrolab/kernel/eval/machine"
+	"metrolab/notebooks/atomicfile"
 )
 
 // A Bridge links the cells of one notebook to compiled code.
@@ -33,9 +36,10 @@ type methodKey struct {
 func New(universe *dyn.Universe, console Console) *Bridge {
 	b := &Bridge{universe: universe, console: console, replacements: table{}}
 	b.streams.open(b)
+	atomicfile.WatchInterrupts(callerContext)
 	for _, add := range []func(table){
 		b.addFmt, b.addLog, b.addErrors, addJSON, addSync, addSorts, addProcess,
-		addMaybe, addPlotutil, addBinary, addOptionalMethods, addAtomicValue,
+		addMaybe, addPlotutil, addBinary, addOptionalMethods, addAtomicValue, addCommands, addReads, addSaves,
 	} {
 		add(b.replacements)
 	}
@@ -68,19 +72,24 @@ func (b *Bridge) Func(name string, f reflect.Value) Target {
 			}
 		}
 	}
-	allocation := allocations[name]
+	if !f.IsValid() {
+		return Target{Call: func(*machine.Thread, []reflect.Value) []reflect.Value { panic(machine.ErrNil) }}
+	}
+	compiled := &machine.CompiledCall{Name: path.Base(name), Harmless: harmless(name, f.Type())}
+	allocation, streams := footprint.Of(name, f.Type()), streamParameters(f.Type())
 	call := func(t *machine.Thread, args []reflect.Value) []reflect.Value {
 		for _, i := range inspected {
 			refuseBoxes(name, args[i])
 		}
-		if allocation != nil {
-			machine.Reserve(allocation(args))
+		for _, i := range streams {
+			args[i] = interruptibleStream(args[i], f.Type().In(i))
 		}
-		out := machine.Invoke(f, args)
-		t.Poll()
-		return out
+		if allocation != nil {
+			machine.ReserveFor(compiled.Name, allocation(footprint.Arguments(f.Type(), args)))
+		}
+		return t.CallCompiled(compiled, f, args)
 	}
-	return Target{f, call, replacement == nil && inspected == nil && allocation == nil}
+	return Target{f, call, replacement == nil && inspected == nil && allocation == nil && streams == nil}
 }
 
 // Method returns the target for a method of a compiled type.

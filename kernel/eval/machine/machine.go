@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,7 +15,8 @@ import (
 var ErrInterrupted = errors.New("interrupted")
 
 // abandonAfter is how long a stopped cell may stay inside compiled code that
-// does not watch for interrupts. It is then left to unwind when that returns.
+// does not watch for interrupts. It is then left to unwind when that returns,
+// which the next cell waits for.
 const abandonAfter = 750 * time.Millisecond
 
 // settleTime bounds Settle, since a deferred call may block.
@@ -29,8 +32,12 @@ type Machine struct {
 	epoch   atomic.Uint64
 	current atomic.Pointer[Run] // nil between cells
 
+	// lingering is set if a stopped run may still have a goroutine.
+	lingering atomic.Bool
+
 	mu         sync.Mutex
 	goroutines map[*Run]int
+	watch      memoryWatch
 }
 
 // A Run is one execution of a cell, with the goroutines that it starts.
@@ -55,6 +62,7 @@ func (m *Machine) newRun(ctx context.Context) *Run {
 
 func (r *Run) stop(cause error) {
 	r.stopped.Store(true)
+	r.machine.lingering.Store(true)
 	r.cancel(cause)
 }
 
@@ -90,17 +98,19 @@ func (m *Machine) Execute(ctx context.Context, body func(*Thread)) *Panic {
 	m.current.Store(r)
 	defer m.current.Store(nil)
 	defer context.AfterFunc(ctx, func() { r.stop(ErrInterrupted) })()
-	defer r.watchMemory()()
+	m.watchMemory()
 
 	done := make(chan *Panic, 1)
-	go func() { done <- r.root(func(t *Thread) { t.main = true; body(t); t.Settle() }) }()
+	go func() { done <- r.root(func(t *Thread) { t.main = true; t.Poll(); body(t); t.Settle() }) }()
 	var p *Panic
+	abandoned := false
 	select {
 	case p = <-done:
 	case <-r.ctx.Done():
 		select {
 		case p = <-done:
 		case <-time.After(abandonAfter):
+			abandoned = true
 		}
 	}
 
@@ -121,6 +131,11 @@ func (m *Machine) Execute(ctx context.Context, body func(*Thread)) *Panic {
 	if p != nil {
 		stopped.Trace, stopped.Omitted = p.Trace, p.Omitted
 	}
+	if abandoned {
+		if call := m.abandonedCall(); call != nil {
+			stopped.Message += fmt.Sprintf("; %s cannot be stopped, and the next cell will wait for it", call.Name)
+		}
+	}
 	return stopped
 }
 
@@ -135,7 +150,7 @@ func (t *Thread) Go(body func(*Thread)) {
 	go func() {
 		defer r.machine.count(r, -1)
 		var own *Thread
-		if p := r.root(func(t *Thread) { own, t.spawned = t, true; body(t) }); p != nil {
+		if p := r.root(func(t *Thread) { own, t.spawned = t, true; t.Poll(); body(t) }); p != nil {
 			r.fail(p)
 		}
 		own.setPanicking(false)
@@ -176,11 +191,15 @@ func (m *Machine) count(r *Run, delta int) int {
 	return n
 }
 
-// StopGoroutines interrupts every goroutine that cells have left running.
-func (m *Machine) StopGoroutines() {
+func (m *Machine) runsWithGoroutines() []*Run {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for r := range m.goroutines {
+	return slices.Collect(maps.Keys(m.goroutines))
+}
+
+// StopGoroutines interrupts every goroutine that cells have left running.
+func (m *Machine) StopGoroutines() {
+	for _, r := range m.runsWithGoroutines() {
 		r.stop(ErrInterrupted)
 	}
 }

@@ -27,7 +27,15 @@ var mapStripes [61]mapStripe
 func ReadMap(m reflect.Value, read func()) { useMap(mapUse{m.UnsafePointer(), false}, read) }
 
 // WriteMap calls write, which may change the map m.
-func WriteMap(m reflect.Value, write func()) { useMap(mapUse{m.UnsafePointer(), true}, write) }
+func WriteMap(m reflect.Value, write func()) {
+	const batch = 64 // entries whose memory is reserved at once
+	var before, after int
+	useMap(mapUse{m.UnsafePointer(), true}, func() { before = m.Len(); write(); after = m.Len() })
+	if after > before && after%batch == 0 {
+		// A map's tables are between half full and full.
+		Reserve(batch * 2 * float64(m.Type().Key().Size()+m.Type().Elem().Size()))
+	}
+}
 
 func useMap(use mapUse, f func()) {
 	if use.m == nil {

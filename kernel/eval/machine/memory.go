@@ -2,93 +2,95 @@ package machine
 
 import (
 	"fmt"
-	"os"
-	"runtime"
-	"runtime/metrics"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/pbnjay/memory"
+	"metrolab/metro/memlimit"
 )
 
 const (
-	// Allocations below smallAllocation are left to the watch on the whole heap.
-	smallAllocation = 16 << 20
-	watchInterval   = 100 * time.Millisecond
+	// watchInterval lets a loop that fills 2 GB a second pass the limit by 40 MB.
+	watchInterval = 20 * time.Millisecond
 	// goroutineSize is about what a goroutine of a cell takes, stack included.
 	goroutineSize = 32 << 10
-	gigabyte      = 1 << 30
+
+	memoryRemedy = "use a smaller size, or set a large variable to nil to free it"
 )
 
-// MemoryLimit is the number of bytes that cells may fill: three quarters of the
-// machine's memory or of the container's.
-var MemoryLimit = sync.OnceValue(func() uint64 {
-	total := memory.TotalMemory()
-	for _, file := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
-		if text, err := os.ReadFile(file); err == nil {
-			if limit, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64); err == nil {
-				total = min(total, limit)
-			}
-		}
-	}
-	return total / 4 * 3
-})
+// MemoryLimit is the number of bytes that cells may fill.
+func MemoryLimit() float64 { return memlimit.Limit() }
 
 func maxGoroutines() int { return int(MemoryLimit() / goroutineSize) }
 
-func heapInUse() uint64 {
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
-	metrics.Read(samples)
-	return samples[0].Value.Uint64() + samples[1].Value.Uint64()
-}
-
-// fits reports whether more bytes fit, collecting garbage if that is needed.
-func fits(more float64) bool {
-	room := float64(MemoryLimit()) - more
-	if room < 0 {
-		return false
-	}
-	if float64(heapInUse()) <= room {
-		return true
-	}
-	runtime.GC()
-	return float64(heapInUse()) <= room
-}
-
 // Reserve ends the calling goroutine's run unless there is room for an
 // allocation of the given number of bytes. Go would end the process.
-func Reserve(bytes float64) {
-	if bytes > smallAllocation && !fits(bytes) {
-		Abort(fmt.Errorf("out of memory: cannot allocate %.3g GB; %.3g GB are in use and the limit is %.3g GB",
-			bytes/gigabyte, float64(heapInUse())/gigabyte, float64(MemoryLimit())/gigabyte))
+func Reserve(bytes float64) { ReserveFor("the allocation", bytes) }
+
+// ReserveFor is [Reserve], with a name for what needs the memory.
+func ReserveFor(what string, bytes float64) {
+	if !memlimit.Fits(bytes) {
+		Abort(fmt.Errorf("out of memory: %s %s; %s", what, memlimit.Shortage(bytes), memoryRemedy))
 	}
 }
 
-// watchMemory stops the run if it fills the memory in small steps. A cell that
-// adds nothing is left alone, so that the user can always free something.
-func (r *Run) watchMemory() (stop func()) {
-	done := make(chan struct{})
-	timer := time.AfterFunc(watchInterval, func() {
-		start := heapInUse()
-		ticker := time.NewTicker(watchInterval)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-done:
-				return
-			case <-ticker.C:
-			}
-			if heapInUse() > start+smallAllocation && !fits(0) {
-				r.stop(fmt.Errorf("out of memory: the notebook's values fill the limit of %.3g GB; set a large variable to nil to free it",
-					float64(MemoryLimit())/gigabyte))
-				return
-			}
-		}
-	})
-	return func() {
-		timer.Stop()
-		close(done)
+var paceCollector = sync.OnceFunc(memlimit.PaceCollector)
+
+// A memoryWatch stops code that fills the memory in steps too small to be
+// reserved, as a linked list does. It looks while a cell or any goroutine of one runs.
+type memoryWatch struct {
+	timer *time.Timer // nil while nothing runs
+	// floor is the least use that was seen since the cell began, or 0. Only growth
+	// counts, so that a cell can free something in a notebook that is full.
+	floor float64
+}
+
+// watchMemory is called as a cell begins.
+func (m *Machine) watchMemory() {
+	paceCollector()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.watch.floor = 0
+	if m.watch.timer == nil {
+		m.watch.timer = time.AfterFunc(watchInterval, m.checkMemory)
+	}
+}
+
+func (m *Machine) checkMemory() {
+	full := m.heapHasGrown() && memlimit.Full() && m.heapHasGrown() // Full collects the garbage.
+	if full {
+		m.blameMemory()
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if full {
+		m.watch.floor = 0
+	}
+	if m.current.Load() == nil && len(m.goroutines) == 0 {
+		m.watch.timer = nil
+	} else {
+		m.watch.timer.Reset(watchInterval)
+	}
+}
+
+func (m *Machine) heapHasGrown() bool {
+	used := memlimit.InUse()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.watch.floor == 0 || used < m.watch.floor {
+		m.watch.floor = used
+	}
+	return used > m.watch.floor+memlimit.Granularity
+}
+
+// blameMemory stops the running cell or, between cells, the goroutines that were left running.
+func (m *Machine) blameMemory() {
+	err := fmt.Errorf("out of memory: the notebook's values fill the limit of %s; %s", memlimit.Format(MemoryLimit()), memoryRemedy)
+	if r := m.current.Load(); r != nil {
+		r.stop(err)
+		return
+	}
+	for _, r := range m.runsWithGoroutines() {
+		r.fail(&Panic{Fatal: err, Message: err.Error()})
 	}
 }

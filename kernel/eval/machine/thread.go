@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -25,6 +26,9 @@ type Thread struct {
 
 	closures map[unsafe.Pointer]*Closure // the func values that it has identified
 	asking   **Closure                   // is set while it identifies one
+
+	// calling is the innermost call of compiled code under way, if it is known.
+	calling atomic.Pointer[CompiledCall]
 
 	main      bool // It is the goroutine of the cell itself.
 	spawned   bool // A go statement started it.

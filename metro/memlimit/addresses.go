@@ -1,0 +1,47 @@
+package memlimit
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+const (
+	// arena is the step by which Go's heap maps addresses.
+	arena = 64 << 20
+	// addressMargin is kept unmapped: an arena for rounding a request up, one for aligning it, and
+	// two for whatever small allocations follow.
+	addressMargin = 4 * arena
+	// probeSize is the resolution at which free ranges are measured.
+	probeSize = 4 << 20
+)
+
+// hasAddresses reports whether one block of so many bytes fits under ulimit. Go never gives
+// addresses back, so a block needs either new ones, or a range that is free inside the heap.
+func hasAddresses(bytes float64) bool {
+	if bytes+addressMargin <= unmapped() {
+		return true
+	}
+	runtime.GC()
+	defer runtime.GC() // frees the probes
+	return hasFreeRange(bytes)
+}
+
+// hasFreeRange measures the free ranges of the heap, which the runtime does not tell. It fills them
+// with probes, and looks for enough that are neighbours. Go takes the lowest free addresses first.
+func hasFreeRange(bytes float64) bool {
+	needed := int(bytes/probeSize) + 2 // one for rounding, and one for what is allocated meanwhile
+	idle := read("/memory/classes/heap/free:bytes", "/memory/classes/heap/released:bytes")
+	probes := make([]*[probeSize]byte, 0, int(idle/probeSize))
+	neighbours := 0
+	for cap(probes)-len(probes) >= needed-neighbours && unmapped() > arena+probeSize {
+		probe := new([probeSize]byte)
+		if n := len(probes); n == 0 || uintptr(unsafe.Pointer(probe))-uintptr(unsafe.Pointer(probes[n-1])) != probeSize {
+			neighbours = 0
+		}
+		probes = append(probes, probe)
+		if neighbours++; neighbours == needed {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,23 @@
+package memlimit
+
+import (
+	"fmt"
+	"math"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// unmapped returns the bytes that the process may still map under ulimit -v and ulimit -d.
+func unmapped() float64 {
+	var all, data unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_AS, &all) != nil || unix.Getrlimit(unix.RLIMIT_DATA, &data) != nil ||
+		min(all.Cur, data.Cur) == unix.RLIM_INFINITY {
+		return math.Inf(1)
+	}
+	var allPages, dataPages, other float64 // They stay 0 on a system with no /proc.
+	statm, _ := os.ReadFile("/proc/self/statm")
+	_, _ = fmt.Sscan(string(statm), &allPages, &other, &other, &other, &other, &dataPages)
+	page := float64(os.Getpagesize())
+	return min(float64(all.Cur)-allPages*page, float64(data.Cur)-dataPages*page)
+}
