@@ -63,7 +63,8 @@ var (
 )
 
 // cutMagic returns the name of the cell's magic, or "", and the cell with spaces
-// in its place. As in IPython, name? is ?name, and %%time is %time.
+// in its place. As in IPython, name? is ?name, and %%time is %time. gonb's %% and
+// %main are no magics: the evaluator reads them, on any line.
 func cutMagic(code string) (name, rest string) {
 	at := leadingMark.FindStringSubmatchIndex(code)
 	if at == nil {
@@ -73,6 +74,9 @@ func cutMagic(code string) (name, rest string) {
 		return "", code
 	}
 	from, to := at[2], at[3]
+	if mark := code[from:to]; mark == "%%" || mark == "%main" {
+		return "", code
+	}
 	return strings.Replace(code[from:to], "%%", "%", 1), code[:from] + strings.Repeat(" ", to-from) + code[to:]
 }
 

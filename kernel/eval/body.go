@@ -11,6 +11,7 @@ import (
 
 	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/mistake"
 )
 
 // The hidden functions of a cell's body.
@@ -31,8 +32,8 @@ func hookParts() []*part {
 
 // hook makes the function behind a hidden name.
 func (s *Session) hook(f func(args []any)) *machine.Func {
-	code := &machine.Code{Body: func(_ *machine.Frame, args []reflect.Value) []reflect.Value {
-		f(args[0].Interface().([]any))
+	code := &machine.Code{Body: func(fr *machine.Frame, args []reflect.Value) []reflect.Value {
+		mistake.Using(fr.Thread, args, func() { f(args[0].Interface().([]any)) })
 		return nil
 	}}
 	return s.machine.NewFunc(func() (*machine.Code, error) { return code, nil })
@@ -67,10 +68,8 @@ type body struct {
 // checkBody checks the cell's statements beside its own declarations.
 func (s *Session) checkBody(c *cell, in *scope, own []*part) *body {
 	b := &body{cell: c, statements: slices.Clone(c.statements)}
-	if n := len(c.statements); n > 0 {
-		if last, ok := c.statements[n-1].(*ast.ExprStmt); ok {
-			b.shown = last.X
-		}
+	if last := c.lastExpression(); last != nil {
+		b.shown = last.X
 	}
 	for _, f := range c.funcs {
 		if isInit(f) { // It runs where it stands.
@@ -81,7 +80,7 @@ func (s *Session) checkBody(c *cell, in *scope, own []*part) *body {
 	}
 	if b.shown != nil {
 		plain := slices.Clone(b.statements)
-		b.statements[slices.Index(plain, c.statements[len(c.statements)-1])] = callOf(showHook, b.shown, b.shown)
+		b.statements[slices.Index(plain, c.statements[len(c.statements)-1])] = c.replacingLast(callOf(showHook, b.shown, b.shown))
 		b.run(s, in, own)
 		if !slices.ContainsFunc(b.errors, func(e types.Error) bool {
 			return within(b.shown, e.Pos) && strings.HasSuffix(e.Msg, "(no value) used as value")

@@ -23,8 +23,9 @@ func (s *Session) compile(c *cell, show func(any)) (*executable, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.isProgram() {
-		return e, s.compileProgram(c, own, e)
+	main := c.mainToRun(e.pending)
+	if c.onlyDeclares() && (c.hasPackage || main != nil) {
+		return e, s.compileProgram(c, own, main, e)
 	}
 	own = slices.DeleteFunc(own, func(d *decl) bool { return d.kind == funcKind && d.name == "init" })
 	b, variables, err := s.checkStatements(c, own, e.pending)
@@ -42,12 +43,13 @@ func (s *Session) compile(c *cell, show func(any)) (*executable, error) {
 	for _, d := range slices.Concat(variables...) {
 		after.add(d)
 	}
+	var last []machine.Callable
 	if funcs := slices.DeleteFunc(slices.Clone(own), func(d *decl) bool { return !d.hasOwnCode() }); len(funcs) > 0 {
 		declared, err := s.compileFuncs(after, funcs...)
 		if err != nil {
 			return nil, err
 		}
-		e.units = append(e.units, declared)
+		e.units, last = append(e.units, declared), declared.callOfMain(main)
 	}
 	if renewed := s.renewTables(c, own, after); renewed != nil {
 		e.units = append(e.units, renewed)
@@ -58,7 +60,7 @@ func (s *Session) compile(c *cell, show func(any)) (*executable, error) {
 		commitHook: s.hook(func(args []any) { s.define(variables[args[0].(int)]) }),
 	}
 	call, err := u.lower(u.declared(b.function.node.(*ast.FuncDecl)), c.statementsOrigin(b.statements, b.function.imports, e.pending))
-	e.units, e.calls = append(e.units, u), []machine.Callable{call}
+	e.units, e.calls = append(e.units, u), append([]machine.Callable{call}, last...)
 	return e, err
 }
 
@@ -169,7 +171,7 @@ func (u *unit) allocate() error {
 
 // compileProgram compiles a whole Go file: its variables are initialised in
 // the order of their dependencies, and then init and main run.
-func (s *Session) compileProgram(c *cell, own []*decl, e *executable) error {
+func (s *Session) compileProgram(c *cell, own []*decl, main *decl, e *executable) error {
 	for name := range c.variableNames() {
 		if d := e.pending.lookup(name); d != nil && d.cell != c {
 			e.pending.names[name] = nil
@@ -218,9 +220,6 @@ func (s *Session) compileProgram(c *cell, own []*decl, e *executable) error {
 		}
 	}
 	initialise, err := u.lower(u.ssa.Func("init"), c.statementsOrigin(statements, imports, e.pending))
-	e.units, e.calls = []*unit{u}, []machine.Callable{initialise}
-	if d := e.pending.lookup("main"); d != nil && d.cell == c && d.kind == funcKind {
-		e.calls = append(e.calls, u.Function(u.ssa.Func("main")).Call)
-	}
+	e.units, e.calls = []*unit{u}, append([]machine.Callable{initialise}, u.callOfMain(main)...)
 	return err
 }

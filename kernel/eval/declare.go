@@ -44,7 +44,7 @@ func (s *Session) declare(c *cell, pending *scope) ([]*decl, error) {
 		for _, spec := range group.Specs {
 			d := s.newDecl(typeKind, spec.(*ast.TypeSpec).Name, c)
 			d.node = &ast.GenDecl{Tok: token.TYPE, TokPos: spec.Pos(), Specs: []ast.Spec{spec}}
-			if own = append(own, d); c.isProgram() { // A whole program owes nothing to an earlier one.
+			if own = append(own, d); c.hasPackage && c.onlyDeclares() { // A whole program owes nothing to an earlier one.
 				pending.methods[d.name] = nil
 			}
 		}
@@ -212,9 +212,4 @@ func (c *cell) variableNames() map[string]bool {
 		}
 	}
 	return c.variables
-}
-
-// isProgram reports whether the cell is a whole Go file.
-func (c *cell) isProgram() bool {
-	return c.hasPackage && !slices.ContainsFunc(c.statements, func(s ast.Stmt) bool { return genDecl(s) == nil })
 }

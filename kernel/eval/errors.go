@@ -1,12 +1,14 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/mistake"
 )
 
 // An ErrorKind says how a cell failed.
@@ -137,6 +139,7 @@ func runError(p *machine.Panic) *Error {
 	if errors.As(p.Fatal, &stale) && errors.As(stale.cause, &compile) && len(compile.Details) > 0 {
 		e.Details = append(e.Details, compile.Details[1:]...)
 	}
+	e.Details = append(e.Details, mistakesBehind(p)...)
 	for i, call := range p.Trace {
 		if i == machine.TraceHead && p.Omitted > 0 {
 			e.Details = append(e.Details, fmt.Sprintf("… %d more calls …", p.Omitted))
@@ -148,4 +151,24 @@ func runError(p *machine.Panic) *Error {
 		e.Details = append(append(e.Details, where), excerpt(call.Site)...)
 	}
 	return e
+}
+
+// mistakesBehind shows the lines that made the values which caused a failure, but
+// not the line that failed.
+func mistakesBehind(p *machine.Panic) (lines []string) {
+	err, _ := p.Value.(error)
+	if err = cmp.Or(p.Fatal, err); err == nil {
+		return nil
+	}
+	for _, o := range mistake.Origins(err) {
+		if len(p.Trace) > 0 && place(p.Trace[0].Site) == place(*o.Site) {
+			continue
+		}
+		what := "the mistake"
+		if o.Type != "" {
+			what = "the " + o.Type
+		}
+		lines = append(append(lines, place(*o.Site)+", where "+what+" was made"), excerpt(*o.Site)...)
+	}
+	return lines
 }

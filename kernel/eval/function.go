@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"reflect"
 	"slices"
 
 	"metrolab/kernel/eval/lower"
@@ -38,6 +39,14 @@ type function struct {
 	// Any other function follows its text.
 	origin *origin
 	pos    token.Pos
+
+	// declaration is the one from which a declared function was last compiled, or
+	// with which a kept function stays.
+	declaration *decl
+	follows     *function     // of a kept function: the one that calls by name run
+	kept        *function     // the latest that follows this one
+	variable    reflect.Value // the address from which code takes this one as a value
+	stored      *function     // what that holds
 }
 
 // An origin is the source whose compilation yields a function literal or an
@@ -46,11 +55,12 @@ type origin struct {
 	decl       *decl
 	statements []*part
 	variables  []*decl // hidden ones that the statements use
+	kept       []*decl // functions that keep these definitions
 }
 
 func (o *origin) scope(in *scope) *scope {
 	in = newScope(in)
-	for _, d := range o.variables {
+	for _, d := range slices.Concat(o.variables, o.kept) {
 		in.add(d)
 	}
 	return in
@@ -59,6 +69,7 @@ func (o *origin) scope(in *scope) *scope {
 func (s *Session) newFunction(key string) *function {
 	f := &function{session: s, key: key}
 	f.Func = s.machine.NewFunc(f.refresh)
+	f.Keep = f.keepNow
 	return f
 }
 
@@ -68,17 +79,29 @@ func (f *function) refresh() (code *machine.Code, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer catchInternal(&err)
-	changed := f.uses.changed(s.names)
+	if f.sharesCode() {
+		f = f.follows
+	}
+	in := s.names
+	if f.origin != nil {
+		in = f.origin.scope(in)
+	}
+	changed := f.uses.changed(in)
 	switch {
 	case f.code != nil && len(changed) == 0:
+	case f.ofEarlierType():
+		err = f.keepForOldValues(changed)
 	case f.origin != nil:
 		err = f.recompileText(changed)
-	case f.receiver != "" && s.typeKey(f.receiver) != f.receiverKey:
-		err = f.keepForOldValues(changed)
 	default:
 		err = f.recompileName()
 	}
 	return f.code, err
+}
+
+// ofEarlierType reports whether f is a declared method whose type has changed since.
+func (f *function) ofEarlierType() bool {
+	return f.receiverKey != "" && f.session.typeKey(f.receiver) != f.receiverKey
 }
 
 func (f *function) definition(in *scope) *decl {
@@ -133,9 +156,14 @@ func (s *Session) typeKey(name string) string {
 }
 
 func (f *function) recompileText(changed []string) error {
-	s, label := f.session, f.code.Name
+	s, label := f.session, f.label()
+	if f.code != nil {
+		label = f.code.Name
+	}
 	parts := slices.Clone(f.origin.statements)
-	if d := f.origin.decl; d != nil {
+	if d := f.origin.decl; slices.Contains(f.origin.kept, d) {
+		parts = []*part{d.part(true)}
+	} else if d != nil {
 		renamed := *d.node.(*ast.FuncDecl) // The name may have a newer definition.
 		renamed.Name = &ast.Ident{Name: lower.HiddenPrefix + "old " + d.name, NamePos: d.pos}
 		parts = []*part{{node: &renamed, cell: d.cell, imports: d.imports, needs: d.needs(true)}}
@@ -144,7 +172,7 @@ func (f *function) recompileText(changed []string) error {
 	if err := c.err(); err != nil {
 		return &staleError{label, err}
 	}
-	u := c.unit()
+	u := c.unit(f.origin.kept...)
 	var failure error
 	for _, p := range parts {
 		if why, left := c.left[p]; left {
@@ -168,7 +196,11 @@ func (f *function) recompileText(changed []string) error {
 		}
 	}
 	if failure == nil {
-		failure = fmt.Errorf("was made before %s was redefined, and no longer fits it; run the cell that made the function again", changed[0])
+		name := "a name in its type"
+		if len(changed) > 0 {
+			name = changed[0]
+		}
+		failure = fmt.Errorf("was made before %s was redefined, and no longer fits it; run the cell that made the function again", name)
 	}
 	return &staleError{label, failure}
 }

@@ -31,6 +31,7 @@ type cell struct {
 	file   *token.File
 
 	hasPackage bool
+	hasMarker  bool // A line %% makes its last statement a block of all that follow.
 	imports    []*ast.ImportSpec
 	funcs      []*ast.FuncDecl
 	hoisted    []*ast.GenDecl  // types and constants
@@ -85,7 +86,11 @@ func parseCell(number int, source *machine.Source) (*cell, error) {
 	if err != nil {
 		return nil, err
 	}
-	statementFile, err := parse(statementPrefix + string(statements) + "\n}")
+	end := "\n}"
+	if c.hasMarker {
+		end += "}"
+	}
+	statementFile, err := parse(statementPrefix + string(statements) + end)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +152,10 @@ func lex(text string) (lexemes []lexeme) {
 // separate returns the text three times: with only its imports, with only its
 // functions, and with only the rest.
 func (c *cell) separate() (imports, funcs, statements []byte, err error) {
-	text := c.source.Text
+	text, marker, err := c.cutMarker()
+	if err != nil {
+		return nil, nil, nil, err
+	}
 	blank := bytes.Repeat([]byte{' '}, len(text))
 	imports, funcs, statements = bytes.Clone(blank), bytes.Clone(blank), []byte(text)
 	lexemes := lex(text)
@@ -170,6 +178,9 @@ func (c *cell) separate() (imports, funcs, statements []byte, err error) {
 			continue
 		}
 		copy(statements[from:to], blank)
+	}
+	if c.hasMarker = marker >= 0; c.hasMarker {
+		statements[marker] = '{'
 	}
 	return imports, funcs, statements, nil
 }

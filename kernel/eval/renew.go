@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/machine"
 )
 
 // A type gets its table of methods where code uses it. A value that only an
@@ -93,4 +95,59 @@ func (u *unit) BrokenMethods(typeName string) (names []string) {
 		}
 	}
 	return names
+}
+
+// addBrokenMethods gives the instances of generic types the methods that no longer
+// compile, as functions that say so. Otherwise an instance that is first used now
+// would lack them, and fmt would print it as if it had no String.
+func (u *unit) addBrokenMethods() error {
+	for d, why := range u.broken {
+		if d.kind != methodKind || !d.generic {
+			continue
+		}
+		declared := u.session.signatureOf(d, u.scope)
+		for _, t := range u.program.TypesWithMethods() {
+			if declared == nil || t.Obj().Name() != d.receiver {
+				continue
+			}
+			instance, err := types.Instantiate(nil, lower.Receiver(declared.Signature()).Origin(), slices.Collect(t.TypeArgs().Types()), false)
+			if err != nil {
+				continue
+			}
+			method, _, _ := types.LookupFieldOrMethod(instance, true, declared.Pkg(), d.name)
+			if method, ok := method.(*types.Func); ok {
+				if err := u.program.AddMethod(t, method, u.session.brokenMethod(d, why)); err != nil {
+					return u.refusal(err)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// signatureOf checks a method without its body. It returns nil if that fails.
+func (s *Session) signatureOf(method *decl, in *scope) *types.Func {
+	p := method.part(false)
+	f := signatureOnly(p.node.(*ast.FuncDecl))
+	forever := &ast.ForStmt{Body: new(ast.BlockStmt)} // A generic function must have a body.
+	f.Body, p.node = &ast.BlockStmt{List: []ast.Stmt{forever}}, f
+	c := s.check(in, p)
+	declared, _ := c.info.Defs[f.Name].(*types.Func)
+	if len(c.errors) > 0 {
+		return nil
+	}
+	return declared
+}
+
+func (s *Session) brokenMethod(d *decl, why problem) *machine.Func {
+	f := s.machine.NewFunc(func() (*machine.Code, error) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.check(s.names, d.part(true)).err() != nil {
+			return nil, &staleError{d.label(), compileError(why)}
+		}
+		return nil, &staleError{d.label(), errors.New("did not compile when this value was made; run the cell that made the value again")}
+	})
+	f.Keep = func() *machine.Func { return f }
+	return f
 }

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"errors"
 	"go/ast"
 	"go/types"
 	"strings"
@@ -13,6 +12,16 @@ import (
 
 // A Tuple holds the values of a last expression that has several.
 type Tuple []any
+
+// A returnedError is the error of a last expression. It has its text ready, since
+// the Error method may be a cell's.
+type returnedError struct {
+	text string
+	err  error
+}
+
+func (e returnedError) Error() string { return e.text }
+func (e returnedError) Unwrap() error { return e.err }
 
 // showing returns the hook that receives the values of the last expression.
 func (b *body) showing(show func(any)) func(values []any) {
@@ -34,7 +43,7 @@ func (b *body) showing(show func(any)) func(values []any) {
 			values = values[:last]
 		} else if endsInError && isCall {
 			err, _ := dyn.As[error](values[last])
-			Fail(errors.New(err.Error()))
+			Fail(returnedError{err.Error(), err})
 		}
 		switch {
 		case silent, len(values) == 0:

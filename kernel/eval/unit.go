@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -23,6 +24,9 @@ type unit struct {
 	program *lower.Program
 	hooks   map[string]*machine.Func
 
+	kept   []*decl                      // earlier definitions that stand in the check's scope
+	values map[types.Object]*types.Func // the hidden variables that hold functions
+
 	origin    *origin // of the function being lowered
 	functions map[*ssa.Function]*function
 	builds    []*build
@@ -37,8 +41,10 @@ type build struct {
 	uses   versions
 }
 
-func (c *check) unit() *unit {
+func (c *check) unit(kept ...*decl) *unit {
 	s := c.session
+	u := &unit{check: c, kept: kept, values: map[types.Object]*types.Func{}, functions: map[*ssa.Function]*function{}}
+	u.rewriteFiles()
 	prog := ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits)
 	created := map[*types.Package]bool{c.pkg: true}
 	infos := []*types.Info{c.info}
@@ -57,7 +63,7 @@ func (c *check) unit() *unit {
 			}
 		}
 	}
-	u := &unit{check: c, ssa: prog.CreatePackage(c.pkg, c.files, c.info, false), functions: map[*ssa.Function]*function{}}
+	u.ssa = prog.CreatePackage(c.pkg, c.files, c.info, false)
 	u.ssa.Build()
 	u.program = &lower.Program{Package: u.ssa, Linker: u, Library: s.library, Bridge: s.bridge, Universe: s.universe, NoFastPath: s.NoFastPath}
 	return u
@@ -81,7 +87,7 @@ func (u *unit) lower(fn *ssa.Function, from *origin) (machine.Callable, error) {
 		}
 		b.uses = u.versionsIn(b.source)
 	}
-	return call, nil
+	return call, u.addBrokenMethods()
 }
 
 func (u *unit) refusal(err error) error {
@@ -96,15 +102,31 @@ func (u *unit) refusal(err error) error {
 func (u *unit) install() {
 	for _, b := range u.builds {
 		b.target.code, b.target.uses = b.code, b.uses
+		if b.target.origin == nil {
+			b.target.declaration = b.origin.decl
+		}
 	}
-	u.program.DeclareMethods()
+	u.storeValues()
+	u.program.DeclareMethods(len(u.kept) == 0)
 	for _, t := range u.program.TypesWithMethods() {
 		u.session.remember(t)
 	}
 }
 
 // Variable implements lower.Linker.
-func (u *unit) Variable(g *ssa.Global) reflect.Value { return u.variables[g.Object()].address }
+func (u *unit) Variable(g *ssa.Global, host reflect.Type) reflect.Value {
+	held := u.values[g.Object()]
+	if held == nil {
+		return u.variables[g.Object()].address
+	}
+	fn := u.ssa.Prog.FuncValue(held)
+	u.Function(fn)
+	f := u.functions[fn]
+	if !f.variable.IsValid() {
+		f.variable = reflect.New(host)
+	}
+	return f.variable
+}
 
 // Site implements lower.Linker.
 func (u *unit) Site(pos token.Pos) *machine.Site {
@@ -123,8 +145,9 @@ func (u *unit) Function(fn *ssa.Function) *machine.Func {
 		return u.hooks[name]
 	}
 	var f *function
-	from := u.origin
-	if fn.Blocks == nil || fn.Synthetic == "" && fn.Parent() == nil && !lower.Hidden(fn.Name()) && fn.Object().Name() != "init" {
+	from, d := u.origin, u.sourceOf(fn)
+	isDeclared := fn.Synthetic == "" && fn.Parent() == nil && !lower.Hidden(fn.Name()) && fn.Object().Name() != "init"
+	if fn.Blocks == nil || isDeclared && !slices.Contains(u.kept, d) {
 		f = u.named(fn)
 		if fn.Blocks != nil {
 			from = &origin{decl: f.definition(u.scope)}
@@ -132,6 +155,9 @@ func (u *unit) Function(fn *ssa.Function) *machine.Func {
 	} else {
 		f = u.session.newFunction(u.key(fn))
 		f.origin, f.pos = from, fn.Pos()
+		if d != nil {
+			f.name, f.receiver = d.name, d.receiver
+		}
 	}
 	if u.functions[fn] = f; fn.Blocks != nil {
 		u.builds = append(u.builds, &build{target: f, source: fn, origin: from})
@@ -184,10 +210,13 @@ func (u *unit) versionsIn(fn *ssa.Function) versions {
 		return nil
 	}
 	uses := versions{}
-	var direct []string
+	direct := u.methodValueTypes(fn)
 	for n := range ast.Preorder(fn.Syntax()) {
 		id, _ := n.(*ast.Ident)
 		obj := u.info.Uses[id]
+		if f := u.values[obj]; f != nil {
+			obj = f
+		}
 		if d := u.variables[obj]; d != nil {
 			uses[d.name], direct = d.id, append(direct, d.uses...)
 		} else if obj != nil && obj.Parent() == u.pkg.Scope() {

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -18,8 +17,8 @@ const (
 	wrapVerb    = '\uE002'
 )
 
-// maxDepth stops the printing of a value that contains itself.
-const maxDepth = 100_000
+// watchedDepth spares ordinary values the search for one that contains itself.
+const watchedDepth = 16
 
 // Value prints v for one verb of a format.
 func Value(s fmt.State, verb rune, v dyn.Value) {
@@ -44,6 +43,14 @@ type printer struct {
 	verb                 rune
 	directive            string
 	goSyntax, fieldNames bool
+	within               map[container]bool // those around the value being printed
+}
+
+// A container is a map or a slice. fmt follows no other reference below the top.
+type container struct {
+	t       *dyn.Type
+	address uintptr
+	length  int
 }
 
 // An access says whether fmt would call a value's methods. It does not behind
@@ -71,12 +78,17 @@ func (a access) field(f dyn.Field) access {
 func (p *printer) write(text string) { _, _ = io.WriteString(p.state, text) }
 
 func (p *printer) value(v dyn.Value, depth int, a access) {
-	if depth > maxDepth {
-		machine.Abort(errors.New("stack overflow: the value being printed contains itself"))
+	if depth > machine.MaxDepth {
+		machine.Abort(fmt.Errorf("stack overflow: the value being printed is nested more than %d deep; print a part of it", machine.MaxDepth))
 	}
 	kind := v.T.Kind()
 	if kind != reflect.Interface && a == open && p.method(v) {
 		return
+	}
+	if depth >= watchedDepth && (kind == reflect.Map || kind == reflect.Slice) {
+		here := container{v.T, v.V.Pointer(), v.V.Len()}
+		p.enter(here)
+		defer delete(p.within, here)
 	}
 	switch kind {
 	case reflect.Interface:
@@ -125,6 +137,17 @@ func (p *printer) value(v dyn.Value, depth int, a access) {
 			p.badVerb(v)
 		}
 	}
+}
+
+// enter fails the cell if the container is being printed already.
+func (p *printer) enter(c container) {
+	if p.within[c] {
+		machine.Abort(fmt.Errorf("stack overflow: the value being printed contains itself, through a %s; print the other parts of it", c.t.Name))
+	}
+	if p.within == nil {
+		p.within = map[container]bool{}
+	}
+	p.within[c] = true
 }
 
 func composite(t *dyn.Type) bool {
@@ -228,7 +251,8 @@ func (p *printer) method(v dyn.Value) (printed bool) {
 	defer func() {
 		failure := recover()
 		if raised, ok := failure.(*machine.Panic); ok {
-			if raised.Fatal != nil {
+			// fmt would print the end of a run as text. Its caller polls instead.
+			if t := machine.Current(); raised.Fatal != nil && (t == nil || !t.Stopped()) {
 				panic(raised)
 			}
 			failure = raised.Value

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/constant"
+	"go/types"
 	"reflect"
 	"slices"
 
@@ -43,7 +44,21 @@ func (p *Program) invoked(c *ssa.CallCommon) dyn.Signature {
 
 func (p *Program) makeClosure(i *ssa.MakeClosure) step {
 	host, f := p.hostOf(i), p.function(i.Fn.(*ssa.Function)).cell
-	return pure(func(args values) reflect.Value { return f.NewClosure(host, slices.Clone(args)) }, i.Bindings...)
+	fn := i.Fn.(*ssa.Function)
+	if !isWrapper(fn) || !types.IsInterface(i.Bindings[0].Type()) {
+		return pure(func(args values) reflect.Value { return f.NewClosure(host, slices.Clone(args)) }, i.Bindings...)
+	}
+	// A method of an interface keeps its body too, though only the value says which it is.
+	signature := dyn.Signature{Name: fn.Object().Name(), Type: p.describe(withoutReceiver(fn.Signature))}
+	return pure(func(args values) reflect.Value {
+		f, x := f, args[0].Interface()
+		if held := dyn.Unbox(x).V; held.Kind() != reflect.Pointer || !held.IsNil() {
+			if method, receiver := dyn.Direct(x, signature); method != nil {
+				f = f.KeepingMethod(method, receiver)
+			}
+		}
+		return f.NewClosure(host, slices.Clone(args))
+	}, i.Bindings...)
 }
 
 // postponed returns a copy of the operands of a go or defer statement. A method
@@ -56,7 +71,7 @@ func postponed(args values, invoke bool) values {
 }
 
 func (p *Program) goStep(i *ssa.Go) step {
-	call, invoke := p.call(i.Common()), i.Common().IsInvoke()
+	call, invoke := p.dropping(i.Common()), i.Common().IsInvoke()
 	op := call.op
 	return effect(func(fr *machine.Frame, args values) {
 		args = postponed(args, invoke)
@@ -65,7 +80,7 @@ func (p *Program) goStep(i *ssa.Go) step {
 }
 
 func (p *Program) deferStep(i *ssa.Defer) step {
-	call, invoke := p.call(i.Common()), i.Common().IsInvoke()
+	call, invoke := p.dropping(i.Common()), i.Common().IsInvoke()
 	op, n := call.op, len(call.operands)
 	callee := i.Common().StaticCallee()
 	direct := callee == nil || hasSource(callee)

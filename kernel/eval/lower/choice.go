@@ -38,6 +38,24 @@ func leftToYaegi(fn *ssa.Function) (reason string) {
 	return "it " + reason + ", and has neither a loop nor floating-point arithmetic"
 }
 
+// mayRecur reports whether fn makes a call that could lead back to it. Nothing
+// calls the statements of a cell.
+func mayRecur(fn *ssa.Function) bool {
+	if displayName(fn) == "" {
+		return false
+	}
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			if call, ok := instr.(ssa.CallInstruction); ok {
+				if _, builtin := call.Common().Value.(*ssa.Builtin); !builtin {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 func isKind(t types.Type, info types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&info != 0

@@ -189,7 +189,10 @@ func (w *weaver) instruction(instr ssa.Instruction) {
 		if isValue && (madeSlice(v) || w.local(v)) {
 			return
 		}
-		if build := w.expression(instr); build == nil {
+		if w.dropsError(instr) {
+			w.routine.Leaf = false
+			w.emit(w.general(instr))
+		} else if build := w.expression(instr); build == nil {
 			if s := w.common(instr); s != nil {
 				w.emit(s)
 			} else if !w.statement(instr) {

@@ -109,7 +109,7 @@ func (w *weaver) invokeStatement(i *ssa.Call) node.Stmt {
 			return
 		}
 		t := caller.Frame.Thread
-		code := f.Code(t)
+		code := f.Code(t).AtDepthOf(t)
 		r := code.Routine
 		if r == nil || r.Defers {
 			general(p)

@@ -16,13 +16,13 @@ func (p *Program) constant(v ssa.Value) (reflect.Value, bool) {
 		return p.literal(v), true
 	case *ssa.Global:
 		if v.Pkg.Pkg.Path() == CellPath {
-			return machine.Fit(p.Linker.Variable(v), p.host(v.Type())), true
+			return machine.Fit(p.Linker.Variable(v, p.host(pointee(v.Type()))), p.host(v.Type())), true
 		}
 		return p.compiled(p.Library.Value(v.Object()), p.host(v.Type()), v.String()), true
 	case *ssa.Function:
 		switch target, host := p.function(v), p.host(v.Signature); {
 		case target.cell != nil:
-			return target.cell.NewClosure(host, nil), true
+			return p.Linker.Value(v).NewClosure(host, nil), true
 		case target.plain.IsValid():
 			return machine.Fit(target.plain, host), true
 		default:

@@ -9,6 +9,7 @@ import (
 
 	"metrolab/kernel/eval/bridge"
 	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/mistake"
 )
 
 // A callee is a function or a concrete method.
@@ -26,6 +27,9 @@ func hasSource(fn *ssa.Function) bool {
 func (p *Program) function(fn *ssa.Function) callee {
 	if hasSource(fn) {
 		f := p.Linker.Function(fn)
+		if isWrapper(p.current) { // It is a method value or a method expression.
+			f = p.Linker.Value(fn)
+		}
 		return callee{call: f.Call, cell: f}
 	}
 	obj, signature := fn.Object(), fn.Signature
@@ -45,6 +49,9 @@ func (p *Program) function(fn *ssa.Function) callee {
 		target = p.Bridge.Func(name, binding)
 	}
 	p.compiled(target.Func, p.host(signature), fn.String())
+	if watched := mistake.Watch(obj.Pkg().Path(), target.Func.Type(), target.Call); watched != nil {
+		return callee{call: watched}
+	}
 	if target.Plain {
 		return callee{call: target.Call, plain: target.Func}
 	}

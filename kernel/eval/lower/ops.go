@@ -115,6 +115,9 @@ func (p *Program) plan(instr ssa.Instruction) step {
 	case *ssa.MakeClosure:
 		return p.makeClosure(i)
 	case *ssa.Call:
+		if p.dropsError(i) {
+			return p.dropping(i.Common())
+		}
 		return p.call(i.Common())
 	case *ssa.Go:
 		return p.goStep(i)

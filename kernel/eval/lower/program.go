@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -21,10 +22,13 @@ const CellPath = "main"
 
 // A Linker finds what the notebook owns.
 type Linker interface {
-	// Variable returns the address of a variable of the notebook.
-	Variable(*ssa.Global) reflect.Value
+	// Variable returns the address of a variable of the notebook, which holds
+	// values of the host type.
+	Variable(g *ssa.Global, host reflect.Type) reflect.Value
 	// Function returns a function that has source, in this cell or another.
 	Function(*ssa.Function) *machine.Func
+	// Value is Function for a function that is taken as a value.
+	Value(*ssa.Function) *machine.Func
 	// BrokenMethods names the methods of a type that no longer compile.
 	BrokenMethods(typeName string) []string
 	// Site returns a position's place in a cell, or nil.
@@ -48,6 +52,8 @@ type Program struct {
 	namer       namer
 	withMethods []*types.Named
 	tables      map[*dyn.Type]map[string]*dyn.Method
+
+	callStatements map[token.Pos]bool // of current, once they are needed
 }
 
 // An Error is the refusal of a construct.
@@ -77,12 +83,13 @@ func catch(err *error) {
 // Lower compiles a function that has a body.
 func (p *Program) Lower(fn *ssa.Function) (code *machine.Code, err error) {
 	defer catch(&err)
-	p.current, p.pos = fn, fn.Pos()
+	p.current, p.pos, p.callStatements = fn, fn.Pos(), nil
 	p.namer.enter(fn)
 	if receiver := fn.Signature.Recv(); receiver != nil && fn.Synthetic == "" {
 		p.describe(receiver.Type()) // to renew the type's table of methods
 	}
 	code = &machine.Code{Name: displayName(fn), Wrapper: isWrapper(fn)}
+	code.Renders = fn.Signature.Recv() != nil && !code.Wrapper && slices.Contains(renderingMethods, fn.Object().Name())
 	for result := range fn.Signature.Results().Variables() {
 		code.Results = append(code.Results, p.host(result.Type()))
 	}
@@ -92,13 +99,25 @@ func (p *Program) Lower(fn *ssa.Function) (code *machine.Code, err error) {
 	if code.Interpreted = leftToYaegi(fn); p.NoFastPath {
 		code.Interpreted = "the fast path is turned off"
 	}
-	if code.Interpreted != "" {
-		code.Body = p.flatten(fn).body()
-		return code, nil
+	if code.Interpreted == "" {
+		return p.asRoutine(fn, *code), nil
 	}
+	if !p.NoFastPath && mayRecur(fn) {
+		code.Deep = p.asRoutine(fn, *code)
+	}
+	code.Body = p.flatten(fn).body()
+	return code, nil
+}
+
+func (p *Program) asRoutine(fn *ssa.Function, code machine.Code) *machine.Code {
 	code.Routine = p.weave(fn, code.Results)
 	code.Body, code.Purity = code.Routine.Body, p.purity(fn)
-	return code, nil
+	return &code
+}
+
+// renderingMethods are called by fmt, encoding/json and the display of a value.
+var renderingMethods = []string{
+	"String", "Error", "Format", "GoString", "MarshalJSON", "MarshalText", "UnmarshalJSON", "UnmarshalText", "Display", "Summary",
 }
 
 // NewVariable allocates a variable of type t and returns its address.
@@ -110,11 +129,29 @@ func (p *Program) NewVariable(t types.Type, pos token.Pos) (address reflect.Valu
 }
 
 // DeclareMethods gives the types that the lowered code uses their methods.
-// Until then, lowering has changed nothing that running code could see.
-func (p *Program) DeclareMethods() {
+// Until then, lowering has changed nothing that running code could see. Unless
+// replace is set, a type that has methods already is left as it is.
+func (p *Program) DeclareMethods(replace bool) {
 	for t, methods := range p.tables {
-		t.Declare(methods)
+		isNew := len(methods) > 0
+		for name := range methods {
+			isNew = isNew && t.Declared(name) == nil
+		}
+		if isNew || replace {
+			t.Declare(methods)
+		}
 	}
+}
+
+// AddMethod gives one of [Program.TypesWithMethods] a method that is implemented
+// by f, unless it has one of that name.
+func (p *Program) AddMethod(t *types.Named, method *types.Func, f *machine.Func) (err error) {
+	defer catch(&err)
+	if table := p.tables[p.describe(t)]; table[method.Name()] == nil {
+		_, pointer := types.Unalias(method.Signature().Recv().Type()).(*types.Pointer)
+		table[method.Name()] = &dyn.Method{Type: p.describe(withoutReceiver(method.Signature())), Pointer: pointer, Func: f}
+	}
+	return nil
 }
 
 // TypesWithMethods returns the notebook's types that the lowered code uses, if

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"fmt"
 	"reflect"
 	"sync/atomic"
 )
@@ -13,9 +12,16 @@ const MaxDepth = 100_000
 // yaegi takes 7 kB of stack, and a stack of 1 GB would end the process.
 const stackSegment = 4096
 
+// deepCalls is the depth from which [Code.Deep] runs. Up to it, the calls through
+// yaegi take 2 MB of stack.
+const deepCalls = 256
+
 // A Func is a function of a cell. Its code is replaced when a name that it
 // uses is redefined, so those who hold the Func never run stale code.
 type Func struct {
+	// Keep returns the function that stays with this one's present definition.
+	Keep func() *Func
+
 	machine *Machine
 	refresh func() (*Code, error)
 	state   atomic.Pointer[funcState]
@@ -39,13 +45,27 @@ type Code struct {
 	Wrapper bool
 	// Forwards is the cell's method to which a wrapper forwards, if it is known.
 	Forwards *Func
+	// Renders marks a method such as String, which compiled code calls on the
+	// values that it prints, encodes or shows.
+	Renders bool
 
 	// Routine is set if the function was compiled to closures. Otherwise
 	// Interpreted says why it was left to yaegi.
 	Routine     *Routine
 	Interpreted string
+	// Deep is the same function as a routine, if it was left to yaegi and could be
+	// part of a recursion. That takes a tenth of the stack.
+	Deep *Code
 	// Purity is set only for a routine.
 	Purity *Purity
+}
+
+// AtDepthOf returns the form of the code that suits the thread's next call.
+func (c *Code) AtDepthOf(t *Thread) *Code {
+	if c.Deep != nil && t.depth >= deepCalls {
+		return c.Deep
+	}
+	return c
 }
 
 // NewFunc returns a function that asks refresh for its code when it is first
@@ -82,6 +102,27 @@ type Frame struct {
 	defers   []func(*Thread)
 	panic    *Panic
 	results  []reflect.Value // pointers to the result variables
+
+	recursion *recursion
+}
+
+// Site returns the place in a cell that the thread has reached, or nil.
+func (t *Thread) Site() *Site {
+	for fr := t.top; fr != nil; fr = fr.parent {
+		if fr.Site != nil {
+			return fr.Site
+		}
+	}
+	return nil
+}
+
+// FatalAt is [Thread.Fatal] for a statement of the named function. The traceback
+// has it even if it is a go statement, whose goroutine has no calls.
+func (t *Thread) FatalAt(function string, site *Site, err error) {
+	if t.top == nil {
+		t.top = &Frame{Thread: t, Site: site, code: &Code{Name: function}}
+	}
+	t.Fatal(err)
 }
 
 // Call calls the function. It is a [Callable].
@@ -89,11 +130,14 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 	deferrer := t.deferrer
 	t.deferrer = nil
 	t.Poll()
-	code := f.Code(t)
+	code := f.Code(t).AtDepthOf(t)
 	t.checkDepth(code)
 	fr := &Frame{Thread: t, code: code, parent: t.top, deferrer: deferrer}
 	if code.Wrapper {
 		t.deferrer = deferrer
+	}
+	if code.Renders && t.depth >= watchedDepth {
+		fr.watchRecursion(args[0])
 	}
 	depth := t.depth
 	t.top, t.depth = fr, depth+1
@@ -113,12 +157,8 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 
 func (t *Thread) checkDepth(code *Code) {
 	if t.depth >= MaxDepth {
-		t.overflow(code)
+		t.overflow(code, MaxDepth)
 	}
-}
-
-func (t *Thread) overflow(code *Code) {
-	t.Fatal(fmt.Errorf("stack overflow: more than %d nested calls; does %s have a case that ends the recursion?", MaxDepth, code.Name))
 }
 
 // complete runs the body and, if that panics, the deferred calls.

@@ -22,6 +22,26 @@ func (f *Func) NewClosure(typ reflect.Type, bound []reflect.Value) reflect.Value
 	return v
 }
 
+// KeepingMethod returns a function to stand for f in one method value. f calls a
+// method of the interface that it captures, which is found to be the given method
+// of the receiver. Once that is defined again, the result calls its old definition.
+func (f *Func) KeepingMethod(method *Func, receiver reflect.Value) *Func {
+	kept := method.Keep()
+	return f.machine.NewFunc(func() (*Code, error) {
+		old, err := kept.refresh()
+		if err != nil {
+			return nil, err
+		}
+		if present, err := method.refresh(); err == nil && present == old {
+			return f.refresh()
+		}
+		body := func(fr *Frame, args []reflect.Value) []reflect.Value {
+			return kept.Call(fr.Thread, append([]reflect.Value{receiver}, args[:len(args)-1]...))
+		}
+		return &Code{Name: old.Name, Body: body, Results: old.Results, Wrapper: true, Forwards: kept}, nil
+	})
+}
+
 // FuncValue returns call as a real Go function of the given type.
 func (m *Machine) FuncValue(typ reflect.Type, call Callable) reflect.Value {
 	return m.funcValue(typ, call, new(Closure))

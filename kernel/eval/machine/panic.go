@@ -86,7 +86,9 @@ func (t *Thread) traced(value any) *Panic {
 }
 
 func (t *Thread) trace(p *Panic) {
-	if p.traced {
+	// A run that has failed reports its first failure. To trace again at each level
+	// of compiled code that swallows the panic would take quadratic time.
+	if _, isEcho := p.Fatal.(*Panic); p.traced || isEcho {
 		return
 	}
 	p.traced = true

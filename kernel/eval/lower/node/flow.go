@@ -92,7 +92,7 @@ func (c Call) Stmt() Stmt {
 			}
 			f = memo.closure.Func
 		}
-		code := f.Code(t)
+		code := f.Code(t).AtDepthOf(t)
 		r := code.Routine
 		if r == nil || r.Defers {
 			c.General(p)
