@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"metrolab/metro/internal/budget"
 )
 
 // maxAnimationDots limits the frames of an animation, at a byte for each dot: 500 of the usual size.
@@ -21,22 +23,37 @@ const maxAnimationDots = 1 << 29
 // An Animation is figures shown one after another, for ever. Like a figure it carries its first
 // bad input, and reports it when it is drawn.
 type Animation struct {
-	frames []*Figure
-	delay  int // hundredths of a second
+	frames []*Figure // snapshots, as many as are allowed
+	added  int       // frames, with those that were too many to keep
+	delay  int       // hundredths of a second
 	err    error
 }
 
-// Animate makes an animation of ten frames a second, at the size of the first. The figures are
-// shared, not copied. Give them the same YLim or ColorLim to hold the scale still.
+// Animate makes an animation of ten frames a second, at the size of the first. It keeps the figures as
+// they now are. Give them the same YLim or ColorLim first, to hold the scale still.
 func Animate(frames ...*Figure) *Animation {
-	return &Animation{frames: slices.Clone(frames), delay: 10}
-}
-
-// Add appends a frame.
-func (a *Animation) Add(frame *Figure) *Animation {
-	a.frames = append(a.frames, frame)
+	a := &Animation{delay: 10}
+	for _, f := range frames {
+		a.Add(f)
+	}
 	return a
 }
+
+// Add appends a figure as it now is, so a loop may change one figure and add it again.
+func (a *Animation) Add(frame *Figure) *Animation {
+	if a.added++; a.added <= a.mostFrames() {
+		a.frames = append(a.frames, frame.snapshot())
+	}
+	return a
+}
+
+// frameDots returns the number of dots in a frame.
+func (a *Animation) frameDots() int {
+	width, height := a.Size()
+	return max(width, minSide) * max(height, minSide) * screenDots * screenDots
+}
+
+func (a *Animation) mostFrames() int { return maxAnimationDots / a.frameDots() }
 
 // Rate sets the frames in a second, from 0.01 to 50. A GIF counts time in hundredths of a second.
 func (a *Animation) Rate(perSecond float64) *Animation {
@@ -63,9 +80,8 @@ func (a *Animation) Err() error {
 		return errors.New("fig: the animation has no frames; give figures to Animate or Add")
 	case a.err != nil:
 		return a.err
-	case width > 0 && len(a.frames) > maxAnimationDots/(width*height*screenDots*screenDots):
-		return fmt.Errorf("fig: %d frames of %d×%d pixels are too many; use at most %d, or Resize the first",
-			len(a.frames), width, height, maxAnimationDots/(width*height*screenDots*screenDots))
+	case a.added > a.mostFrames():
+		return fmt.Errorf("fig: %d frames of %d×%d pixels are too many; use at most %d, or Resize the first", a.added, width, height, a.mostFrames())
 	}
 	for i, f := range a.frames {
 		if err := f.Err(); err != nil {
@@ -87,6 +103,9 @@ func (a *Animation) String() string {
 func (a *Animation) GIF() ([]byte, error) {
 	if err := a.Err(); err != nil {
 		return nil, err
+	}
+	if need := float64(len(a.frames) * a.frameDots()); budget.Check("animating", need) != nil {
+		return nil, fmt.Errorf("fig: %d frames need %.0f MB, more than there is; use fewer, or Resize the first", len(a.frames), need/1e6)
 	}
 	var film gif.GIF
 	for i, f := range a.frames {

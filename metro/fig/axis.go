@@ -3,6 +3,7 @@ package fig
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot"
 )
@@ -52,6 +53,7 @@ func (e extent) String() string {
 type axis struct {
 	data             extent
 	limits           *extent // set by XLim or YLim
+	note             string  // follows the label, and says what is not shown
 	log              bool
 	integer          bool
 	flushLo, flushHi bool // leave no room beyond the data at that end
@@ -67,20 +69,62 @@ func (a *axis) cover(p *plot.Axis, e extent) {
 	p.Min, p.Max = min(p.Min, e.lo), max(p.Max, e.hi)
 }
 
-// LogX makes the horizontal axis logarithmic. Points that are not positive are left out.
-func (f *Figure) LogX() *Figure { return f.each(func(f *Figure) { f.x.log = true }) }
+// forget undoes cover. An end that was set through the plot stays.
+func (a *axis) forget(p *plot.Axis) {
+	if p.Min == a.data.lo {
+		p.Min = math.Inf(1)
+	}
+	if p.Max == a.data.hi {
+		p.Max = math.Inf(-1)
+	}
+	a.data = emptyExtent()
+}
 
-// LogY makes the vertical axis logarithmic. Points that are not positive are left out.
-func (f *Figure) LogY() *Figure { return f.each(func(f *Figure) { f.y.log = true }) }
+// refitX fits the horizontal axis to data that have changed, and extends the vertical one to them.
+func (f *Figure) refitX() {
+	f.x.forget(&f.plot.X)
+	if f.cells != nil {
+		f.x.cover(&f.plot.X, f.cells.x)
+		f.y.cover(&f.plot.Y, f.cells.y)
+	}
+	for _, s := range f.series {
+		f.show(s)
+	}
+}
 
-// XLim shows the horizontal axis from lo to hi.
+// LogX makes the horizontal axis logarithmic, and with it the bins of a histogram. Points that are
+// not positive are left out.
+func (f *Figure) LogX() *Figure {
+	return f.each(func(f *Figure) {
+		f.x.log = true
+		f.rebin().useLogPoints()
+	})
+}
+
+// LogY makes the vertical axis logarithmic, and with it the rows of [Hist2D]. Points that are not
+// positive are left out.
+func (f *Figure) LogY() *Figure {
+	return f.each(func(f *Figure) {
+		f.y.log = true
+		f.rebin()
+	})
+}
+
+// XLim shows the horizontal axis from lo to hi. The bins of a histogram then divide that range, as
+// far as it has values.
 func (f *Figure) XLim(lo, hi float64) *Figure {
-	return f.each(func(f *Figure) { f.x.limits = f.interval("XLim", lo, hi) })
+	return f.each(func(f *Figure) {
+		f.x.limits = f.interval("XLim", lo, hi)
+		f.rebin()
+	})
 }
 
 // YLim shows the vertical axis from lo to hi.
 func (f *Figure) YLim(lo, hi float64) *Figure {
-	return f.each(func(f *Figure) { f.y.limits = f.interval("YLim", lo, hi) })
+	return f.each(func(f *Figure) {
+		f.y.limits = f.interval("YLim", lo, hi)
+		f.rebin()
+	})
 }
 
 // interval returns [lo, hi], or fails the figure and returns nil.
@@ -94,6 +138,7 @@ func (f *Figure) interval(caller string, lo, hi float64) *extent {
 
 // settle gives p, a copy of the plot's axis, its range and scale. name is "X" or "Y".
 func (a *axis) settle(p *plot.Axis, name string) error {
+	p.Label.Text = a.label(p)
 	// An end that differs from the data's was set through the plot, and stays as it is.
 	padLo, padHi := p.Min == a.data.lo && !a.flushLo, p.Max == a.data.hi && !a.flushHi
 	if a.limits != nil {
@@ -136,7 +181,7 @@ func (a *axis) settle(p *plot.Axis, name string) error {
 // pad leaves a little room at the chosen ends of a range, and opens one that is a point up to rounding.
 func pad(lo, hi float64, below, above bool) (float64, float64) {
 	room := 0.04*hi - 0.04*lo
-	if size := max(math.Abs(lo), math.Abs(hi)); math.Abs(room) <= 1e-15*size {
+	if size := max(math.Abs(lo), math.Abs(hi)); math.Abs(hi-lo) <= 2.5e-14*size { // about 100 units in the last place
 		room, below, above = size/10, true, true
 		if room == 0 {
 			room = 1
@@ -151,8 +196,15 @@ func pad(lo, hi float64, below, above bool) (float64, float64) {
 	return lo, hi
 }
 
+func (a *axis) label(p *plot.Axis) string {
+	if a.note == "" {
+		return p.Label.Text
+	}
+	return strings.TrimSpace(p.Label.Text + " " + a.note)
+}
+
 func (a *axis) describe(name string, p *plot.Axis) []string {
-	text := p.Label.Text
+	text := a.label(p)
 	switch {
 	case a.log && text == "":
 		text = "logarithmic"
@@ -167,7 +219,12 @@ func (a *axis) describe(name string, p *plot.Axis) []string {
 // linearScale is plot.LinearScale without its overflow on ranges wider than the largest float64.
 type linearScale struct{}
 
-func (linearScale) Normalize(lo, hi, v float64) float64 { return (v/2 - lo/2) / (hi/2 - lo/2) }
+func (linearScale) Normalize(lo, hi, v float64) float64 {
+	if width, part := hi-lo, v-lo; finite(width) && finite(part) {
+		return part / width // halving would round away the difference between subnormal numbers
+	}
+	return (v/2 - lo/2) / (hi/2 - lo/2)
+}
 
 // logScale is plot.LogScale with NaN or -Inf, in place of a panic, for values that are not positive.
 type logScale struct{}

@@ -53,7 +53,7 @@ func Cut(cut *metro.Cut) *Figure {
 	var x, y []float64
 	for _, from := range cut.States {
 		for to := range c.LogMoves(from) {
-			if !inside[to] && (from%behind == layer || c.Dim() < 3) {
+			if !inside[to] && (from%behind == layer || to%behind == layer) {
 				at := midway(c, from, to, pi)
 				x, y = append(x, at.x), append(y, at.y)
 			}
@@ -77,6 +77,7 @@ func overStates(c *metro.Chain, values []float64, name string) *Figure {
 	}
 	shape, behind := c.Shape(), depthOf(c)
 	g := &field{nx: shape[0], ny: shape[1], x: extentOf([]float64{lo[0], hi[0]}), y: extentOf([]float64{lo[1], hi[1]})}
+	g.joinEnds(c, 2)
 	g.values = slices.Repeat([]float64{math.NaN()}, g.nx*g.ny)
 	for state, v := range values {
 		column := state / behind
@@ -110,23 +111,19 @@ func placeOf(c *metro.Chain, state int, values []float64) xy {
 	}
 }
 
-// midway returns the place of the middle of an edge, or of its first end if the two ends are not
-// side by side in the picture.
+// midway returns the place of the middle of an edge. That of an edge across a periodic seam is on the
+// side of its first end, and off a grid it is the first end itself.
 func midway(c *metro.Chain, from, to int, values []float64) xy {
 	a, b := placeOf(c, from, values), placeOf(c, to, values)
-	if c.Dim() == 0 || wraps(c, from, to) {
+	if c.Dim() == 0 {
 		return a
 	}
-	return xy{(a.x + b.x) / 2, (a.y + b.y) / 2}
-}
-
-// wraps reports whether a move crosses a periodic edge of a grid.
-func wraps(c *metro.Chain, from, to int) bool {
-	for _, n := range slices.Backward(c.Shape()) {
-		if apart := from%n - to%n; apart > 1 || apart < -1 {
-			return true
-		}
-		from, to = from/n, to/n
+	middle := xy{a.x/2 + b.x/2, a.y/2 + b.y/2}
+	switch axis, wall := seamBetween(c, from, to); axis {
+	case 0:
+		middle.x = wall
+	case 1:
+		middle.y = wall
 	}
-	return false
+	return middle
 }

@@ -49,6 +49,8 @@ type colorScale struct {
 	lo, hi      float64
 	ramp        *ramp
 	least, most float64 // of the values, infinities included
+	log         bool
+	limited     bool // by ColorLim
 
 	contoured bool
 	chosen    []float64 // the levels of the contours, or nil for round ones
@@ -93,10 +95,11 @@ func (f *Figure) ColorLim(lo, hi float64) *Figure {
 		case f.interval("ColorLim", lo, hi) == nil:
 		case f.bar == nil:
 			f.failf("ColorLim(%g, %g) needs a heat map; use YLim for a line", lo, hi)
-		case lo == -hi:
-			f.bar.centre(hi)
 		default:
-			f.bar.lo, f.bar.hi, f.bar.ramp = lo, hi, sequential()
+			f.bar.lo, f.bar.hi, f.bar.ramp, f.bar.log, f.bar.limited = lo, hi, sequential(), false, true
+			if lo == -hi {
+				f.bar.centre(hi)
+			}
 		}
 	})
 }
@@ -108,6 +111,8 @@ func (s *colorScale) position(v float64) float64 {
 		return 0
 	case v >= s.hi:
 		return 1
+	case s.log:
+		return logScale{}.Normalize(s.lo, s.hi, v)
 	}
 	return linearScale{}.Normalize(s.lo, s.hi, v)
 }
@@ -125,7 +130,7 @@ const (
 	barTick  = 4 * px
 )
 
-func (s *colorScale) ticks() []plot.Tick { return ticker{most: 6}.Ticks(s.lo, s.hi) }
+func (s *colorScale) ticks() []plot.Tick { return ticker{most: 6, log: s.log}.Ticks(s.lo, s.hi) }
 
 // width returns the room that the colour bar takes beside the data: none if s is nil.
 func (s *colorScale) width() vg.Length {

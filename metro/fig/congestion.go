@@ -94,8 +94,15 @@ func (f *Figure) trace(c *metro.Chain, path []int, pi []float64, height float64)
 		case 1:
 			at.y = height
 		}
-		if step > 0 && wraps(c, path[step-1], state) {
-			x, y = append(x, math.NaN()), append(y, math.NaN())
+		if step > 0 {
+			// A move across a seam leaves by one side of the picture and comes in by the other.
+			if axis, _ := seamBetween(c, path[step-1], state); axis == 0 || axis == 1 {
+				out, in := midway(c, path[step-1], state, pi), midway(c, state, path[step-1], pi)
+				if c.Dim() == 1 {
+					out.y, in.y = height, height
+				}
+				x, y = append(x, out.x, math.NaN(), in.x), append(y, out.y, math.NaN(), in.y)
+			}
 		}
 		x, y = append(x, at.x), append(y, at.y)
 	}

@@ -44,7 +44,7 @@ func (s *colorScale) levels() []float64 {
 		return s.chosen
 	}
 	var levels []float64
-	for _, t := range (ticker{most: 16}).Ticks(s.lo, s.hi) {
+	for _, t := range (ticker{most: 16, log: s.log}).Ticks(s.lo, s.hi) {
 		if !t.IsMinor() {
 			levels = append(levels, t.Value)
 		}
@@ -82,6 +82,21 @@ type gridEdge struct {
 // isolines returns the curves between the cells above a level and the rest, with NaN after each.
 // They are found by marching squares on the centres, and stop at cells that have no value.
 func (g *field) isolines(level float64) (x, y []float64) {
+	if g.periodic[0] || g.periodic[1] {
+		x, y = g.isolinesAcrossSeams(level)
+	} else {
+		x, y = g.isolinesInCells(level)
+	}
+	for i := range x {
+		if !math.IsNaN(x[i]) {
+			x[i], y[i] = g.along(0, x[i]), g.along(1, y[i])
+		}
+	}
+	return x, y
+}
+
+// isolinesInCells is [field.isolines] with no axis periodic, and lengths measured in cells.
+func (g *field) isolinesInCells(level float64) (x, y []float64) {
 	starts, next := g.crossings(level)
 	entered := make(map[gridEdge]bool, len(next))
 	for _, to := range next {
@@ -139,17 +154,17 @@ func (g *field) crossings(level float64) (starts []gridEdge, next map[gridEdge]g
 	return starts, next
 }
 
-// crossing returns the point of an edge at which the values pass the level.
+// crossing returns the point of an edge at which the values pass the level, in cells.
 func (g *field) crossing(e gridEdge, level float64) xy {
 	i, j := float64(e.cell%g.nx)+0.5, float64(e.cell/g.nx)+0.5
 	along, other := &i, e.cell+1
 	if e.up {
 		along, other = &j, e.cell+g.nx
 	}
-	if from, to := g.values[e.cell], g.values[other]; finite(from) && finite(to) && from/2 != to/2 {
+	if from, to := g.values[e.cell], g.values[other]; finite(from) && finite(to) {
 		*along += linearScale{}.Normalize(from, to, level)
 	} else {
 		*along += 0.5
 	}
-	return xy{g.x.at(i / float64(g.nx)), g.y.at(j / float64(g.ny))}
+	return xy{i, j}
 }

@@ -21,20 +21,24 @@ type Figure struct {
 	err           error
 	about         []string // what the picture shows, a phrase for each thing in it
 
-	plot   *plot.Plot
-	bare   bool // the plot is the caller's, and is drawn as they styled it
-	x, y   axis
-	series []*series
-	bar    *colorScale // the colour bar, if there is one
-	equal  bool        // a unit of x is as long as a unit of y
-	hist   *histogram
-	cells  *field  // of a heat map
-	camera *camera // set if the heat map is drawn as a surface
+	plot       *plot.Plot
+	bare       bool // the plot is the caller's, and is drawn as they styled it
+	x, y       axis
+	series     []*series
+	bar        *colorScale // the colour bar, if there is one
+	equal      bool        // a unit of x is as long as a unit of y
+	equalAsked bool        // by EqualAspect, and not by default
+	hist       *histogram
+	cells      *field  // of a heat map
+	camera     *camera // set if the heat map is drawn as a surface
 
 	panels  []*Figure
+	plots   int // in the panels and in theirs
 	columns int
 	shares  []float64 // of the width, for each column; nil if they are equal
 	title   string    // above the panels
+
+	original *Figure // of a snapshot
 }
 
 // New returns empty axes, to be filled by [Figure.Line], [Figure.Scatter] and [Figure.Curve].
@@ -125,7 +129,7 @@ func (f *Figure) YLabel(text string) *Figure {
 
 // EqualAspect gives a unit the same length on both axes.
 func (f *Figure) EqualAspect() *Figure {
-	return f.each(func(f *Figure) { f.equal = true })
+	return f.each(func(f *Figure) { f.equal, f.equalAsked = true, true })
 }
 
 // each calls do on the figure, or on all its panels.

@@ -68,13 +68,28 @@ type field struct {
 	values []float64 // cell (i, j) is at j*nx + i
 	x, y   extent
 	scale  *colorScale
+
+	edges    [2][]float64 // of the cells along each axis, or nil if they are equal
+	periodic [2]bool      // whether the two ends of each axis are joined
+}
+
+// along returns the coordinate that lies so many cells along axis 0 or 1.
+func (g *field) along(axis int, cells float64) float64 {
+	if edges := g.edges[axis]; edges != nil {
+		i := min(int(cells), len(edges)-2)
+		return extent{lo: edges[i], hi: edges[i+1]}.at(cells - float64(i))
+	}
+	if axis == 0 {
+		return g.x.at(cells / float64(g.nx))
+	}
+	return g.y.at(cells / float64(g.ny))
 }
 
 // addField takes over g and shapes the figure to it.
 func (f *Figure) addField(g *field) *Figure {
 	g.scale = newColorScale(g.values)
 	f.bar, f.cells = g.scale, g
-	f.plot.Add(g)
+	f.plot.Add(layer{f, cellsLayer})
 	f.x.cover(&f.plot.X, g.x)
 	f.y.cover(&f.plot.Y, g.y)
 	f.x.flushLo, f.x.flushHi, f.y.flushLo, f.y.flushHi = true, true, true, true
@@ -115,9 +130,10 @@ type cellRange struct{ lo, hi int }
 
 // cellsUnder returns the cells for each of the dots along an axis: those whose centres fall in the
 // dot, or else the one that covers its centre.
-func cellsUnder(dots, cells int, e extent, a *plot.Axis) []cellRange {
+func (g *field) cellsUnder(dots, axis int, a *plot.Axis) []cellRange {
+	cells := [...]int{g.nx, g.ny}[axis]
 	place := func(cell float64) float64 {
-		v := a.Norm(e.at(cell/float64(cells))) * float64(dots)
+		v := a.Norm(g.along(axis, cell)) * float64(dots)
 		if math.IsNaN(v) { // below a logarithmic axis
 			return -1
 		}
@@ -143,7 +159,7 @@ func cellsUnder(dots, cells int, e extent, a *plot.Axis) []cellRange {
 // and their mean where they are smaller than a dot.
 func (g *field) Plot(c draw.Canvas, p *plot.Plot) {
 	d := dotsOf(c)
-	columns, rows := cellsUnder(d.width, g.nx, g.x, &p.X), cellsUnder(d.height, g.ny, g.y, &p.Y)
+	columns, rows := g.cellsUnder(d.width, 0, &p.X), g.cellsUnder(d.height, 1, &p.Y)
 	img := image.NewRGBA(image.Rect(0, 0, d.width, d.height))
 	for y, row := range rows {
 		line := img.Pix[(d.height-1-y)*img.Stride:]

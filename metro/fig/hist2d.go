@@ -10,10 +10,12 @@ import (
 	"metrolab/metro"
 )
 
-const maxPlaneBins = 1000
+// The most cells along an axis: by default, and for Bins.
+const usualPlaneBins, maxPlaneBins = 64, 1000
 
 // Hist2D draws the joint histogram of two coordinates of a run, scaled as a probability density.
 // They are the first two unless given. [Figure.Against] adds the target's contours.
+// The cells are chosen as the bars of [Hist] are. If an axis is logarithmic, so are the colours.
 func Hist2D(run *metro.Run, coordinates ...int) *Figure {
 	if failed := checkCoordinates("Hist2D", run, coordinates); failed != nil {
 		return failed
@@ -26,70 +28,76 @@ func Hist2D(run *metro.Run, coordinates ...int) *Figure {
 	case len(coordinates) != 2 || coordinates[0] == coordinates[1]:
 		return New().failf("Hist2D got the coordinates %v; give two different ones, or none", coordinates)
 	}
-	p := &planeHistogram{run: run, cells: new(field)}
-	var bins [2]int
+	p := &planeHistogram{run: run, coordinates: [2]int(coordinates)}
 	for a, i := range coordinates {
-		p.axes[a], bins[a] = axisHistogram(run, i)
+		p.axes[a] = newVariable(pooled(run, i))
 	}
-	outside := p.bin(bins[0], bins[1])
-
+	p.cells = &field{x: p.axes[0].window().shown, y: p.axes[1].window().shown}
 	f := New().addField(p.cells).XLabel(run.Name(coordinates[0])).YLabel(run.Name(coordinates[1]))
-	*f.bar, f.about[0], f.hist = *p.colors(), p.String(), &histogram{plane: p}
 	if ratio := (p.cells.y.hi - p.cells.y.lo) / (p.cells.x.hi - p.cells.x.lo); ratio < 0.5 || ratio > 2 {
 		f.equal = false // the two coordinates need not be in the same unit
 	}
-	f.width, f.height = 520, 420
-	if outside > 0 {
-		f.Title(fmt.Sprintf("%s%% in the tails, not shown", number(roundTo(100*float64(outside)/float64(len(p.axes[0].values)), 2))))
-	}
-	return f
-}
-
-// axisHistogram chooses the range of one coordinate, and the number of cells along it.
-func axisHistogram(run *metro.Run, i int) (*histogram, int) {
-	h := &histogram{values: pooled(run, i), coordinate: i}
-	return h, h.chooseBins(64)
+	f.width, f.height, f.hist = 520, 420, &histogram{plane: p}
+	return f.rebin()
 }
 
 type planeHistogram struct {
-	run   *metro.Run
-	axes  [2]*histogram
-	cells *field
+	run         *metro.Run
+	coordinates [2]int
+	axes        [2]*variable
+	cells       *field
 }
 
-// bin fills nx by ny cells, and returns the number of draws that lie outside them.
-func (p *planeHistogram) bin(nx, ny int) (outside int) {
-	g := p.cells
-	g.nx, g.ny, g.values = nx, ny, make([]float64, nx*ny)
-	g.x, g.y = extentOf([]float64{p.axes[0].shown.lo, p.axes[0].shown.hi}), extentOf([]float64{p.axes[1].shown.lo, p.axes[1].shown.hi})
-	each := float64(nx) / (g.x.hi - g.x.lo) * float64(ny) / (g.y.hi - g.y.lo) / float64(len(p.axes[0].values))
-	for n, x := range p.axes[0].values {
-		u, v := linearScale{}.Normalize(g.x.lo, g.x.hi, x), linearScale{}.Normalize(g.y.lo, g.y.hi, p.axes[1].values[n])
-		if !(u >= 0 && u <= 1 && v >= 0 && v <= 1) {
-			outside++
-			continue
-		}
-		g.values[min(int(v*float64(ny)), ny-1)*nx+min(int(u*float64(nx)), nx-1)] += each
+// rebinPlane is [Figure.rebin] for a joint histogram.
+func (f *Figure) rebinPlane() *Figure {
+	p, g := f.hist.plane, f.cells
+	if !f.canBin(p.axes[0], f.x, "X") || !f.canBin(p.axes[1], f.y, "Y") {
+		return f
 	}
-	return outside
+	across, up := p.axes[0].divide(f.x, f.hist.asked, usualPlaneBins), p.axes[1].divide(f.y, f.hist.asked, usualPlaneBins)
+	g.nx, g.ny, g.values = across.len(), up.len(), make([]float64, across.len()*up.len())
+	g.x, g.y, g.edges = across.shown, up.shown, [2][]float64{across.edges, up.edges}
+	left := leftOut{total: len(p.axes[0].values)}
+	for n, x := range p.axes[0].values {
+		y := p.axes[1].values[n]
+		if i, j := across.find(x), up.find(y); i >= 0 && j >= 0 {
+			g.values[j*g.nx+i]++
+		} else {
+			left.add(f.x.log && x <= 0 || f.y.log && y <= 0, i < 0 && f.x.limits != nil || j < 0 && f.y.limits != nil)
+		}
+	}
+	for cell, n := range g.values {
+		if g.values[cell] = up.density(cell/g.nx, across.density(cell%g.nx, n, left.total), 1); n > 0 && !(g.values[cell] > 0 && finite(g.values[cell])) {
+			return f.failf("the draws, x %v and y %v, have a density beyond the range of a float64; rescale them", g.x, g.y)
+		}
+	}
+	log, top := f.x.log || f.y.log, firstPeak(g.values)
+	f.bar.fitDensity(g.values, log)
+	f.equal = f.equal && (!log || f.equalAsked)
+	f.x.note = left.String()
+	f.about[0] = fmt.Sprintf("joint histogram of %s in %d×%d bins, highest at (%s, %s)", count(left.total, "draw"), g.nx, g.ny,
+		number(across.centre(top%g.nx)), number(up.centre(top/g.nx)))
+	f.y.forget(&f.plot.Y)
+	f.refitX()
+	return f
 }
 
-// colors run from white, like the page where there are no draws, to the blue of a histogram's bars.
-func (p *planeHistogram) colors() *colorScale {
-	s := newColorScale(p.cells.values)
-	s.lo, s.ramp = 0, new(ramp)
+// fitDensity makes the colours run from white, like the page where there are no draws, to the blue of a
+// histogram's bars. Logarithmic cells differ in area by decades, and so do their densities.
+func (s *colorScale) fitDensity(values []float64, log bool) {
+	e := extentOf(values)
+	if s.least, s.most = e.lo, e.hi; s.limited {
+		return
+	}
+	s.lo, s.hi, s.log, s.ramp = 0, cmp.Or(e.hi, 1), log && e.hi > 0, new(ramp)
+	if s.log { // a decade below the least density, so that no draw is white
+		s.lo = max(e.positive/10, math.SmallestNonzeroFloat64)
+		s.least = s.lo
+	}
 	for i := range s.ramp {
 		s.ramp[i] = diverging()[(len(s.ramp)-1-i)/2]
 	}
 	s.ramp[0].R, s.ramp[0].G, s.ramp[0].B = 0xff, 0xff, 0xff
-	return s
-}
-
-func (p *planeHistogram) String() string {
-	g := p.cells
-	top := slices.Index(g.values, slices.Max(g.values))
-	return fmt.Sprintf("joint histogram of %s in %d×%d bins, highest at (%s, %s)", count(len(p.axes[0].values), "draw"), g.nx, g.ny,
-		number(g.x.at((float64(top%g.nx)+0.5)/float64(g.nx))), number(g.y.at((float64(top/g.nx)+0.5)/float64(g.ny))))
 }
 
 // againstPlane adds the contours of the target's marginal that hold 50%, 90% and 99% of its mass.
@@ -98,29 +106,28 @@ func (f *Figure) againstPlane(t metro.Target) *Figure {
 	if p.run.Dim() != t.Dim() {
 		return f.failf("Against got a %d-D target for %d-D draws; give the target that was sampled", t.Dim(), p.run.Dim())
 	}
-	shown := make([]extent, t.Dim())
-	for i := range shown {
-		h, _ := axisHistogram(p.run, i)
-		shown[i] = h.shown
+	windows := make([]window, t.Dim())
+	for i := range windows {
+		windows[i] = newVariable(pooled(p.run, i)).window()
 	}
-	marginals, masses, err := integrate(t, shown)
+	marginals, masses, err := integrate(t, windows)
 	if err != nil {
 		return f.failf("Against: %w", err)
 	}
 	// Cells are coarse away from the draws, so a well that the run missed is worth a second look.
 	widest := 1.0
-	for i := range shown {
-		x, _ := marginals[i].curve(shown[i])
-		wider := extentOf(append(x, shown[i].lo, shown[i].hi))
-		widest, shown[i] = max(widest, (wider.hi-wider.lo)/(shown[i].hi-shown[i].lo)), wider
+	for i, w := range windows {
+		x, _ := marginals[i].curve(w.shown, false)
+		wider := extentOf(append(x, w.shown.lo, w.shown.hi))
+		widest, windows[i].shown = max(widest, (wider.hi-wider.lo)/(w.shown.hi-w.shown.lo)), wider
 	}
-	f.equal = f.equal && widest < 1.5
+	f.equal = f.equal && (widest < 1.5 || f.equalAsked)
 	if widest >= 1.5 && widest < 12 {
-		if finer, finerMasses, err := integrate(t, shown); err == nil {
+		if finer, finerMasses, err := integrate(t, windows); err == nil {
 			marginals, masses = finer, finerMasses
 		}
 	}
-	r := newRelief(marginals, masses, p.axes[0].coordinate, p.axes[1].coordinate)
+	r := newRelief(marginals, masses, p.coordinates[0], p.coordinates[1])
 	for _, share := range []float64{0.5, 0.9, 0.99} {
 		s := &series{name: fmt.Sprintf("target %.0f%%", 100*share)}
 		if s.x, s.y = r.contour(r.level(share)); len(s.x) == 0 { // the density is flat

@@ -1,6 +1,7 @@
 package fig
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -8,6 +9,8 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"metrolab/metro/internal/budget"
 )
 
 // insets are the distances from the edges of a figure to its data.
@@ -49,6 +52,9 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 		useTypesetter(p)
 		p.Title.Padding = max(p.Title.Padding, 6*px)
 	}
+	if err := f.checkMemory(c); err != nil {
+		return nil, err
+	}
 	if !f.bare || f.x.log || f.x.limits != nil {
 		if err := f.x.settle(&p.X, "X"); err != nil {
 			return nil, err
@@ -59,6 +65,8 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 			return nil, err
 		}
 	}
+	takeOver(&p.X)
+	takeOver(&p.Y)
 	if f.camera != nil {
 		if err := f.raise(p); err != nil {
 			return nil, err
@@ -85,6 +93,36 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 		area = l.dataArea(c, l.all)
 	}
 	return l, nil
+}
+
+// checkMemory fails if the images that are made in drawing the plot on c might not fit in memory.
+func (f *Figure) checkMemory(c draw.Canvas) error {
+	// Bytes for each dot: the page and an image over it, with a tally of hits or a depth buffer.
+	d, bytes := dotsOf(c), 13.0
+	if f.camera != nil {
+		bytes = 20
+	}
+	if bytes *= float64(d.width) * float64(d.height); budget.Check("drawing", bytes) != nil {
+		return fmt.Errorf("fig: a plot of %.0f×%.0f pixels needs %.0f MB, more than there is; shrink it with Resize", c.Size().X/px, c.Size().Y/px, bytes/1e6)
+	}
+	return nil
+}
+
+// takeOver gives an axis of a caller's plot our ticks and scale if its range is one on which gonum's
+// default ticks overflow or never end.
+func takeOver(a *plot.Axis) {
+	_, usual := a.Tick.Marker.(plot.DefaultTicks)
+	width, size := math.Abs(a.Max-a.Min), max(math.Abs(a.Min), math.Abs(a.Max))
+	// gonum squares lengths, and opens a range that is one point by ±1.
+	awkward := size > 1e150 || width > 0 && width < max(1e-150, 1e-12*size) || width == 0 && size > 1e12
+	if !usual || !finite(size) || !awkward {
+		return
+	}
+	a.Min, a.Max = pad(a.Min, a.Max, false, false)
+	a.Tick.Marker = ticker{}
+	if _, linear := a.Scale.(plot.LinearScale); linear {
+		a.Scale = linearScale{}
+	}
 }
 
 // useTypesetter lets the plain text of a caller's plot hold exponents.
@@ -134,11 +172,14 @@ func (l *layout) dataArea(c draw.Canvas, in insets) draw.Canvas {
 		if log {
 			return log10(a.Max) - log10(a.Min)
 		}
-		return math.Abs(a.Max - a.Min)
+		return min(math.Abs(a.Max-a.Min), math.MaxFloat64)
 	}
 	ratio := vg.Length(length(&l.plot.Y, l.figure.y.log) / length(&l.plot.X, l.figure.x.log))
+	if math.IsNaN(float64(ratio)) { // both axes of a caller's plot are empty
+		return c
+	}
 	size := c.Size()
-	dx, dy := max(size.X-size.Y/ratio, 0)/2, max(size.Y-size.X*ratio, 0)/2
+	dx, dy := max(size.X-max(size.Y/ratio, px), 0)/2, max(size.Y-max(size.X*ratio, px), 0)/2
 	return insets{dx, dx, dy, dy}.crop(c)
 }
 
@@ -157,6 +198,10 @@ func (l *layout) draw(c draw.Canvas, in insets) error {
 	area := l.dataArea(c, in)
 	outer := draw.Crop(area, -l.axes.left, l.axes.right, -l.axes.bottom, l.axes.top)
 	area = p.DataCanvas(outer)
+	if size := area.Size(); !finite(float64(size.X + size.Y)) { // gonum/plot divides by 0 when a label overhangs both ends
+		return errors.New("fig: an axis is shorter than its label; shorten the label, enlarge the plot with Resize, or drop EqualAspect")
+	}
+	surfaceOf(c).figure = f
 	p.Draw(outer)
 
 	if l.title != "" {

@@ -6,12 +6,34 @@ import (
 	"slices"
 
 	"metrolab/metro"
+	"metrolab/metro/internal/ieee"
 )
 
 // signed returns φ with 0 wherever rounding may have chosen its sign: where it is tiny beside its
-// norm, which is 1, or beside its neighbours, as on a line of symmetry.
+// norm, which is 1, or beside its neighbours, as on a line of symmetry. A tiny value that satisfies
+// the eigenvalue equation is kept: that in a well with nearly all of the mass is tiny, and right.
 func signed(c *metro.Chain, phi []float64) []float64 {
-	const noise = 1e-9
+	const (
+		noise     = 1e-9 // well above the solver's error
+		agreement = 1e-6 // of the two sides of the equation, which rounding errors miss by about their size
+	)
+	// quotient returns ((I-M)φ)/φ at a state, and the probability of leaving it.
+	quotient := func(state int) (q, leaving float64) {
+		for next, logMove := range c.LogMoves(state) {
+			move := math.Exp(logMove)
+			q, leaving = q+move*(1-phi[next]/phi[state]), leaving+move
+		}
+		return q, leaving
+	}
+	// The eigenvalue is read off where πφ² is greatest, since φ is most accurate there.
+	peak, greatest := 0, math.Inf(-1)
+	for state, logPi := range c.LogPi() {
+		if l := logPi + 2*ieee.Log(math.Abs(phi[state])); l > greatest && finite(l) {
+			peak, greatest = state, l
+		}
+	}
+	eigenvalue, _ := quotient(peak)
+
 	clean := slices.Clone(phi)
 	for state, v := range phi {
 		scale := 1.0
@@ -21,7 +43,9 @@ func signed(c *metro.Chain, phi []float64) []float64 {
 			}
 		}
 		if math.Abs(v) < noise*scale {
-			clean[state] = 0
+			if q, leaving := quotient(state); !(math.Abs(q-eigenvalue) < agreement*leaving) {
+				clean[state] = 0
+			}
 		}
 	}
 	return clean
@@ -60,9 +84,14 @@ func nodalDomains(c *metro.Chain, phi []float64) (domains []float64, n int) {
 }
 
 // drawDomains colours each domain: in shades of red where φ is positive, and of blue where it is negative.
-func (m *mode) drawDomains(domains []float64, fixed, cell int) *Figure {
+func (m *mode) drawDomains(domains []float64, fixed, cell int) (f *Figure) {
+	note := ""
+	if slices.Contains(domains, 0) {
+		note = "(not counted: where φ is too small to have a sign)"
+	}
 	if !m.flat() {
-		f := m.figure()
+		f = m.figure()
+		f.x.note = note
 		return splitBySign(f, f.series[0], domains)
 	}
 	shades := [...]float64{0.7, 0.35, 0.9, 0.52, 0.2}
@@ -71,7 +100,8 @@ func (m *mode) drawDomains(domains []float64, fixed, cell int) *Figure {
 			domains[state] = math.Copysign(shades[(int(math.Abs(d))-1)%len(shades)], d)
 		}
 	}
-	f := m.heatMap(domains, fixed, cell)
+	f = m.heatMap(domains, fixed, cell)
+	f.x.note = note
 	f.bar.centre(1)
 	f.bar, f.about = nil, []string{"a map with the positive domains in reds and the negative ones in blues"}
 	return f
@@ -108,7 +138,7 @@ func (m *mode) drawNodes(c *metro.Chain, phi []float64, fixed, cell int) (f *Fig
 		if len(m.shape) != 1 {
 			return splitBySign(f, f.series[0], phi), name
 		}
-		if x, y := zerosAlong(f.series[0], phi); x != nil {
+		if x, y := zerosAlong(c, f.series[0], phi); x != nil {
 			f.Scatter(x, y).Named("zeros")
 		}
 		return f, name
@@ -120,6 +150,8 @@ func (m *mode) drawNodes(c *metro.Chain, phi []float64, fixed, cell int) (f *Fig
 		f.ColorLim(0, 1)
 	}
 	g, _, _ := m.section(phi, fixed, cell)
+	g.joinEnds(c, fixed)
+	f.cells.joinEnds(c, fixed)
 	if x, y := g.isolines(0); x != nil {
 		f.add(&series{x: x, y: y, width: 2.5 * px, about: "the nodal line over it"}).Color(seriesColors[1])
 	}
@@ -145,20 +177,28 @@ func relativeDensity(c *metro.Chain) (values []float64, floor float64) {
 	return values, floor
 }
 
-// zerosAlong returns the points of a curve at which φ changes sign.
-func zerosAlong(curve *series, phi []float64) (x, y []float64) {
+// zerosAlong returns the points of a curve over the cells of a line or a ring at which φ changes sign.
+func zerosAlong(c *metro.Chain, curve *series, phi []float64) (x, y []float64) {
+	lo, hi := c.Box()
+	n, steps := len(phi), len(phi)
+	if c.IsPeriodic(0) { // go on round to the first state with a sign
+		steps += 1 + slices.IndexFunc(phi, func(v float64) bool { return v != 0 })
+	}
 	last := -1 // the latest state with a sign
-	for i, v := range phi {
-		switch {
+	for step := range steps {
+		switch v := phi[step%n]; {
 		case math.IsNaN(v):
 			last = -1
 		case v != 0:
 			if last >= 0 && (v > 0) != (phi[last] > 0) {
 				t := linearScale{}.Normalize(phi[last], v, 0)
-				x = append(x, extent{lo: curve.x[last], hi: curve.x[i]}.at(t))
-				y = append(y, extent{lo: curve.y[last], hi: curve.y[i]}.at(t))
+				at := extent{lo: curve.x[last], hi: curve.x[step%n] + float64(step/n)*(hi[0]-lo[0])}.at(t)
+				if at > hi[0] {
+					at -= hi[0] - lo[0]
+				}
+				x, y = append(x, at), append(y, extent{lo: curve.y[last], hi: curve.y[step%n]}.at(t))
 			}
-			last = i
+			last = step % n
 		}
 	}
 	return x, y

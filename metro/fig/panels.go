@@ -12,6 +12,7 @@ import (
 const (
 	pageWidth = 960 // panels shrink to fit this, the usual width of a notebook
 	maxPanels = 48
+	maxPlots  = (maxSide / 64) * (maxSide / 64) // in nested panels: no more could have room for their axes
 )
 
 // Panels sets figures side by side: up to three in a row, and four as two rows of two.
@@ -23,6 +24,12 @@ func Panels(figures ...*Figure) *Figure {
 	}
 	if i := slices.Index(figures, nil); i >= 0 {
 		return f.failf("panel %d is nil; make it with fig.Line or another constructor", i+1)
+	}
+	for _, p := range figures {
+		f.plots += max(p.plots, 1)
+	}
+	if f.plots > maxPlots {
+		return f.failf("Panels got %d plots in all; give at most %d", f.plots, maxPlots)
 	}
 	f.panels = slices.Clone(figures)
 	if len(figures) == 4 {

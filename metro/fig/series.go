@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/vg"
 )
 
@@ -27,6 +26,8 @@ type series struct {
 	dashed bool
 	width  vg.Length // of a line; 0 for the usual
 	about  string    // replaces the usual description
+
+	logX, logY []float64 // of a curve: the points for a logarithmic horizontal axis, if x and y are too sparse for one
 }
 
 // Line joins the points (x[i], y[i]). A nil x stands for 0, 1, 2, ...
@@ -52,12 +53,38 @@ func (f *Figure) Curve(fn func(float64) float64, lo, hi float64) *Figure {
 	if f.interval("Curve", lo, hi) == nil {
 		return f
 	}
-	x := abscissae(lo, hi)
-	y := make([]float64, len(x))
-	for i := range x {
-		y[i] = fn(x[i])
+	graph := func(x []float64) []float64 {
+		y := make([]float64, len(x))
+		for i := range x {
+			y[i] = fn(x[i])
+		}
+		return y
 	}
-	return f.points("Curve", lineMark, x, y)
+	x := abscissae(lo, hi)
+	y, before := graph(x), len(f.series)
+	if f.points("Curve", lineMark, x, y); len(f.series) > before && lo <= 0 && hi/1000 > 0 {
+		// A logarithmic axis shows the last three decades. Over the first two, x has steps of 1% or more.
+		s := f.series[before]
+		from, _ := slices.BinarySearch(x, hi/10)
+		if x[from]-x[from-1] > hi/100 { // most of the range is negative
+			from = len(x) - 1
+		}
+		s.logX = spaced(hi/1000, x[from], 200, true)[:200]
+		s.logX, s.logY = append(s.logX, x[from:]...), append(graph(s.logX), y[from:]...)
+		f.useLogPoints()
+	}
+	return f
+}
+
+// useLogPoints gives the curves their points for a logarithmic horizontal axis, if the figure has one.
+func (f *Figure) useLogPoints() {
+	for _, s := range f.series {
+		if f.x.log && s.logX != nil {
+			s.x, s.y, s.logX, s.logY = s.logX, s.logY, nil, nil
+			f.y.forget(&f.plot.Y)
+			f.refitX()
+		}
+	}
 }
 
 // Dashed draws the latest series with a dashed line.
@@ -122,7 +149,7 @@ func (f *Figure) add(s *series) *Figure {
 	}
 	s.color, s.dashed = colors[n%len(colors)], n/len(colors)%2 == 1
 	f.series = append(f.series, s)
-	f.plot.Add(s)
+	f.plot.Add(layer{f, n})
 	f.show(s)
 	return f
 }
@@ -130,7 +157,7 @@ func (f *Figure) add(s *series) *Figure {
 // show extends the axes to cover s.
 func (f *Figure) show(s *series) {
 	x, y, _ := s.extents()
-	if s.mark == barMark {
+	if s.mark == barMark && len(s.y) > 0 {
 		x.add(s.x[len(s.y)])
 		y.add(0)
 	}
@@ -174,13 +201,9 @@ func (s *series) String() string {
 // range also evenly in the logarithm, since the axis may yet be made logarithmic.
 func abscissae(lo, hi float64) []float64 {
 	const n = 1000
-	x := make([]float64, n+1)
-	for i := range x {
-		t := float64(i) / n
-		x[i] = min(max(lo*(1-t)+hi*t, lo), hi)
-	}
+	x := spaced(lo, hi, n, false)
 	if lo > 0 && hi > 20*lo {
-		x = append(x, floats.LogSpan(make([]float64, n), lo, hi)[1:n-1]...)
+		x = append(x, spaced(lo, hi, n-1, true)[1:n-1]...)
 		slices.Sort(x)
 	}
 	return x

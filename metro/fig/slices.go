@@ -24,6 +24,7 @@ func Slices(c *metro.Chain, values []float64, axis string, cells ...int) *Figure
 		return failed
 	}
 	if len(cells) == 0 {
+		cells = nil // appending would write to the spare capacity of the caller's slice
 		n := min(m.shape[fixed], 6)
 		for i := range n {
 			cells = append(cells, (2*i+1)*m.shape[fixed]/(2*n))
@@ -35,6 +36,7 @@ func Slices(c *metro.Chain, values []float64, axis string, cells ...int) *Figure
 	for _, cell := range cells {
 		f := m.heatMap(values, fixed, cell)
 		*f.bar = *whole
+		f.cells.joinEnds(c, fixed)
 		panels = append(panels, f)
 	}
 	if len(panels) == 1 {

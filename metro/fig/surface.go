@@ -1,6 +1,7 @@
 package fig
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	imagedraw "image/draw"
@@ -29,6 +30,7 @@ type surface struct {
 	dot    vg.Length   // the side of a dot
 	pixels *image.RGBA // nil in a vector format
 	moved  []bool      // for each level of Push, whether coordinates are transformed
+	figure *Figure     // whose plot is being drawn
 }
 
 func newVector(c vg.Canvas) *surface {
@@ -63,6 +65,21 @@ func (s *surface) Translate(by vg.Point) {
 func (s *surface) Scale(x, y float64) {
 	s.moved[len(s.moved)-1] = true
 	s.Canvas.Scale(x, y)
+}
+
+func (s *surface) Stroke(p vg.Path) { s.Canvas.Stroke(s.checked(p)) }
+func (s *surface) Fill(p vg.Path)   { s.Canvas.Fill(s.checked(p)) }
+
+// checked panics, as gonum/plot does on what it cannot draw, if a point of a path is not a number or
+// overflows the rasteriser's coordinates, which have 26 bits before the point. It might never return from one.
+func (s *surface) checked(p vg.Path) vg.Path {
+	const farthest = 1 << 24 // dots
+	for _, part := range p {
+		if x, y := float64(part.Pos.X/s.dot), float64(part.Pos.Y/s.dot); !finite(x+y) || s.pixels != nil && max(x, -x, y, -y) > farthest {
+			panic(fmt.Sprintf("a line reaches (%g, %g), far off the page; rescale the data, or widen the axes", x, y))
+		}
+	}
+	return p
 }
 
 // DrawImage copies pixels where it can: vgimg always interpolates, which is slow and blurs cells.
@@ -130,17 +147,21 @@ type dots struct {
 	width, height int
 }
 
+// surfaceOf returns the surface under c, or nil if the caller is drawing the plot on a canvas of their own.
+func surfaceOf(c draw.Canvas) *surface {
+	for {
+		inner, ok := c.Canvas.(draw.Canvas)
+		if !ok {
+			s, _ := c.Canvas.(*surface)
+			return s
+		}
+		c = inner
+	}
+}
+
 func dotsOf(c draw.Canvas) dots {
 	d := dots{side: px / printDots}
-	under := c.Canvas
-	for {
-		inner, ok := under.(draw.Canvas)
-		if !ok {
-			break
-		}
-		under = inner.Canvas
-	}
-	if s, ok := under.(*surface); ok {
+	if s := surfaceOf(c); s != nil {
 		d.side = s.dot
 	}
 	round := func(l vg.Length) vg.Length { return vg.Length(math.Round(float64(l / d.side))) }

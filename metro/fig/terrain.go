@@ -127,7 +127,9 @@ func (t terrain) Plot(c draw.Canvas, _ *plot.Plot) {
 		left = other
 	}
 	upright := plot.Axis{Min: t.cells.scale.lo, Max: t.cells.scale.hi, Scale: linearScale{}}
-	upright.Tick.Marker = ticker{}
+	if upright.Tick.Marker = (ticker{log: t.cells.scale.log}); t.cells.scale.log {
+		upright.Scale = logScale{}
+	}
 	rulers := []ruler{
 		{&t.x, point3{0, nearY, 0}, point3{1, nearY, 0}, func(v float64) []point3 { return []point3{{v, nearY, 0}, {v, farY, 0}, {v, farY, 1}} }},
 		{&t.y, point3{nearX, 0, 0}, point3{nearX, 1, 0}, func(v float64) []point3 { return []point3{{nearX, v, 0}, {farX, v, 0}, {farX, v, 1}} }},

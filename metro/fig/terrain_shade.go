@@ -37,7 +37,7 @@ func (t *terrain) mesh() (vertices []vertex, nx, ny int) {
 		row, y := block(j, ny, g.ny)
 		for i := range nx {
 			column, x := block(i, nx, g.nx)
-			p := point3{t.x.Norm(g.x.at(x)), t.y.Norm(g.y.at(y)), g.mean(column, row)}
+			p := point3{t.x.Norm(g.along(0, x*float64(g.nx))), t.y.Norm(g.along(1, y*float64(g.ny))), g.mean(column, row)}
 			if !(math.Abs(p.x-0.5) < 0.500001 && math.Abs(p.y-0.5) < 0.500001) { // beyond XLim or YLim
 				p.z = math.NaN()
 			}

@@ -50,7 +50,7 @@ func decimal(m int64, e int) float64 {
 
 func (t ticker) linear(lo, hi float64) []plot.Tick {
 	size := max(math.Abs(lo), math.Abs(hi))
-	least := max(hi/float64(t.most)-lo/float64(t.most), size*1e-15, 1e-320)
+	least := max(hi/float64(t.most)-lo/float64(t.most), size*1e-15, math.SmallestNonzeroFloat64)
 	if t.integer {
 		least = max(least, 1)
 	}

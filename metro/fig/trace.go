@@ -100,7 +100,11 @@ func chainPanels(caller string, run *metro.Run, coordinates []int, draw func(f *
 		return failed
 	}
 	title := ""
+	if len(coordinates) > maxPanels {
+		return New().failf("%s got %d coordinates; give at most %d", caller, len(coordinates), maxPanels)
+	}
 	if len(coordinates) == 0 {
+		coordinates = nil // appending would write to the spare capacity of the caller's slice
 		for i := range min(run.Dim(), maxCoordinates) {
 			coordinates = append(coordinates, i)
 		}

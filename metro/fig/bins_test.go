@@ -1,0 +1,217 @@
+package fig
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"metrolab/metro"
+)
+
+// cycle returns level(0), ..., level(levels-1), so many times over.
+func cycle(levels, times int, level func(k float64) float64) []float64 {
+	values := make([]float64, levels*times)
+	for i := range values {
+		values[i] = level(float64(i % levels))
+	}
+	return values
+}
+
+func collect(t *testing.T, x, y []float64) *metro.Run {
+	t.Helper()
+	return result(metro.Collect(t.Context(), []string{"x", "y"}, [][]float64{x}, [][]float64{y}))(t)
+}
+
+// checkLevel wants all the heights equal to one value, to a relative tolerance.
+func checkLevel(t *testing.T, name string, heights []float64, want, tolerance float64) {
+	t.Helper()
+	if lo, hi := slices.Min(heights), slices.Max(heights); !(lo > want*(1-tolerance) && hi < want*(1+tolerance)) {
+		t.Errorf("%s: heights from %v to %v, want %v", name, lo, hi, want)
+	}
+}
+
+func TestEquallyCommonLevelsGetLevelBars(t *testing.T) {
+	checkLevel(t, "0 to 100", Hist(cycle(101, 2000, math.Abs)).hist.bars.y, 1.0/101, 1e-12)
+	rng := rand.New(rand.NewPCG(1, 2))
+	for name, c := range map[string]struct {
+		spacing, tolerance float64
+		fewest             int
+		level              func(k float64) float64
+	}{
+		"whole":     {1, 1e-12, 2, func(k float64) float64 { return k - 7 }},
+		"halves":    {0.5, 1e-12, 2, func(k float64) float64 { return k / 2 }},
+		"centres":   {1.0 / 777, 1e-9, 2, func(k float64) float64 { return (k + 0.5) / 777 }},
+		"energies":  {4, 1e-12, 3, func(k float64) float64 { return 4*k - 2048 }},
+		"years":     {0.1, 1e-6, 2, func(k float64) float64 { return 2000 + k/10 }},
+		"float32":   {0.1, 1e-5, 2, func(k float64) float64 { return float64(float32(k / 10)) }},
+		"printed":   {1.0 / 3, 1e-3, 30, func(k float64) float64 { return math.Round(k/3*100) / 100 }},
+		"scattered": {1, 0.01, 30, func(k float64) float64 { return k + 0.1*rng.Float64() }},
+	} {
+		for _, levels := range []int{2, 3, 11, 81, 101, 163, 1009} {
+			if levels < c.fewest {
+				continue
+			}
+			values := cycle(levels, 20, c.level)
+			for how, f := range map[string]*Figure{
+				"default": Hist(values), "7 bins": Hist(values).Bins(7), "150 bins": Hist(values).Bins(150),
+				"limited": Hist(values).XLim(c.level(0.3), c.level(0.7*float64(levels))).Bins(9),
+			} {
+				checkLevel(t, fmt.Sprint(levels, " ", name, ", ", how), f.hist.bars.y, 1/(c.spacing*float64(levels)), c.tolerance)
+			}
+		}
+	}
+	stray := append(cycle(101, 200, math.Abs), 50.4, -999.9)
+	checkLevel(t, "with strays", Hist(stray).hist.bars.y[26:50], 1.0/101, 0.01)
+	checkLevel(t, "a period that divides the stride", Hist(cycle(11, 20_000, func(k float64) float64 { return k / 3 })).hist.bars.y, 3.0/11, 1e-12)
+	if f := Hist(cycle(101, 20, math.Abs)).Bins(7); len(f.hist.bars.y) != 7 {
+		t.Error(f)
+	}
+}
+
+func TestUnevenLevelsFollowTheirDensity(t *testing.T) {
+	// The square roots of evenly spaced numbers have a density proportional to x.
+	bars := Hist(cycle(100, 50, func(k float64) float64 { return math.Sqrt(k + 100) })).hist.bars
+	for i, height := range bars.y {
+		if want := (bars.x[i] + bars.x[i+1]) / 100; math.Abs(height/want-1) > 0.01 {
+			t.Errorf("bar %d is %v high, want %v", i, height, want)
+		}
+	}
+}
+
+func TestContinuousValuesGetEqualBins(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for name, draw := range map[string]func(float64) float64{
+		"normal":       func(float64) float64 { return rng.NormFloat64() },
+		"Lévy":         func(float64) float64 { return math.Pow(rng.NormFloat64(), -2) },
+		"narrow wells": func(float64) float64 { return float64(rng.IntN(5)) + 0.001*rng.NormFloat64() },
+		"uniform":      func(float64) float64 { return rng.Float64() },
+		"mostly zero":  func(float64) float64 { return max(rng.NormFloat64()-2.5, 0) },
+	} {
+		for _, n := range []int{3, 30, 30_000} {
+			if h := Hist(cycle(n, 1, draw)).hist; h.all.hi > 0 && (h.lattice.spacing > 0 || math.Abs(h.width(0)/h.width(h.len()-1)-1) > 1e-9) {
+				t.Errorf("%d %s values got the edges %v", n, name, h.edges)
+			}
+		}
+	}
+}
+
+func TestAWalkOnAGridHasLevelBars(t *testing.T) {
+	flat := metro.Density(func(float64) float64 { return 1 }).On(0, 1)
+	run := result(metro.WalkChain(t.Context(), result(metro.Grid(t.Context(), 101, flat))(t), metro.Walk{Steps: 50, Chains: 4000}))(t)
+	f := Hist(run).Against(flat)
+	checkLevel(t, "bars", f.hist.bars.y, 1, 0.3)
+	checkLevel(t, "target", f.series[1].y, 1, 1e-9)
+	if f.hist.shown.lo != 0 || math.Abs(f.hist.shown.hi-1) > 1e-12 {
+		t.Error(f)
+	}
+}
+
+func TestHist2DOfALatticeIsLevel(t *testing.T) {
+	const n = 101 * 67
+	run := collect(t, cycle(101, 67, math.Abs), cycle(67, 101, func(k float64) float64 { return k / 2 }))
+	for _, f := range []*Figure{Hist2D(run), Hist2D(run).Bins(30), Hist2D(run).XLim(3.3, 70).YLim(1, 9).Bins(7)} {
+		checkLevel(t, f.String(), f.cells.values, 2.0/n, 1e-12)
+	}
+}
+
+func TestLogXGivesLogarithmicBins(t *testing.T) {
+	values := quantiles(20_000, func(p float64) float64 { return math.Pow(10, 4*p-2) })
+	density := func(x float64) float64 { return 1 / (4 * math.Ln10 * x) }
+	target := metro.Density(density).On(0.01, 100)
+	f := Hist(values).Bins(40).Against(target).LogX()
+	bars, curve := f.hist.bars, f.series[1]
+	for i, height := range bars.y {
+		if lo, hi := bars.x[i], bars.x[i+1]; math.Abs(log10(hi/lo)-0.1) > 1e-3 || math.Abs(height*(hi-lo)*40-1) > 0.01 {
+			t.Errorf("the bar from %v to %v is %v high", lo, hi, height)
+		}
+	}
+	for i, x := range curve.x {
+		if math.Abs(curve.y[i]/density(x)-1) > 1e-3 || i > 0 && x > 1.05*curve.x[i-1] || curve.x[0] > 0.0105 {
+			t.Fatalf("the target is %v at point %d, %v", curve.y[i], i, x)
+		}
+	}
+	want := look(t, f).Pix
+	for _, other := range []*Figure{Hist(values).LogX().Against(target).Bins(40), Hist(values).Against(target).LogX().Bins(40)} {
+		if !slices.Equal(look(t, other).Pix, want) {
+			t.Errorf("the order of the calls matters: %v", other)
+		}
+	}
+}
+
+func TestLogXDeclaresValuesThatAreNotPositive(t *testing.T) {
+	f := Hist(quantiles(4000, distuv.Uniform{Min: -1, Max: 3}.Quantile)).LogX().XLabel("v")
+	if look(t, f); math.Abs(area(f.hist.bars)-0.75) > 1e-9 || !strings.Contains(f.String(), "v (25% not positive, not shown)") {
+		t.Errorf("area %v in %v", area(f.hist.bars), f)
+	}
+	counts := Hist(cycle(1000, 5, math.Abs)).LogX()
+	checkLevel(t, "counts", counts.hist.bars.y, 1e-3, 1e-12)
+	if x := counts.hist.bars.x; x[0] != 0.5 || x[1] != 1.5 || x[len(x)-1]-x[len(x)-2] < 50 {
+		t.Errorf("edges %v", x)
+	}
+	if err := Hist([]float64{0, 0}).LogX().Err(); err == nil || !strings.Contains(err.Error(), "drop LogX") {
+		t.Error(err)
+	}
+}
+
+func TestHist2DTakesLogarithmicBins(t *testing.T) {
+	// x is uniform in its logarithm over four decades, and y is uniform on (0, 2).
+	rng := rand.New(rand.NewPCG(5, 6))
+	run := collect(t, quantiles(40_000, func(p float64) float64 { return math.Pow(10, 4*p) }), cycle(40_000, 1, func(float64) float64 { return 2 * rng.Float64() }))
+	for axis, f := range []*Figure{Hist2D(run).LogX().Bins(4), Hist2D(run, 1, 0).Bins(4).LogY()} {
+		for cell, got := range f.cells.values {
+			decade := [...]int{cell % 4, cell / 4}[axis]
+			if want := 0.25 / (9 * math.Pow10(decade)) / 2; math.Abs(got/want-1) > 0.1 {
+				t.Errorf("cell %d has the density %v, want %v", cell, got, want)
+			}
+		}
+	}
+	if p := look(t, Hist2D(run).LogX().Bins(4)); p.at(11, 1.2) != p.at(90, 1.2) || p.at(90, 1.2) == p.at(110, 1.2) || p.at(5000, 1.2) == white {
+		t.Error("the cells are not drawn as decades")
+	}
+	if bar := Hist2D(run).ColorLim(0, 7).Contours(1).Bins(5).bar; bar.hi != 7 || !bar.contoured {
+		t.Error("new bins undid ColorLim or Contours")
+	}
+}
+
+func TestXLimShowsTheTails(t *testing.T) {
+	f := Hist(quantiles(100_000, distuv.StudentsT{Sigma: 1, Nu: 1}.Quantile)).XLim(-500, 500)
+	if want := 2 / math.Pi * math.Atan(500); math.Abs(area(f.hist.bars)-want) > 1e-4 {
+		t.Errorf("area %v, want %v, in %v", area(f.hist.bars), want, f)
+	}
+}
+
+func TestACurveIsSmoothOnALogarithmicAxis(t *testing.T) {
+	for _, f := range []*Figure{Curve(math.Cbrt, 0, 100).LogX(), New().LogX().Curve(math.Cbrt, -1, 2), Curve(math.Cbrt, -1e6, 1).LogX(), Curve(math.Cbrt, 1e-320, 1e-312).LogX()} {
+		s := f.series[0]
+		for i, x := range s.x[1:] {
+			if !(s.x[i] > 0 && x < 1.04*s.x[i]) || s.y[i+1] != math.Cbrt(x) {
+				t.Fatalf("%v follows %v in %v", x, s.x[i], f)
+			}
+		}
+	}
+}
+
+func TestOverlappingLevelsDoNotAlias(t *testing.T) {
+	// Like a lattice's energy in a weak field: whole numbers, each spread over more than half a spacing.
+	rng := rand.New(rand.NewPCG(7, 8))
+	for _, levels := range []int{45, 101, 250} {
+		values := cycle(levels, 3000, func(k float64) float64 { return k + 0.25*rng.NormFloat64() })
+		heights := Hist(values).Bins(37).hist.bars.y
+		checkLevel(t, fmt.Sprint(levels, " levels"), heights[2:35], 1/float64(levels), 0.04)
+	}
+}
+
+func TestSignificantDigitsDoNotAliasOnALogarithmicAxis(t *testing.T) {
+	f := Hist(quantiles(90_000, func(p float64) float64 { return roundTo(math.Pow(10, 3*p), 2) })).LogX()
+	bars := f.hist.bars
+	for i := 1; i < len(bars.y)-1; i++ { // the outer levels have half of their share
+		if want := log10(bars.x[i+1]/bars.x[i]) / 3 / f.hist.width(i); math.Abs(bars.y[i]/want-1) > 0.01 || bars.x[0] > 1 {
+			t.Fatalf("bar %d is %v high, want %v, in %v", i, bars.y[i], want, f)
+		}
+	}
+}
