@@ -17,14 +17,15 @@ const (
 // A variable is the values along one axis of a histogram.
 type variable struct {
 	values  []float64 // finite, and at least one
+	sample  []float64 // some of them, sorted
 	all     extent
 	lattice lattice
 	levels  []float64 // if the values are discrete; for an axis that the lattice does not suit
 }
 
 func newVariable(values []float64) *variable {
-	sample := sortedSample(values)
-	return &variable{values, extentOf(values), findLattice(values, sample), findLevels(values, sample)}
+	sample, all := sortedSample(values), extentOf(values)
+	return &variable{values, sample, all, findLattice(values, sample, max(-all.lo, all.hi)), findLevels(values, sample)}
 }
 
 // sortedSample returns at most 40,000 of the values. It takes one at random from each stretch, since
@@ -86,12 +87,12 @@ func (b bins) centre(i int) float64 {
 }
 
 // find returns the bin that holds v, or -1. The last bin holds both of its edges.
-func (b bins) find(v float64) int {
+func (b *bins) find(v float64) int {
 	n := b.len()
 	if v < b.edges[0] || v > b.edges[n] || b.log && v <= 0 {
 		return -1
 	}
-	if i := int(linearScale{}.Normalize(b.edges[0], b.edges[n], v) * float64(n)); i < n && b.edges[i] <= v && v < b.edges[i+1] {
+	if i := int((v - b.edges[0]) / (b.edges[n] - b.edges[0]) * float64(n)); i >= 0 && i < n && b.edges[i] <= v && v < b.edges[i+1] {
 		return i // as it is when the bins are equal
 	}
 	i, onEdge := slices.BinarySearch(b.edges, v)
@@ -105,7 +106,7 @@ func (b bins) find(v float64) int {
 // many as the values support up to most. Discrete values get at most a bin for each level.
 // A logarithmic axis needs a positive value.
 func (v *variable) divide(a axis, n, most int) bins {
-	span, values, limited := v.all, v.values, false
+	span, values, sample, limited := v.all, v.values, slices.Clone(v.sample), false
 	if a.log {
 		span.lo = span.positive
 	}
@@ -114,12 +115,13 @@ func (v *variable) divide(a axis, n, most int) bins {
 	}
 	if span != v.all {
 		values = slices.DeleteFunc(slices.Clone(values), func(x float64) bool { return x < span.lo || x > span.hi })
-	}
-	if len(values) == 0 {
-		values = []float64{span.lo}
+		if len(values) == 0 {
+			values = []float64{span.lo}
+		}
+		sample = sortedSample(values)
 	}
 	// The range and the number of bins are chosen in the coordinate that is linear on the axis.
-	sample, lo, hi := sortedSample(values), span.lo, span.hi
+	lo, hi := span.lo, span.hi
 	if a.log {
 		for i, x := range sample {
 			sample[i] = ieee.Log(x)

@@ -28,9 +28,8 @@ func (l lattice) at(k float64) float64 {
 }
 
 // findLattice returns the lattice of values such as counts, the cells of a grid, magnetisations and
-// rounded measurements. sample is some of them, sorted.
-func findLattice(values, sample []float64) lattice {
-	size := max(-slices.Min(values), slices.Max(values))
+// rounded measurements. sample is some of them, sorted, and size their greatest magnitude.
+func findLattice(values, sample []float64, size float64) lattice {
 	whole := size < 1e12 && !slices.ContainsFunc(values, func(v float64) bool { return v != math.Round(v) })
 	bulk := quantile(sample, 1-tailShare) - quantile(sample, tailShare)
 	width := cmp.Or(bulk, sample[len(sample)-1]-sample[0])
@@ -49,6 +48,9 @@ func findLattice(values, sample []float64) lattice {
 		// Two whole numbers, such as 0 and 1000, say nothing about the levels between them.
 		if len(centres) < 2 || len(centres) == 2 && whole {
 			continue
+		}
+		if len(centres) > max(len(sample)/4, 2000) { // too many to alias, and too seldom repeated to show it
+			break
 		}
 		if l := fitLattice(centres, counts); l.holds(sample, len(centres), bulk) {
 			found = l
@@ -121,6 +123,9 @@ func (l lattice) holds(sample []float64, groups int, bulk float64) bool {
 func findLevels(values, sample []float64) []float64 {
 	const repeats = 5 // of the median level, so that the sample misses few
 	levels, counts := group(sample, 0)
+	if len(levels) > len(sample)/2 {
+		return nil
+	}
 	slices.Sort(counts)
 	// A chain that rejects most proposals repeats its draws too, but never comes back to one.
 	if len(levels) < 3 || quantile(counts, 0.5) < repeats || moves(values) < 2*len(levels) && !slices.IsSorted(values) {

@@ -103,7 +103,8 @@ func (r *Result) checkErrors(bondChanges int) {
 	// If k rare excitations make up the variance of the energy, its relative error is 1/√k. With
 	// fewer than 25, a run that had too few by chance also understates its errors.
 	const fewest = 25
-	excitations := math.Pow(r.HeatCapacity.Mean/r.HeatCapacity.Error, 2)
+	relative := r.HeatCapacity.Error / r.HeatCapacity.Mean
+	excitations := 1 / (relative * relative)
 	// The variance may also come from the field alone, and then hides how seldom a bond broke. That
 	// matters if the cheapest such flip, at x = ΔE/kT, could add more than an error: k·x²·exp(-x).
 	m := r.Model
