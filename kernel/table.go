@@ -52,6 +52,9 @@ func spectrumTable(s *metro.Spectrum) metro.Table {
 	for j, log := range s.LogValues[:min(len(s.LogValues), most)] {
 		_, copies := s.Multiplicity(j)
 		row := []string{strconv.Itoa(j), "0", "∞", strconv.Itoa(copies), ""}
+		if !s.CountedAll(j) {
+			row[3] = "at least " + row[3]
+		}
 		if !math.IsInf(log, -1) {
 			row[1], row[2], row[4] = fromLog(log, 9), fromLog(-log, 3), fmt.Sprintf("%.0e", s.Errors[j])
 		}

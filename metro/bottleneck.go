@@ -81,7 +81,7 @@ func (c *Chain) sweepLevels(s *Spectrum) *Cut {
 	}
 	slices.Sort(side)
 	lower, upper := least.Mul(least).Scale(0.5), least.Div(rest)
-	if s.Warning() != "" {
+	if s.tailWarning() != "" {
 		// Rounding hides part of the eigenfunction, so a level set may have been missed.
 		lower = wide.Exp(math.Min(lower.Log(), s.LogValues[1]))
 	}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/vec"
 )
@@ -23,12 +25,15 @@ type Chain struct {
 	live     network.Subset
 	logTotal float64   // the sum of the masses of net
 	untamed  []float64 // the true log masses, if those of net had to be brought into range
+	logPeak  float64   // the greatest log mass as it was given, which was taken off them all
 	lo, hi   []float64
+	axes     []gridAxis
+	oneWay   string // names the proposals that are never accepted for want of their reverses
 }
 
 // newChain takes over the log masses of all the states. connect joins those that are not removed.
 func newChain(logMass []float64, connect func(logMass []float64, live network.Subset) *network.Network) *Chain {
-	c := &Chain{size: len(logMass)}
+	c := &Chain{size: len(logMass), logPeak: floats.Max(logMass)}
 	c.live, logMass = network.Support(logMass)
 	c.untamed = network.Tame(logMass)
 	c.net = connect(logMass, c.live)
@@ -70,23 +75,19 @@ func (c *Chain) Box() (lo, hi []float64) { return slices.Clone(c.lo), slices.Clo
 // IsPeriodic reports whether the two ends of an axis of a grid are joined.
 func (c *Chain) IsPeriodic(axis int) bool { return c.Dim() > 0 && c.net.Lattice.Periodic[axis] }
 
-// Centres returns the coordinates of the cell centres along an axis of a grid.
+// Centres returns the coordinates of the cell centres along an axis of a grid. Each is the float64
+// nearest to the exact centre, with a bound such as 0.1 taken as the decimal that it prints as.
 func (c *Chain) Centres(axis int) []float64 {
 	if axis < 0 || axis >= c.Dim() {
 		panic(fmt.Sprintf("metro: axis %d of a chain with %d axes", axis, c.Dim()))
 	}
-	return centres(c.lo[axis], c.hi[axis], c.net.Lattice.Shape[axis])
+	return c.axes[axis].centres()
 }
 
 // Point returns the centre of a state's cell. It is empty for a chain that is not a grid.
 func (c *Chain) Point(state int) []float64 {
 	c.checkState(state)
-	x := make([]float64, c.Dim())
-	for axis, n := range slices.Backward(c.Shape()) {
-		x[axis] = centre(c.lo[axis], c.hi[axis], state%n, n)
-		state /= n
-	}
-	return x
+	return pointOf(c.axes, state)
 }
 
 // LogPi returns the logarithm of the stationary probability of each state: -Inf at a removed one.
@@ -111,8 +112,15 @@ func (c *Chain) LogMoves(x int) iter.Seq2[int, float64] {
 	}
 }
 
-// Warning says why the gap is 0, and is empty if it is not.
-func (c *Chain) Warning() string {
+// Warning says why the gap is 0, and names any proposal that is never accepted because it has no
+// reverse. It is empty if there is nothing to say.
+func (c *Chain) Warning() string { return joinWarnings(c.piecesWarning(), c.oneWay) }
+
+func joinWarnings(warnings ...string) string {
+	return strings.Join(slices.DeleteFunc(warnings, func(w string) bool { return w == "" }), "; ")
+}
+
+func (c *Chain) piecesWarning() string {
 	if c.net.Pieces <= 1 {
 		return ""
 	}

@@ -218,3 +218,16 @@ func TestRefusesWhatCannotFit(t *testing.T) {
 	_, err = metro.Eigen(t.Context(), c, 500)
 	wantErrorWith(t, err, "500 eigenfunctions", "needs about")
 }
+
+func TestOneWayMovesAreNamed(t *testing.T) {
+	moves := []metro.Move{{From: 0, To: 1, Prob: 0.5}, {From: 1, To: 0, Prob: 0.5}, {From: 1, To: 2, Prob: 0.5}, {From: 2, To: 1, Prob: 0.5}, {From: 0, To: 0, Prob: 0.1}, {From: 0, To: 3, Prob: 0.1}, {From: 0, To: 2, Prob: 0}}
+	logTarget := []float64{0, 0, 0, math.Inf(-1)}
+	if c := succeed(metro.FromProposals(t.Context(), logTarget, moves))(t); c.Warning() != "" {
+		t.Error(c)
+	}
+	c := succeed(metro.FromProposals(t.Context(), logTarget, append(moves, metro.Move{From: 2, To: 0, Prob: 0.5})))(t)
+	const named = "the move from state 2 to state 0 is never accepted"
+	if s := succeed(metro.Eigen(t.Context(), c, 1))(t); !strings.Contains(c.String(), named) || !strings.HasPrefix(s.Warning(), named) {
+		t.Error(s)
+	}
+}

@@ -23,9 +23,11 @@ var ErrUnderflow = errors.New("too small for a float64")
 //
 // The gap is 0 only if the chain falls into pieces, and [Chain.Warning] then says where. Below
 // 2.2e-308 Gap fails with [ErrUnderflow], and [LogGap] has the answer. It also fails on a chain of
-// one state, if the work would not fit in memory, or with [ErrNotConverged].
+// one state, if the work would not fit in memory, or with [ErrNotConverged]. And it fails if the log
+// density holds a constant beyond ±1e6, whose rounding costs that accuracy: [Eigen] then gives the
+// gap with its error.
 func Gap(ctx context.Context, c *Chain) (float64, error) {
-	gap, err := wideGap(ctx, c)
+	gap, err := accurateGap(ctx, c)
 	if err != nil {
 		return 0, err
 	}
@@ -38,11 +40,22 @@ func Gap(ctx context.Context, c *Chain) (float64, error) {
 // LogGap returns the natural logarithm of the spectral gap, also where [Gap] underflows.
 // It is -Inf if the chain falls into pieces.
 func LogGap(ctx context.Context, c *Chain) (float64, error) {
-	gap, err := wideGap(ctx, c)
+	gap, err := accurateGap(ctx, c)
 	if err != nil {
 		return 0, err
 	}
 	return gap.Log(), nil
+}
+
+// accurateGap is for the results that carry no estimate of their error.
+func accurateGap(ctx context.Context, c *Chain) (wide.Float, error) {
+	const promised = 1e-10
+	gap, err := wideGap(ctx, c)
+	// Behind a barrier as high as the constant, the logarithm of the gap is itself rounded as much.
+	if err == nil && roundingOf(c.logPeak) > promised && math.Abs(c.logPeak) > 16*math.Abs(gap.Log()) {
+		return wide.Float{}, fmt.Errorf("%w, or use Eigen, which gives the gap with its error", constantError(c.logPeak))
+	}
+	return gap, err
 }
 
 func wideGap(ctx context.Context, c *Chain) (wide.Float, error) {

@@ -1,6 +1,7 @@
 package metro
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/progress"
 )
@@ -18,7 +20,9 @@ import (
 // with probability 1/(2d), and stays put if that leaves the box or leads to a density of zero.
 //
 // Grid fails if the target has no finite box, if its density is NaN, +Inf or negative at some
-// centre or zero at all of them, or if finding the gap would not fit in memory.
+// centre or zero at all of them, or if finding the gap would not fit in memory. It also fails if the
+// density underflows at some centre. To tell that from a true zero it may call the function at some
+// hundreds of points between centres.
 func Grid(ctx context.Context, n int, t Target) (*Chain, error) {
 	if err := t.Err(); err != nil {
 		return nil, err
@@ -36,10 +40,7 @@ func GridOf(ctx context.Context, shape []int, t Target) (*Chain, error) {
 		return nil, err
 	}
 	lo, hi := t.Box()
-	axes := make([][]float64, len(shape))
-	for axis, n := range shape {
-		axes[axis] = centres(lo[axis], hi[axis], n)
-	}
+	axes := newGridAxes(lo, hi, shape)
 	logMass := budget.Make[float64](lattice.Size())
 	x, index := make([]float64, len(shape)), make([]int, len(shape))
 	for cell := range logMass {
@@ -48,15 +49,13 @@ func GridOf(ctx context.Context, shape []int, t Target) (*Chain, error) {
 				return nil, err
 			}
 		}
-		for axis, i := range index {
-			x[axis] = axes[axis][i]
-		}
+		centreOf(x, axes, index)
 		if logMass[cell], err = t.LogAt(x); err != nil {
 			return nil, err
 		}
 		lattice.Advance(index)
 	}
-	return latticeChain(logMass, lattice, &t)
+	return latticeChain(logMass, lattice, axes, &t, checkUnderflow)
 }
 
 // Tabulated is a density given by its values on the cells of a grid. Set either Density or
@@ -75,6 +74,9 @@ type Tabulated struct {
 }
 
 // FromTable returns the Metropolis chain on a table of values, as [Grid] does on a function.
+//
+// It fails if a Density has underflowed: if it is subnormal, or is zero where the values beside it
+// fall so fast that it would be. In a LogDensity, -Inf always removes the cell.
 func FromTable(ctx context.Context, table Tabulated) (*Chain, error) {
 	values, form := table.Density, densityForm
 	if (table.Density == nil) == (table.LogDensity == nil) {
@@ -103,14 +105,26 @@ func FromTable(ctx context.Context, table Tabulated) (*Chain, error) {
 			return nil, badValue(form, v, fmt.Sprintf("at element %d of the table", i))
 		}
 	}
-	// GridOf visits the cells once each, in order.
-	next := 0
-	t := newTarget(func([]float64) float64 { next++; return values[next-1] }, form, 1)
+	t := newTarget(func([]float64) float64 { return 0 }, form, 1) // for its box alone
 	t = t.InDim(len(shape)).On(box[0], box[1], box[2:]...)
 	if len(table.Periodic) > 0 {
 		t = t.Periodic(table.Periodic...)
 	}
-	return GridOf(ctx, shape, t)
+	if err := cmp.Or(t.Err(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	lattice, err := newLattice(shape, &t)
+	if err != nil {
+		return nil, err
+	}
+	lo, hi := t.Box()
+	axes, logMass := newGridAxes(lo, hi, shape), budget.Make[float64](len(values))
+	for cell, v := range values {
+		if logMass[cell] = v; form == densityForm {
+			logMass[cell] = ieee.Log(v)
+		}
+	}
+	return latticeChain(logMass, lattice, axes, &t, checkTableUnderflow)
 }
 
 // newLattice checks that a target can be put on a grid, before its function is ever called.
@@ -155,27 +169,27 @@ func bytesPerCell(dim int, cells float64) float64 {
 	return 100 + 130*float64(dim)
 }
 
-func latticeChain(logMass []float64, l *network.Lattice, t *Target) (*Chain, error) {
+// latticeChain checks the log masses of the cells, and takes them over.
+func latticeChain(logMass []float64, l *network.Lattice, axes []gridAxis, t *Target, check func(*Target, []gridAxis, []float64, logRange) error) (*Chain, error) {
 	lo, hi := t.Box()
-	if !slices.ContainsFunc(logMass, func(l float64) bool { return l > math.Inf(-1) }) {
-		return nil, fmt.Errorf("metro: the density is zero on every cell of %s: move the box, or give a log density if it underflows", formatBox(lo, hi))
+	span := rangeOf(logMass)
+	if math.IsInf(span.peak, -1) {
+		return nil, allZeroError(t)
+	}
+	if err := span.checkConstant(); err != nil {
+		return nil, err
+	}
+	if err := check(t, axes, logMass, span); err != nil {
+		return nil, err
 	}
 	c := newChain(logMass, func(logMass []float64, live network.Subset) *network.Network {
 		l.Cells = live
 		return network.FromLattice(logMass, l)
 	})
-	c.lo, c.hi = lo, hi
+	c.lo, c.hi, c.axes = lo, hi, axes
 	return c, nil
 }
 
-func centre(lo, hi float64, i, n int) float64 {
-	return lo + float64((hi-lo)*((float64(i)+0.5)/float64(n)))
-}
-
-func centres(lo, hi float64, n int) []float64 {
-	x := make([]float64, n)
-	for i := range x {
-		x[i] = centre(lo, hi, i, n)
-	}
-	return x
+func allZeroError(t *Target) error {
+	return fmt.Errorf("metro: the density is zero on every cell of %s: move the box, or give a LogDensity if it underflows", formatBox(t.Box()))
 }

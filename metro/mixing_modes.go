@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro/internal/flow"
+	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/progress"
 	"metrolab/metro/internal/vec"
 )
@@ -43,7 +44,7 @@ func (c *Chain) modalMixingTime(ctx context.Context, level float64, discrete boo
 			return 0, err
 		}
 		settled := math.Ceil((-math.Log(2*flow.Resolution) - slices.Min(logPi)/2) * math.Exp(-logRate))
-		if s.Warning() != "" || discrete && (s.Values[k] >= 1 || math.IsInf(logRate, -1)) {
+		if s.tailWarning() != "" || discrete && (s.Values[k] >= 1 || math.IsInf(logRate, -1)) {
 			break
 		}
 		if settled <= flow.MaxTime {
@@ -108,7 +109,7 @@ func (m *slowModes) meanSize(u []float64) (sum float64) {
 }
 
 func (m *slowModes) decay(j int, t float64) float64 {
-	return math.Exp(-math.Exp(m.logRates[j] + math.Log(t)))
+	return math.Exp(-math.Exp(m.logRates[j] + ieee.Log(t)))
 }
 
 // amplitudes returns the coefficients of the modes in the density at time t from state x.

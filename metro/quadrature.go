@@ -17,13 +17,14 @@ import (
 const MaxQuadratureCells = 1 << 30
 
 // NormalisingConstant returns the integral of a target's unnormalised density over its box, by the
-// midpoint rule on grids of each of the sizes. The sums are safe from overflow and underflow.
+// midpoint rule on grids of each of the sizes. The sums are safe from overflow and underflow. It fails
+// if the density itself underflows, unless what is lost is below the rounding of the sum.
 func NormalisingConstant(ctx context.Context, t Target, sizes []int) (*Quadrature, error) {
 	return integrate(ctx, "normalising constant", t, sizes, nil)
 }
 
 // Expectation returns the mean of f under the stationary law of the grid of each of the sizes. It
-// calls f only where the density is positive.
+// calls f only where the density is positive, and fails if a tail that has underflowed could matter.
 func Expectation[F Function](ctx context.Context, t Target, f F, sizes []int) (*Quadrature, error) {
 	g, dim := pointwise[float64](reflect.ValueOf(f))
 	if g == nil {
@@ -44,7 +45,8 @@ func integrate(ctx context.Context, name string, t Target, sizes []int, f func([
 	if len(sizes) == 0 || sizes[0] < 1 {
 		return nil, fmt.Errorf("metro: the sizes of the grids are %v: give one or more, each at least 1", sizes)
 	}
-	if n := sizes[len(sizes)-1]; math.Pow(float64(n), float64(t.Dim())) > MaxQuadratureCells {
+	tooLarge := func(n int) bool { return math.Pow(float64(n), float64(t.Dim())) > MaxQuadratureCells }
+	if n := sizes[len(sizes)-1]; tooLarge(n) {
 		return nil, fmt.Errorf("metro: a grid of %d^%d cells is past the limit of %d: use smaller sizes", n, t.Dim(), MaxQuadratureCells)
 	}
 	lo, hi := t.Box()
@@ -55,67 +57,120 @@ func integrate(ctx context.Context, name string, t Target, sizes []int, f func([
 		}
 		volume = volume.Scale(hi[axis] - lo[axis])
 	}
+	valueAt := func(n int) (value, noise wide.Float, err error) {
+		sums, err := midpointSums(ctx, &t, n, f)
+		if err != nil {
+			return value, noise, err
+		}
+		// The logarithm of the density is rounded, so a large one costs digits.
+		rounding := 1e-15 * (10 + math.Abs(sums.mass.Log()))
+		if f != nil {
+			return sums.moment.Div(sums.mass), sums.size.Div(sums.mass).Scale(rounding), nil
+		}
+		value = sums.mass.Mul(volume).Scale(math.Pow(float64(n), -float64(t.Dim())))
+		return value, value.Scale(rounding), nil
+	}
 	q := &Quadrature{Name: name, Sizes: sizes}
 	for _, n := range sizes {
-		mass, moment, size, err := midpointSums(ctx, &t, n, f)
+		value, noise, err := valueAt(n)
 		if err != nil {
 			return nil, err
 		}
-		if f == nil {
-			q.values = append(q.values, mass.Mul(volume).Scale(math.Pow(float64(n), -float64(t.Dim()))))
-			// The logarithm of the density is rounded, so a large one costs digits.
-			q.noise = q.values[len(q.values)-1].Scale(1e-15 * (10 + math.Abs(mass.Log())))
-		} else {
-			q.values = append(q.values, moment.Div(mass))
-			q.noise = size.Div(mass).Scale(1e-15 * (10 + math.Abs(mass.Log())))
-		}
+		q.values, q.noise = append(q.values, value), noise
+		q.Values, q.LogValues = append(q.Values, signedInRange(value)), append(q.LogValues, value.Log())
 	}
-	q.extrapolate()
+	q.extrapolate(func(n int) (wide.Float, bool) {
+		if tooLarge(n) {
+			return wide.Float{}, false
+		}
+		value, _, err := valueAt(n) // the caller did not ask for this grid, so its failure is not theirs
+		return value, err == nil
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	return q, nil
 }
 
-// midpointSums returns the sums over a grid of the density, and of it times f and |f|.
-func midpointSums(ctx context.Context, t *Target, n int, f func([]float64) float64) (mass, moment, size wide.Float, err error) {
+// gridSums holds the sums over a grid of the density, and of it times f and |f|.
+type gridSums struct{ mass, moment, size wide.Float }
+
+func (s *gridSums) add(mass, moment, size wide.Float) {
+	s.mass, s.moment, s.size = s.mass.Add(mass), s.moment.Add(moment), s.size.Add(size)
+}
+
+func midpointSums(ctx context.Context, t *Target, n int, f func([]float64) float64) (total gridSums, err error) {
 	const block = 1024 // summing in blocks keeps the rounding small
 	lo, hi := t.Box()
 	lattice := network.Lattice{Shape: slices.Repeat([]int{n}, t.Dim())}
-	cells, index, x := lattice.Size(), make([]int, t.Dim()), make([]float64, t.Dim())
+	axes, span, largest := newGridAxes(lo, hi, lattice.Shape), emptyLogRange(), 0.0
+	cells, index := lattice.Size(), make([]int, t.Dim())
+	x, scratch := make([]float64, t.Dim()), make([]float64, t.Dim())
 	for first := 0; first < cells; first += block {
 		if err := progress.Report(ctx, fmt.Sprintf("summing at N = %d", n), float64(first)/float64(cells)); err != nil {
-			return mass, moment, size, err
+			return total, err
 		}
-		var sums [3]wide.Float
-		for range min(block, cells-first) {
-			for axis, i := range index {
-				x[axis] = centre(lo[axis], hi[axis], i, n)
-			}
+		var part gridSums
+		for cell := first; cell < min(first+block, cells); cell++ {
+			centreOf(x, axes, index)
 			lattice.Advance(index)
-			density, value, err := weighPoint(t, f, x)
+			l, value, err := evaluateBoth(t, f, x, scratch)
 			if err != nil {
-				return mass, moment, size, err
+				return total, err
 			}
+			span.add(cell, l)
+			largest = max(largest, math.Abs(value))
+			density := wide.Exp(l)
 			term := density.Scale(value)
-			sums = [3]wide.Float{sums[0].Add(density), sums[1].Add(term), sums[2].Add(term.Abs())}
+			part.add(density, term, term.Abs())
 		}
-		mass, moment, size = mass.Add(sums[0]), moment.Add(sums[1]), size.Add(sums[2])
+		total.add(part.mass, part.moment, part.size)
 	}
-	if mass.IsZero() {
-		err = fmt.Errorf("metro: the density is zero on every cell of %s at N = %d: move the box, or give a log density if it underflows", formatBox(lo, hi), n)
+	if total.mass.IsZero() {
+		return total, fmt.Errorf("%w (at N = %d)", allZeroError(t), n)
 	}
-	return mass, moment, size, err
+	if err := span.checkConstant(); err != nil {
+		return total, err
+	}
+	logError, edge := lostDensity(t, axes, span)
+	if !total.outweigh(wide.Exp(logError).Scale(float64(cells)), f, largest, edge) {
+		return total, underflowError(t.form, edge)
+	}
+	return total, nil
 }
 
-func weighPoint(t *Target, f func([]float64) float64, x []float64) (density wide.Float, value float64, err error) {
-	l, err := t.LogAt(x)
-	switch {
-	case err != nil || math.IsInf(l, -1):
-		return density, 0, err
-	case math.Abs(l) > wide.MaxLog:
-		return density, 0, fmt.Errorf("metro: the log density is %.3g at %s, and the limit is ±%g: cap the energy, or forbid the point with an energy of +Inf", l, formatPoint(x), wide.MaxLog)
-	case f != nil:
-		if value = f(x); !(math.Abs(value) <= math.MaxFloat64) {
-			return density, 0, fmt.Errorf("metro: the function is %v at %s: it must be finite", value, formatPoint(x))
+// outweigh reports whether the sums are right to rounding although some mass was lost to underflow.
+// There |f| is taken to be at most its largest on the grid, or its value at the edge of the underflow.
+func (s *gridSums) outweigh(lost wide.Float, f func([]float64) float64, largest float64, edge []float64) bool {
+	const rounding = 1e-13 // that of a logarithm near -700
+	if lost.IsZero() {
+		return true
+	}
+	if f != nil {
+		// An f that is 0 on all the rest, as an indicator of the tail is, has its whole mean there.
+		largest = max(largest, math.Abs(f(slices.Clone(edge))))
+		if !(largest <= math.MaxFloat64) || !lost.Scale(largest).Less(s.size.Scale(rounding)) {
+			return false
 		}
 	}
-	return wide.Exp(l), value, nil
+	return lost.Less(s.mass.Scale(rounding))
+}
+
+// evaluateBoth returns the log density at x, and f there if the density is positive. Each function
+// gets a copy of x in scratch, which it may change.
+func evaluateBoth(t *Target, f func([]float64) float64, x, scratch []float64) (l, value float64, err error) {
+	copy(scratch, x)
+	l, err = t.LogAt(scratch)
+	switch {
+	case err != nil || math.IsInf(l, -1):
+		return l, 0, err
+	case math.Abs(l) > wide.MaxLog:
+		return l, 0, fmt.Errorf("metro: the log density is %.3g at %s, and the limit is ±%g: cap the energy, or forbid the point with an energy of +Inf", l, formatPoint(x), wide.MaxLog)
+	case f != nil:
+		copy(scratch, x)
+		if value = f(scratch); !(math.Abs(value) <= math.MaxFloat64) {
+			return l, 0, fmt.Errorf("metro: the function is %v at %s: it must be finite", value, formatPoint(x))
+		}
+	}
+	return l, value, nil
 }

@@ -3,6 +3,7 @@ package metro
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/stat"
@@ -21,7 +22,8 @@ type Quadrature struct {
 	// Values holds the value on each grid.
 	Values, LogValues []float64
 	// Limit is the exact value if one was given. Otherwise it is extrapolated from the three finest
-	// grids, or is the value on the finest if they do not approach a limit like a power of N.
+	// grids, if they approach a limit like a power of N and a fourth grid bears that out, and is the
+	// value on the finest if not.
 	Limit, LogLimit float64
 	// Errors holds Value/Limit - 1 for each grid, or the Value itself if the Limit is 0 to rounding.
 	// It is NaN for a grid that is its own Limit.
@@ -52,6 +54,7 @@ func (q *Quadrature) AgainstLog(logExact float64) *Quadrature {
 
 func (q *Quadrature) against(exact wide.Float) *Quadrature {
 	r := *q
+	r.Sizes, r.Values, r.LogValues = slices.Clone(q.Sizes), slices.Clone(q.Values), slices.Clone(q.LogValues)
 	r.measure(exact, "exact")
 	var x, y []float64
 	for k, v := range r.values {
@@ -65,24 +68,75 @@ func (q *Quadrature) against(exact wide.Float) *Quadrature {
 	return &r
 }
 
-// extrapolate fits limit + C·N^-p to the three finest grids.
-func (q *Quadrature) extrapolate() {
-	for _, v := range q.values {
-		q.Values, q.LogValues = append(q.Values, signedInRange(v)), append(q.LogValues, v.Log())
-	}
+// extrapolate fits limit + C·N^-p to the three finest grids. Any three values that close in have
+// such a fit, as those of a density with a jump do by chance, so it stands only if it predicts a
+// fourth grid: the next coarser, or else one that valueAt is asked for.
+func (q *Quadrature) extrapolate(valueAt func(n int) (value wide.Float, ok bool)) {
 	last := len(q.values) - 1
-	if q.Order = math.NaN(); last >= 2 {
-		earlier, later := q.values[last-1].Sub(q.values[last-2]), q.values[last].Sub(q.values[last-1])
-		if q.noise.Less(later.Abs()) {
-			coarse, fine := float64(q.Sizes[last-1])/float64(q.Sizes[last-2]), float64(q.Sizes[last])/float64(q.Sizes[last-1])
-			if q.Order = orderOf(earlier.Div(later).Float64(), coarse, fine); !math.IsNaN(q.Order) {
-				q.measure(q.values[last].Add(later.Scale(1/(math.Pow(fine, q.Order)-1))), "extrapolated")
-				return
-			}
+	if fit, ok := q.fitFinest(); ok {
+		confirmed := last >= 3 && fit.predicts(q.Sizes[last-3], q.values[last-3])
+		if !confirmed {
+			n := fourthSize(q.Sizes[last-2], q.Sizes[last-1], q.Sizes[last])
+			value, ok := valueAt(n)
+			confirmed = ok && fit.predicts(n, value)
+		}
+		if confirmed {
+			q.Order = fit.order
+			q.measure(fit.limit, "extrapolated")
+			return
 		}
 	}
 	q.measure(q.values[last], "the finest grid")
-	q.Errors[last] = math.NaN()
+	q.Order, q.Errors[last] = math.NaN(), math.NaN()
+}
+
+// A powerLaw is the value limit + miss·(N/size)^-order.
+type powerLaw struct {
+	limit, miss, noise wide.Float
+	size, order        float64
+}
+
+func (q *Quadrature) fitFinest() (fit powerLaw, ok bool) {
+	last := len(q.values) - 1
+	if last < 2 {
+		return fit, false
+	}
+	earlier, later := q.values[last-1].Sub(q.values[last-2]), q.values[last].Sub(q.values[last-1])
+	if !q.noise.Less(later.Abs()) {
+		return fit, false
+	}
+	coarse, fine := float64(q.Sizes[last-1])/float64(q.Sizes[last-2]), float64(q.Sizes[last])/float64(q.Sizes[last-1])
+	order := orderOf(earlier.Div(later).Float64(), coarse, fine)
+	if math.IsNaN(order) {
+		return fit, false
+	}
+	miss := later.Scale(1 / (1 - math.Pow(fine, order)))
+	return powerLaw{q.values[last].Sub(miss), miss, q.noise, float64(q.Sizes[last]), order}, true
+}
+
+// predicts reports whether the law gives the change from the finest grid to another to within 5%.
+// The next term of a true expansion is less than that once the grids resolve the density.
+func (p powerLaw) predicts(n int, value wide.Float) bool {
+	const tolerance = 0.05
+	change := p.miss.Mul(wide.Exp(p.order * math.Log(p.size/float64(n)))).Sub(p.miss)
+	surprise := value.Sub(p.limit).Sub(p.miss).Sub(change).Abs()
+	return surprise.Less(change.Abs().Scale(tolerance).Add(p.noise))
+}
+
+// fourthSize returns a new size among or beside three ascending ones. It is in an arithmetic
+// progression with them, so a kink that lies on an edge or a centre of all three does so on it too.
+func fourthSize(a, b, c int) int {
+	step := b - a
+	for rest := c - b; rest != 0; {
+		step, rest = rest, step%rest
+	}
+	switch {
+	case c-b > step:
+		return b + (c-b)/step/2*step
+	case b-a > step:
+		return b - step
+	}
+	return c + step
 }
 
 // orderOf returns the p for which the successive changes of N^-p have a given ratio, when N grows

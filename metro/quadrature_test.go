@@ -56,3 +56,14 @@ func TestExpectationExtrapolatesFromUnevenSizes(t *testing.T) {
 		t.Errorf("exact sums have the order %v", z.Order)
 	}
 }
+
+// The errors of a density with a jump are erratic, and three of them fit a power of N only by chance.
+func TestChanceDoesNotExtrapolate(t *testing.T) {
+	disc := metro.Density(func(x, y float64) float64 { return max(0, math.Copysign(1, 1-x*x-y*y)) }).On(-1, 1)
+	for n := 5; n < 40; n++ {
+		q := succeed(metro.NormalisingConstant(t.Context(), disc, []int{n, 2 * n, 4 * n}))(t)
+		if worst := math.Abs(q.Values[1]-math.Pi) + math.Abs(q.Values[2]-math.Pi); !(math.Abs(q.Limit-math.Pi) <= worst) {
+			t.Errorf("the values %v give the limit %v", q.Values, q.Limit)
+		}
+	}
+}

@@ -105,7 +105,8 @@ func (r Region) on(ctx context.Context, c *Chain) ([]int32, error) {
 	return slices.Compact(states), nil
 }
 
-// StateAt returns the state whose cell holds a point. It panics if the point is outside the box.
+// StateAt returns the state whose cell holds a point. A point on the edge between two cells is in the
+// upper one. It panics if the point is outside the box.
 func (c *Chain) StateAt(x ...float64) int {
 	state, err := c.locate(x)
 	if err != nil {
@@ -126,7 +127,7 @@ func (c *Chain) locate(x []float64) (state int, err error) {
 		if !(x[axis] >= lo && x[axis] <= hi) {
 			return 0, fmt.Errorf("metro: the point %s is outside the box %s", formatPoint(x), formatBox(c.lo, c.hi))
 		}
-		state = state*n + min(int((x[axis]-lo)/(hi-lo)*float64(n)), n-1)
+		state = state*n + c.axes[axis].cell(x[axis])
 	}
 	return state, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"metrolab/metro/internal/eigen"
+	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/wide"
 )
 
@@ -19,7 +20,7 @@ type Spectrum struct {
 	Values []float64
 	// LogValues holds their natural logarithms.
 	LogValues []float64
-	// Errors estimates the relative error of each eigenvalue.
+	// Errors estimates the relative error of each eigenvalue, with that of rounding the log density.
 	Errors []float64
 
 	result *eigen.Result
@@ -41,12 +42,16 @@ func Eigen(ctx context.Context, c *Chain, k int) (*Spectrum, error) {
 	if err != nil {
 		return nil, solverError(ctx, err)
 	}
-	s := &Spectrum{Chain: c, Errors: r.Errors, result: r}
-	for _, v := range r.Values {
+	s := &Spectrum{Chain: c, result: r}
+	for j, v := range r.Values {
 		if err := c.checkResolved(v); err != nil {
 			return nil, err
 		}
 		s.Values, s.LogValues = append(s.Values, inRange(v)), append(s.LogValues, v.Log())
+		if s.Errors = append(s.Errors, r.Errors[j]); !v.IsZero() {
+			// A mass and a flow are each off by a rounding, and the function may have made two.
+			s.Errors[j] += 4 * roundingOf(c.logPeak)
+		}
 	}
 	return s, nil
 }
@@ -86,10 +91,18 @@ func (s *Spectrum) Weighted(j int) []float64 {
 }
 
 // Multiplicity returns the index of the first copy of Values[j], and how many copies it has.
-// They may run past the end of Values, and at least 32 of those are counted.
+// They may run past the end of Values. See [Spectrum.CountedAll] for when there may be more.
 func (s *Spectrum) Multiplicity(j int) (first, copies int) {
 	s.mode(j)
 	return s.result.First[j], s.result.Copies[j]
+}
+
+// CountedAll reports whether [Spectrum.Multiplicity] has counted every copy of Values[j]. It has,
+// unless that is the last eigenvalue and has more copies past the end of Values than are cheap to
+// find: 512 on 1,024 states, 128 on 16,384, and always 32. Ask [Eigen] for more to count further.
+func (s *Spectrum) CountedAll(j int) bool {
+	first, _ := s.Multiplicity(j)
+	return !s.result.MoreCopies || first != s.result.First[len(s.result.First)-1]
 }
 
 func (s *Spectrum) mode(j int) []wide.Float {
@@ -104,19 +117,10 @@ func (s *Spectrum) phi(j, i int) (phi wide.Float, accurate bool) {
 	return mode.Psi[i].Div(root), !root.Less(mode.Floor)
 }
 
-// Warning is empty unless the chain falls into pieces, or some φ could not be found where π is
+// Warning is empty unless the chain has one, or some φ could not be found where π is
 // tiny. That happens when its eigenvalue is within rounding of one that belongs to those states,
 // as on a slope so steep that the chain all but never climbs it. √π·φ is accurate regardless.
-func (s *Spectrum) Warning() string {
-	var parts []string
-	if warning := s.Chain.Warning(); warning != "" {
-		parts = append(parts, warning)
-	}
-	if warning := s.tailWarning(); warning != "" {
-		parts = append(parts, warning)
-	}
-	return strings.Join(parts, "; ")
-}
+func (s *Spectrum) Warning() string { return joinWarnings(s.Chain.Warning(), s.tailWarning()) }
 
 func (s *Spectrum) tailWarning() string {
 	var modes []int
@@ -146,9 +150,11 @@ func (s *Spectrum) String() string {
 		}
 		fmt.Fprintf(&b, "\n  λ%-2d = %s", j, formatWide(v))
 		if !v.IsZero() {
-			fmt.Fprintf(&b, "  (relative error %.0e)", s.result.Errors[j])
+			fmt.Fprintf(&b, "  (relative error %.0e)", s.Errors[j])
 		}
-		if copies := s.result.Copies[j]; copies > 1 {
+		if copies := s.result.Copies[j]; !s.CountedAll(j) {
+			fmt.Fprintf(&b, "  multiplicity at least %d", copies)
+		} else if copies > 1 {
 			fmt.Fprintf(&b, "  multiplicity %d", copies)
 		}
 	}
@@ -160,7 +166,7 @@ func (s *Spectrum) String() string {
 
 // inRange returns x, or NaN if a float64 cannot hold it to full precision.
 func inRange(x wide.Float) float64 {
-	if v := x.Float64(); v >= 0x1p-1022 || x.IsZero() {
+	if v := x.Float64(); v >= ieee.MinNormal || x.IsZero() {
 		return v
 	}
 	return math.NaN()

@@ -1,9 +1,9 @@
 package fig
 
 import (
-	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -55,7 +55,9 @@ func Ladder(s *metro.Spectrum, j int) *Figure {
 	r := rungs{heights: f.eigenvalueAxis(s), marked: j}
 	for i := range r.heights {
 		first, copies := s.Multiplicity(i)
-		r.first, r.copies = append(r.first, first), append(r.copies, copies)
+		// Copies past the end of the spectrum leave gaps, but only so many that a rung still shows.
+		const mostPlaces = 12
+		r.first, r.copies = append(r.first, first), append(r.copies, min(copies, max(len(r.heights)-first, mostPlaces)))
 	}
 	f.plot.Add(gridLines{}, r)
 	f.plot.HideX()
@@ -68,7 +70,16 @@ func Ladder(s *metro.Spectrum, j int) *Figure {
 	if r.copies[j] == 1 {
 		return f.Title("λ" + script(j, subscripts) + " is simple")
 	}
-	return f.Title(fmt.Sprintf("λ%s has multiplicity %d", script(j, subscripts), r.copies[j]))
+	return f.Title("λ" + script(j, subscripts) + " has multiplicity " + multiplicity(s, j))
+}
+
+// multiplicity writes the number of copies of eigenvalue j.
+func multiplicity(s *metro.Spectrum, j int) string {
+	_, copies := s.Multiplicity(j)
+	if !s.CountedAll(j) {
+		return "at least " + strconv.Itoa(copies)
+	}
+	return strconv.Itoa(copies)
 }
 
 // rungs is the plotter of a ladder.

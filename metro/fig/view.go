@@ -103,7 +103,7 @@ func (m *mode) cut(fixed, cell int) *Figure {
 func (m *mode) turn(s *metro.Spectrum, j int, angles, phi, psi []float64) *Figure {
 	first, copies := s.Multiplicity(j)
 	if len(angles) >= copies {
-		return New().failf("the view has %s to Turn by, but λ%d has multiplicity %d; give at most %d", count(len(angles), "angle"), j, copies, copies-1)
+		return New().failf("the view has %s to Turn by, but λ%d has multiplicity %s; give at most %d", count(len(angles), "angle"), j, multiplicity(s, j), copies-1)
 	}
 	for i, angle := range angles {
 		other := first + i

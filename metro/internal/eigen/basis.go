@@ -37,11 +37,19 @@ func repeats(pairs []pair) iter.Seq2[int, int] {
 // does not depend on how they were found. Probes are taken in turn. Each is projected on what is
 // left of an eigenspace, and that projection is the next vector of its basis. The probes are the
 // monomials in the coordinates, and then the state at which what is left is largest.
-func fixBases(g *network.Network, root []float64, pairs []pair) {
-	type space struct{ vectors, chosen [][]float64 }
+//
+// Only the first count vectors are chosen. The later ones must not be used afterwards.
+func fixBases(g *network.Network, root []float64, pairs []pair, count int) {
+	type space struct {
+		vectors, chosen [][]float64
+		wanted          int
+	}
 	var spaces []*space
 	for lo, hi := range repeats(pairs) {
-		s := new(space)
+		if lo >= count {
+			break
+		}
+		s := &space{wanted: min(hi, count) - lo}
 		for _, p := range pairs[lo:hi] {
 			s.vectors = append(s.vectors, p.vector)
 		}
@@ -53,7 +61,7 @@ func fixBases(g *network.Network, root []float64, pairs []pair) {
 			s.chosen = append(s.chosen, coef)
 		}
 	}
-	full := func(s *space) bool { return len(s.chosen) == len(s.vectors) }
+	full := func(s *space) bool { return len(s.chosen) == s.wanted }
 
 	open := slices.Clone(spaces)
 	for probe := range monomials(g, root) {

@@ -18,6 +18,8 @@ type Result struct {
 	Errors []float64 // relative
 	// First gives for each eigenvalue the index of its first copy, and Copies how many were found.
 	First, Copies []int
+	// MoreCopies reports that the last eigenvalue may have more copies than were found.
+	MoreCopies bool
 	// Modes holds the unit eigenvectors ψ. The first is √π.
 	Modes []Mode
 }
@@ -57,6 +59,7 @@ func Lowest(ctx context.Context, g *network.Network, k int) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.MoreCopies = s.moreCopies
 	for lo, hi := range repeats(s.known) {
 		for _, p := range s.known[min(lo, s.count):min(hi, s.count)] {
 			r.add(p.value, p.err+s.inputError(p), zeros+lo, hi-lo)
@@ -103,7 +106,7 @@ func (s *solver) solve(finish func(*multigrid.Hierarchy) error) error {
 		if !errors.Is(err, multigrid.ErrUnsuited) && !errors.Is(err, errUnconfirmed) && !errors.Is(err, ErrNotConverged) {
 			return err
 		}
-		s.known = nil
+		s.known, s.moreCopies = nil, false
 	}
 	if err := s.invert(wide.Float{}); err != nil {
 		return err

@@ -28,7 +28,7 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 	for i, v := range zeros[0] {
 		root[i], logRoot[i] = v.Float64(), v.Log()
 	}
-	fixBases(s.net, root, s.known)
+	fixBases(s.net, root, s.known, s.count)
 	floors := make([]wide.Float, s.count)
 	tails := 0 // the modes below one with a tail must be sound too, to be projected out of it
 	for j, p := range s.known[:s.count] {

@@ -19,7 +19,6 @@ const (
 	worstError = 1e-10 // an eigenvalue with a larger estimate of error is not returned
 	// Eigenvalues closer than this, relatively, count as one that is repeated.
 	sameValue = 2e-11
-	maxCopies = 32    // of the last eigenvalue, beyond those asked for, found to fix its basis
 	maxWant   = 32    // eigenvalues in one search
 	maxSteps  = 10000 // of a search that no shift can help
 	maxMoves  = 60    // changes of operator in a row that find nothing
@@ -42,6 +41,8 @@ type solver struct {
 	vectors bool   // whether their eigenvectors matter
 	known   []pair // ascending
 	seed    uint64
+
+	moreCopies bool // the search for copies of the last eigenvalue was cut short
 
 	op      operator
 	patient bool // no better operator could be made
@@ -132,8 +133,17 @@ func (s *solver) learn(pairs ...pair) (done bool) {
 	case !s.vectors:
 		return !lowest.Less(s.known[s.count-1].value)
 	}
-	last := s.count - 1 + maxCopies
-	return last < len(s.known) && !lowest.Scale(1+sameValue).Less(s.known[last].value)
+	last := s.count - 1 + extraCopies(s.net.Len())
+	s.moreCopies = last < len(s.known) && !lowest.Scale(1+sameValue).Less(s.known[last].value)
+	return s.moreCopies
+}
+
+// extraCopies returns how many copies of the last eigenvalue, beyond those asked for, are found to
+// count them and to fix their basis. Keeping k of them orthogonal takes about states·k²
+// multiplications at each step of a search, and the limit holds that to a second or so.
+func extraCopies(states int) int {
+	const work, least = 1 << 28, 32
+	return max(int(math.Sqrt(work/float64(states))), least)
 }
 
 // iterate runs searches, changing the operator as they call for, until all is known.

@@ -15,6 +15,7 @@ import (
 
 	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/elim"
+	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/progress"
@@ -66,7 +67,7 @@ func factorise(ctx context.Context, g graph) (*elim.Factor[float64], error) {
 	for i := range int32(g.len()) {
 		for e := g.start[i]; e < g.start[i+1]; e++ {
 			if i < g.to[e] {
-				edges = append(edges, network.Edge{A: i, B: g.to[e], LogSpeed: math.Log(g.conductance[e])})
+				edges = append(edges, network.Edge{A: i, B: g.to[e], LogSpeed: ieee.Log(g.conductance[e])})
 			}
 		}
 	}

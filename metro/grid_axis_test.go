@@ -1,0 +1,106 @@
+package metro_test
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"metrolab/metro"
+)
+
+func TestCentresAndEdgesAreCorrectlyRounded(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 1))
+	flat := metro.Density(func(float64) float64 { return 1 })
+	for trial := range 60 {
+		// Half of the boxes are written as decimals, and half are computed.
+		unit := int64(math.Pow10(rng.IntN(9)))
+		lo := big.NewRat(rng.Int64N(200)-100, unit)
+		hi := new(big.Rat).Add(lo, big.NewRat(1+rng.Int64N(200), unit))
+		if trial%2 == 0 {
+			size := logUniform(rng, 1e-200, 1e200)
+			lo.SetFloat64(-size * rng.Float64())
+			hi.SetFloat64(size * rng.Float64())
+		}
+		at := func(k, of int) float64 {
+			x := new(big.Rat).Sub(hi, lo)
+			v, _ := x.Mul(x, big.NewRat(int64(k), int64(of))).Add(x, lo).Float64()
+			return v
+		}
+		n := int(logUniform(rng, 1, 6000))
+		c := succeed(metro.Grid(t.Context(), n, flat.On(at(0, 1), at(1, 1))))(t)
+		for i, x := range c.Centres(0) {
+			edge := at(i, n)
+			if want := at(2*i+1, 2*n); x != want || c.Point(i)[0] != want {
+				t.Fatalf("%v: centre %d is %v, want %v", c, i, x, want)
+			}
+			if c.StateAt(edge) != i || i > 0 && c.StateAt(math.Nextafter(edge, math.Inf(-1))) != i-1 {
+				t.Fatalf("%v: cell %d does not begin at %v", c, i, edge)
+			}
+		}
+	}
+}
+
+func TestADensityThatVanishesOnCentresSplitsTheGrid(t *testing.T) {
+	for _, test := range []struct {
+		lo, hi float64
+		sizes  []int
+		line   func(x, y float64) float64
+	}{
+		{-1, 1, []int{10, 7, 30}, func(x, y float64) float64 { return x + y }},
+		{-0.3, 0.3, []int{10, 7, 30}, func(x, y float64) float64 { return x + y }},
+		{-math.Pi, math.Pi, []int{10, 7, 30}, func(x, y float64) float64 { return x + y }},
+		{0, 1, []int{10, 7, 30, 49}, func(x, y float64) float64 { return x + y - 1 }},
+		{0.1, 0.2, []int{5, 9}, func(x, _ float64) float64 { return x - 0.15 }},
+		{-0.1, 0.3, []int{6, 10}, func(x, _ float64) float64 { return x }},
+	} {
+		target := metro.Density(func(x, y float64) float64 { return math.Sqrt(math.Abs(test.line(x, y))) }).On(test.lo, test.hi)
+		for _, n := range test.sizes {
+			c := succeed(metro.Grid(t.Context(), n, target))(t)
+			if gap := succeed(metro.Gap(t.Context(), c))(t); gap != 0 || c.Removed() != n {
+				t.Errorf("%v has the gap %v", c, gap)
+			}
+		}
+	}
+}
+
+func TestQuadratureHasTheNodesOfTheGrid(t *testing.T) {
+	var nodes []float64
+	flat := metro.Density(func(float64) float64 { return 1 }).On(-0.3, 0.3)
+	succeed(metro.Expectation(t.Context(), flat, func(x float64) float64 { nodes = append(nodes, x); return x }, []int{6}))(t)
+	if got := fmt.Sprint(nodes); got != "[-0.25 -0.15 -0.05 0.05 0.15 0.25]" {
+		t.Error(got)
+	}
+}
+
+func TestCallbacksAndResultsShareNothingWithUs(t *testing.T) {
+	ctx := t.Context()
+	shifted := metro.LogDensity(func(x []float64) float64 { x[0] -= 0.2; return -x[0] * x[0] / 2 }).InDim(1).On(-9.8, 10.2)
+	first := func(x []float64) float64 { defer clear(x); return x[0] }
+	q := succeed(metro.Expectation(ctx, shifted, first, []int{100}))(t)
+	q.Against(0.2).Values[0] = 7
+	checkRelative(t, "the expectation", q.Values[0], 0.2, 1e-12)
+
+	c := succeed(metro.Grid(ctx, 100, shifted))(t)
+	centres := c.Centres(0)
+	clear(c.Centres(0))
+	clear(c.Point(3))
+	checkRelative(t, "the mean", succeed(metro.Rayleigh(ctx, c, first))(t).Mean, 0.2, 1e-12)
+	checkRelative(t, "that of the average", succeed(metro.AsymptoticVariance(ctx, c, first))(t).Mean, 0.2, 1e-12)
+	right := succeed(metro.HittingTime(ctx, c, metro.Where(func(x []float64) bool { return first(x) > 0.2 })))(t)
+	if right.Values[49] == 0 || right.Values[50] != 0 || !slices.Equal(c.Centres(0), centres) {
+		t.Errorf("the times beside the middle are %v, and the centres %v", right.Values[49:51], c.Centres(0))
+	}
+
+	var buffer []int
+	reused := metro.PathsBy(func(from, to int) []int {
+		for buffer = append(buffer[:0], from); from != to; buffer = append(buffer, from) {
+			from += max(-1, min(1, to-from))
+		}
+		return buffer
+	})
+	got, want := succeed(metro.PathBound(ctx, c, metro.Paths{Route: reused}))(t), succeed(metro.PathBound(ctx, c, metro.Paths{}))(t)
+	checkRelative(t, "the bound from paths in one buffer", got.Value, want.Value, 1e-10)
+}
