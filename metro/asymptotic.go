@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 
+	"metrolab/metro/internal/flow"
 	"metrolab/metro/internal/wide"
 )
 
@@ -14,7 +16,8 @@ import (
 type Asymptotics struct {
 	// Mean and Variance are those of the observable under π.
 	Mean, Variance float64
-	// Discrete is the limit of n times the variance of the average over n steps.
+	// Discrete is the limit of n times the variance of the average over n steps. It is NaN, and so is
+	// Tau, if successive values so nearly cancel that rounding decides it: below 2e-11 of Continuous.
 	Discrete float64
 	// Continuous is the same in continuous time: Discrete + Variance.
 	Continuous float64
@@ -69,12 +72,31 @@ func (c *Chain) asymptotics(ctx context.Context, g []wide.Float) (Asymptotics, e
 	if err := c.checkWalls("asymptotic variance", variance.Log(), half.Log()); err != nil {
 		return Asymptotics{}, err
 	}
-	discrete := wide.Max(half.Scale(2).Sub(variance), wide.Float{})
-	tau := discrete.Div(variance)
-	return Asymptotics{
-		Mean: mean.Float64(), Variance: inRange(variance), Discrete: inRange(discrete), Continuous: inRange(half.Scale(2)),
-		Tau: tau.Float64(), LogTau: tau.Log(), Error: doubt.Div(half).Float64(),
-	}, nil
+	a := Asymptotics{Mean: mean.Float64(), Variance: inRange(variance), Continuous: inRange(half.Scale(2)), Error: doubt.Div(half).Float64()}
+	switch discrete := half.Scale(2).Sub(variance); {
+	case doubt.Scale(2).Less(discrete.Scale(worst)):
+		tau := discrete.Div(variance)
+		a.Discrete, a.Tau, a.LogTau = inRange(discrete), tau.Float64(), tau.Log()
+	case c.alternates(g):
+		a.LogTau = math.Inf(-1)
+	default: // the subtraction has left only rounding
+		a.Discrete, a.Tau, a.LogTau = math.NaN(), math.NaN(), math.NaN()
+	}
+	return a, nil
+}
+
+// alternates reports whether every step exchanges two values of g. Only then is its asymptotic
+// variance 0 in discrete time.
+func (c *Chain) alternates(g []wide.Float) bool {
+	both := g[0].Add(g[c.net.To[0]])
+	for i, v := range g {
+		for _, j := range c.net.Neighbours(int32(i)) {
+			if !v.Add(g[j]).Sub(both).IsZero() {
+				return false
+			}
+		}
+	}
+	return flow.Periodic(c.net)
 }
 
 // String gives the autocorrelation time and the variances.

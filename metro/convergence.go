@@ -9,11 +9,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro/internal/flow"
+	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/progress"
 )
 
 // A Convergence holds the distance of a chain from π against time. A distance has an absolute error
-// below 1e-10, relative where it exceeds 1, and a smaller one is given as 0.
+// below 1e-10, relative where it exceeds 1, so a smaller one is not known, and is NaN.
 type Convergence struct {
 	// Dynamics is the start and the kind of time.
 	Dynamics Dynamics
@@ -21,16 +22,19 @@ type Convergence struct {
 	Times []float64
 	// TV is the total-variation distance, half the sum of |p - π|.
 	TV []float64
-	// L2 is the norm of p/π - 1 in L²(π). It is NaN where it may depend on probabilities below 1e-300,
-	// which needs a start at which π is below 1e-260.
+	// L2 is the norm of p/π - 1 in L²(π). It is also NaN where it may depend on probabilities below
+	// 1e-300, which needs a start at which π is below 1e-260.
 	L2 []float64
 	// L2Bound is the first L² distance times exp(-gap·t). From the worst start that distance is
 	// √((1 - π*)/π*). In discrete time the factor is max(1 - gap, -β)^t: see [MinEigenvalue].
+	// It is NaN if it is too small for a float64.
 	L2Bound []float64
 	// TVBound is half of L2Bound, or 1 if that is less.
 	TVBound []float64
 	// Periodic reports that the time is discrete and the chain is periodic, so that it need not converge.
 	Periodic bool
+
+	l2Withheld bool // some L² distance may depend on probabilities that underflow
 }
 
 // converged is the distance at which Converge stops.
@@ -67,10 +71,11 @@ func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Con
 		return nil, fmt.Errorf("metro: the worst start is limited to %d states, and the chain has %d: use a coarser grid, or give one start, as in Dynamics{From: metro.Cell(...)}",
 			MaxWorstStartStates, c.net.Len())
 	}
-	logGap, err := LogGap(ctx, c)
+	gap, err := wideGap(ctx, c)
 	if err != nil {
 		return nil, err
 	}
+	logGap := gap.Log()
 	logRate, err := c.decayRate(ctx, logGap, d.Discrete)
 	if err != nil {
 		return nil, err
@@ -98,13 +103,41 @@ func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Con
 		if err != nil {
 			return distances{}, solverError(ctx, err)
 		}
-		fall := math.Exp(logRate + math.Log(t))
-		return distances{t, worstVariation(laws, pi), meter.worst(laws, fall), math.Exp(meter.logFirst - fall)}, nil
+		fall := math.Exp(logRate + ieee.Log(t))
+		return distances{t, worstVariation(laws, pi), meter.worst(laws, fall), expInRange(meter.logFirst - fall)}, nil
 	}
 	if err := r.follow(ctx, times, chosen, measure, course.Keep); err != nil {
 		return nil, err
 	}
+	r.l2Withheld = floats.HasNaN(r.L2)
+	for k := range r.Times {
+		r.TV[k], r.L2[k] = resolved(r.TV[k]), resolved(r.L2[k])
+	}
 	return r, nil
+}
+
+// resolved returns a probability or a distance, or NaN if it is less than its error may be.
+func resolved(v float64) float64 {
+	if v < flow.Resolution {
+		return math.NaN()
+	}
+	return v
+}
+
+// expInRange returns the number that has a logarithm, or NaN if it is positive and underflows.
+func expInRange(log float64) float64 {
+	if log < logMinNormal && !math.IsInf(log, -1) {
+		return math.NaN()
+	}
+	return math.Exp(log)
+}
+
+// formatDistance writes a total variation, which is NaN only if it is too small to be known.
+func formatDistance(tv float64, digits int) string {
+	if math.IsNaN(tv) {
+		return fmt.Sprintf("< %g", flow.Resolution)
+	}
+	return fmt.Sprintf("%.*g", digits, tv)
 }
 
 // distances holds one row of a Convergence.
@@ -153,17 +186,11 @@ func (r *Convergence) follow(ctx context.Context, times []float64, chosen bool, 
 // level reports whether some distances are too close to those of row k for a plot to show a change.
 func (r *Convergence) level(k int, d distances) bool {
 	const fraction = 0.9999
-	return d.tv >= fraction*r.TV[k] && !(d.l2 < fraction*r.L2[k]) && math.IsNaN(d.l2) == math.IsNaN(r.L2[k])
+	return d.tv >= fraction*r.TV[k]-flow.Resolution && !(d.l2 < fraction*r.L2[k]) && math.IsNaN(d.l2) == math.IsNaN(r.L2[k])
 }
 
 func (r *Convergence) add(d distances) {
-	resolved := func(v float64) float64 {
-		if v < flow.Resolution {
-			return 0
-		}
-		return v
-	}
-	r.Times, r.TV, r.L2 = append(r.Times, d.time), append(r.TV, resolved(d.tv)), append(r.L2, resolved(d.l2))
+	r.Times, r.TV, r.L2 = append(r.Times, d.time), append(r.TV, d.tv), append(r.L2, d.l2)
 	r.L2Bound, r.TVBound = append(r.L2Bound, d.bound), append(r.TVBound, min(d.bound/2, 1))
 }
 
@@ -186,7 +213,7 @@ func (r *Convergence) String() string {
 		return "empty convergence"
 	}
 	last := len(r.Times) - 1
-	return fmt.Sprintf("distance from π %v: %d times, ending with a total variation of %.3g at %.6g", r.Dynamics, last+1, r.TV[last], r.Times[last])
+	return fmt.Sprintf("distance from π %v: %d times, ending with a total variation of %s at %.6g", r.Dynamics, last+1, formatDistance(r.TV[last], 3), r.Times[last])
 }
 
 // Summary lists the distances and their bounds, at up to 20 of the times.
@@ -196,8 +223,8 @@ func (r *Convergence) Summary() Table {
 	rows := min(most, len(r.Times))
 	for row := range rows {
 		k := row * (len(r.Times) - 1) / max(rows-1, 1)
-		cells := []string{fmt.Sprintf("%.6g", r.Times[k])}
-		for _, column := range [][]float64{r.TV, r.TVBound, r.L2, r.L2Bound} {
+		cells := []string{fmt.Sprintf("%.6g", r.Times[k]), formatDistance(r.TV[k], 4)}
+		for _, column := range [][]float64{r.TVBound, r.L2, r.L2Bound} {
 			cells = append(cells, fmt.Sprintf("%.4g", column[k]))
 		}
 		t.Rows = append(t.Rows, cells)
@@ -205,8 +232,11 @@ func (r *Convergence) Summary() Table {
 	if r.Periodic {
 		t.Notes = append(t.Notes, "The chain is periodic, so it has no discrete mixing time.")
 	}
-	if floats.HasNaN(r.L2) {
-		t.Notes = append(t.Notes, "L² is NaN where it may depend on probabilities below 1e-300.")
+	switch {
+	case r.l2Withheld:
+		t.Notes = append(t.Notes, "L² is NaN where it may depend on probabilities below 1e-300, and where it is below 1e-10.")
+	case floats.HasNaN(r.L2):
+		t.Notes = append(t.Notes, "L² is NaN where it is below 1e-10.")
 	}
 	return t
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/network"
 )
 
@@ -27,8 +28,8 @@ func newL2Meter(logPi, pi, start []float64) *l2Meter {
 		return m
 	}
 	for i, p := range start {
-		m.logRatio = max(m.logRatio, math.Log(p)-logPi[i])
-		m.logFirst = network.LogAdd(m.logFirst, 2*math.Log(math.Abs(p-pi[i]))-logPi[i])
+		m.logRatio = max(m.logRatio, ieee.Log(p)-logPi[i])
+		m.logFirst = network.LogAdd(m.logFirst, 2*ieee.Log(math.Abs(p-pi[i]))-logPi[i])
 	}
 	m.logFirst /= 2
 	return m

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -25,6 +24,9 @@ type Dynamics struct {
 	Law []float64
 	// Discrete counts whole steps, so that the kernel is M^t.
 	Discrete bool
+	// Absolute lets [Evolve] settle for an absolute error of 1e-10 in each probability. That is faster,
+	// and leaves no NaN in Values, but the small ones are noise.
+	Absolute bool
 }
 
 func (d Dynamics) worst() bool { return d.From.members == nil && d.Law == nil }
@@ -48,16 +50,22 @@ func (d Dynamics) start(ctx context.Context, c *Chain) ([]float64, error) {
 	if d.worst() {
 		return nil, nil
 	}
-	law := make([]float64, c.net.Len())
+	exact, err := d.wideStart(ctx, c)
+	law := make([]float64, len(exact))
+	for i, p := range exact {
+		law[i] = p.Float64()
+	}
+	return law, err
+}
+
+// wideStart is like start, but nothing underflows. The dynamics must have a start.
+func (d Dynamics) wideStart(ctx context.Context, c *Chain) ([]wide.Float, error) {
 	if d.Law == nil {
 		states, err := d.From.on(ctx, c)
 		if err != nil {
 			return nil, err
 		}
-		for i, p := range c.conditioned(states) {
-			law[i] = p.Float64()
-		}
-		return law, nil
+		return c.conditioned(states), nil
 	}
 	if d.From.members != nil {
 		return nil, errors.New("metro: the start has both From and Law: give one of them")
@@ -65,25 +73,28 @@ func (d Dynamics) start(ctx context.Context, c *Chain) ([]float64, error) {
 	if len(d.Law) != c.size {
 		return nil, fmt.Errorf("metro: the Law has %d weights, and the chain has %d states", len(d.Law), c.size)
 	}
+	law := make([]wide.Float, c.net.Len())
+	var total wide.Float
 	for state, p := range d.Law {
 		switch i := c.live.State(state); {
-		case i < 0 && p > 0:
+		case i < 0 && math.Abs(p) > 0:
 			return nil, fmt.Errorf("metro: the Law has weight %v at %s, where the density is zero", p, c.name(state))
-		case i < 0:
-		case !(p >= 0 && p <= math.MaxFloat64):
+		case i < 0: // a Profile is NaN there
+		case math.IsNaN(p):
+			return nil, fmt.Errorf("metro: the Law has weight NaN at %s: it must be a number, as all are that Evolve gives with Absolute set", c.name(state))
+		case p < 0 || p > math.MaxFloat64:
 			return nil, fmt.Errorf("metro: the Law has weight %v at %s: it must be finite and not negative", p, c.name(state))
 		default:
-			law[i] = p
+			law[i] = wide.From(p)
+			total = total.Add(law[i])
 		}
 	}
-	largest := slices.Max(law)
-	if largest == 0 {
+	if total.IsZero() {
 		return nil, errors.New("metro: the Law is zero everywhere: give some state a positive weight")
 	}
-	for i := range law {
-		law[i] /= largest
+	for i, p := range law {
+		law[i] = p.Div(total)
 	}
-	floats.Scale(1/floats.Sum(law), law)
 	return law, nil
 }
 
@@ -95,30 +106,6 @@ func (d Dynamics) checkTime(t float64) error {
 		return fmt.Errorf("metro: the time is %v: in discrete time it must be a whole number", t)
 	}
 	return nil
-}
-
-// Evolve returns the law of the chain at time t, to within 1e-10 in total variation: a row of H_t
-// or of M^t, or a mixture of rows. The dynamics must have a start. The cost hardly grows with t.
-func Evolve(ctx context.Context, c *Chain, t float64, d Dynamics) (*Profile, error) {
-	if err := errors.Join(c.check(), d.checkTime(t)); err != nil {
-		return nil, err
-	}
-	if d.worst() {
-		return nil, errors.New("metro: Evolve needs a start: give From, such as metro.Cell(x) or metro.States(0), or give Law")
-	}
-	start, err := d.start(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	laws, err := flow.One(c.net, d.Discrete, start, nil).At(ctx, t)
-	if err != nil {
-		return nil, solverError(ctx, err)
-	}
-	law := make([]wide.Float, len(start))
-	for i, p := range laws[0] {
-		law[i] = wide.From(p)
-	}
-	return c.profile(fmt.Sprintf("law at time %.6g", t), law)
 }
 
 // netLogPi returns log π on the states of the network, and π itself.

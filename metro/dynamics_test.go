@@ -99,6 +99,14 @@ func TestEvolveEqualsTheMatrixFunctions(t *testing.T) {
 	}
 }
 
+// orZero takes a distance that is too small to be known for 0.
+func orZero(distance float64) float64 {
+	if math.IsNaN(distance) {
+		return 0
+	}
+	return distance
+}
+
 // The worst start comes from squaring, and one start from the resolvent, so each checks the other.
 func TestWorstStartIsTheWorstOfTheStarts(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 4))
@@ -113,8 +121,8 @@ func TestWorstStartIsTheWorstOfTheStarts(t *testing.T) {
 			d.From = metro.States(x)
 			r := succeed(metro.ConvergeAt(t.Context(), c, times, d))(t)
 			for k := range times {
-				tv[k], l2[k] = max(tv[k], r.TV[k]), max(l2[k], r.L2[k])
-				if !(2*r.TV[k] <= r.L2[k]+1e-9 && r.L2[k] <= r.L2Bound[k]*(1+1e-9)+1e-10) {
+				tv[k], l2[k] = max(tv[k], orZero(r.TV[k])), max(l2[k], orZero(r.L2[k]))
+				if !(2*orZero(r.TV[k]) <= orZero(r.L2[k])+1e-9 && orZero(r.L2[k]) <= orZero(r.L2Bound[k])*(1+1e-9)+1e-10) {
 					t.Errorf("%v %v at %v: 2·%v ≤ %v ≤ %v fails", c, d, times[k], r.TV[k], r.L2[k], r.L2Bound[k])
 				}
 			}
@@ -177,7 +185,7 @@ func TestEvolveFollowsADriftingFront(t *testing.T) {
 func TestL2IsWithheldWhereItRestsOnUnderflow(t *testing.T) {
 	c := formulaGrid(t, 1, 100, "-2000*x")
 	r := succeed(metro.ConvergeAt(t.Context(), c, []float64{10, 1e4}, metro.Dynamics{From: metro.States(99)}))(t)
-	if !math.IsNaN(r.L2[0]) || r.L2[1] != 0 || r.TV[0] < 0.999 || len(r.Summary().Notes) != 1 {
+	if !math.IsNaN(r.L2[0]) || !math.IsNaN(r.L2[1]) || r.TV[0] < 0.999 || len(r.Summary().Notes) != 1 {
 		t.Errorf("got\n%v", r.Summary())
 	}
 }

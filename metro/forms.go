@@ -226,10 +226,14 @@ func (c *Chain) checkIrreducible() error {
 // checkWalls fails if the network has lowered the walls of the density to bring them into range,
 // and the logarithm of some result is large enough to depend on their height.
 func (c *Chain) checkWalls(what string, logs ...float64) error {
-	if c.untamed == nil || !slices.ContainsFunc(logs, func(l float64) bool { return math.Abs(l) > network.Cliff/2 && !math.IsInf(l, 0) }) {
+	if !slices.ContainsFunc(logs, c.dependsOnWalls) {
 		return nil
 	}
 	return fmt.Errorf("metro: the %s depends on a wall of %.3g in the log density, which is out of reach: cap the energy, or forbid the wall with +Inf", what, -slices.Min(c.untamed))
+}
+
+func (c *Chain) dependsOnWalls(log float64) bool {
+	return c.untamed != nil && math.Abs(log) > network.Cliff/2 && !math.IsInf(log, 0)
 }
 
 // formatLog gives six digits of the number that has a given logarithm, whatever its size.

@@ -37,8 +37,8 @@ func HittingTime(ctx context.Context, c *Chain, to Region) (*Profile, error) {
 }
 
 // Committor returns the probability from each state of reaching the region to before the region
-// from. Small values keep their digits, down to 1e-250 at least, so for those of 1 - q exchange
-// the regions.
+// from. Small values keep their digits however small they are, so for those of 1 - q exchange the
+// regions.
 func Committor(ctx context.Context, c *Chain, from, to Region) (*Profile, error) {
 	if err := c.check(); err != nil {
 		return nil, err
@@ -66,7 +66,11 @@ func Committor(ctx context.Context, c *Chain, from, to Region) (*Profile, error)
 	if err != nil {
 		return nil, err
 	}
-	q, one := op.Apply(inflow), wide.From(1)
+	q, err := op.ApplyLocal(ctx, inflow)
+	if err != nil {
+		return nil, solverError(ctx, err)
+	}
+	one := wide.From(1)
 	for i, v := range q {
 		if _, target := slices.BinarySearch(targets, int32(i)); target || one.Less(v) {
 			q[i] = one

@@ -46,10 +46,11 @@ func MixingTimeOf(ctx context.Context, c *Chain, level float64, d Dynamics) (flo
 	if start == nil && c.net.Len() > MaxWorstStartStates {
 		return c.modalMixingTime(ctx, level, d.Discrete)
 	}
-	logGap, err := LogGap(ctx, c)
+	gap, err := wideGap(ctx, c)
 	if err != nil {
 		return 0, err
 	}
+	logGap := gap.Log()
 	var course flow.Course
 	guess := 1.0
 	if start == nil {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"metrolab/metro/internal/flow"
+	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/wide"
 )
@@ -14,10 +16,13 @@ type Profile struct {
 	Chain *Chain
 	// Name says what the values are.
 	Name string
-	// Values has an element for each state: NaN at a removed one. It can overflow or underflow.
+	// Values has an element for each state: NaN at a removed one, and where [Evolve] could not find
+	// it. It can overflow or underflow.
 	Values []float64
 	// LogValues holds their logarithms.
 	LogValues []float64
+
+	unknown wide.Float // bounds what the values that are not known add to the mean
 }
 
 // profile takes a value for each state of the network.
@@ -36,17 +41,23 @@ func (c *Chain) profile(name string, v []wide.Float) (*Profile, error) {
 // At returns the value in the cell that holds a point. It panics if the point is outside the box.
 func (p *Profile) At(x ...float64) float64 { return p.Values[p.Chain.StateAt(x...)] }
 
-// Mean returns the mean of the values under π.
+// Mean returns the mean of the values under π. It is NaN if those that are not known could matter.
 func (p *Profile) Mean() float64 { return math.Exp(p.logMean()) }
 
 func (p *Profile) logMean() float64 {
 	sum := math.Inf(-1)
 	for state, logPi := range p.Chain.LogPi() {
-		if l := p.LogValues[state]; math.IsInf(l, 1) {
+		switch l := p.LogValues[state]; {
+		case math.IsInf(l, 1):
 			return l
-		} else if !math.IsNaN(l) {
+		case !math.IsNaN(l):
 			sum = network.LogAdd(sum, logPi+l)
+		case p.Values[state] > 0: // right only to an absolute error
+			sum = network.LogAdd(sum, logPi+ieee.Log(p.Values[state]))
 		}
+	}
+	if p.unknown.Log() > sum+math.Log(flow.Tolerance) {
+		return math.NaN()
 	}
 	return sum
 }
@@ -58,7 +69,7 @@ func (p *Profile) String() string {
 	}
 	top := p.Chain.live.Member(0)
 	for state, l := range p.LogValues {
-		if l > p.LogValues[top] {
+		if l > p.LogValues[top] || math.IsNaN(p.LogValues[top]) && !math.IsNaN(l) {
 			top = state
 		}
 	}

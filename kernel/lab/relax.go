@@ -21,7 +21,7 @@ func (e *explorer) relaxation(c *Controls) any {
 
 	t := e.time(frame)
 	if e.latest.law == nil || e.latest.start != start || e.latest.time != t {
-		e.latest = moment{start, t, Evolve(chain, t, metro.Dynamics{From: metro.States(start)})}
+		e.latest = moment{start, t, Evolve(chain, t, metro.Dynamics{From: metro.States(start), Absolute: true})}
 	}
 	law, pi := e.latest.law, chain.Pi()
 	distance := 0.0
@@ -42,6 +42,9 @@ func (e *explorer) relaxation(c *Controls) any {
 		limit.Title("π, " + plane)
 	}
 	title := fmt.Sprintf("H_{t} at t = %.3g: total variation from π is %.3g", t, distance)
+	if distance < 1e-10 { // the error of Evolve
+		title = fmt.Sprintf("H_{t} at t = %.3g: total variation from π is below 1e-10", t)
+	}
 	return fig.Panels(now, limit).Title(title).Resize(800, 400)
 }
 

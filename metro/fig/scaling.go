@@ -115,7 +115,13 @@ func Convergence(r *metro.Convergence) *Figure {
 		}
 		return f
 	}
-	tv, l2 := panel("Total variation", r.TV, r.TVBound).YLim(0, 1.04), panel("L² distance", r.L2, r.L2Bound)
+	variation := slices.Clone(r.TV)
+	for k, v := range variation {
+		if math.IsNaN(v) { // it is below 1e-10, which a linear axis cannot tell from 0
+			variation[k] = 0
+		}
+	}
+	tv, l2 := panel("Total variation", variation, r.TVBound).YLim(0, 1.04), panel("L² distance", r.L2, r.L2Bound)
 	if extentOf(r.L2).hi > 0 {
 		l2.LogY()
 	}

@@ -10,5 +10,6 @@
 //     resolvent σ(σ + I - M)⁻¹, a stochastic matrix that subtraction-free elimination applies.
 //
 // Laws are vectors of probabilities, never scaled by √π, so their errors are small in total
-// variation even from a start where π is 1e-1000.
+// variation even from a start where π is 1e-1000. [Pointwise] goes on to make them small
+// beside each probability, and says where it could not.
 package flow

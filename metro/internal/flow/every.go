@@ -133,7 +133,7 @@ func product(ctx context.Context, x, y [][]float64) [][]float64 {
 	rows := make([][]float64, n)
 	for i := range rows {
 		rows[i] = z[i*width:][:n]
-		normalise(rows[i])
+		normalise(rows[i], 1)
 	}
 	return rows
 }

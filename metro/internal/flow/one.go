@@ -15,6 +15,7 @@ const shortTime = 1024
 type one struct {
 	*stepper
 	weight       []float64 // 1/√π, if the error in L² is controlled
+	pointwise    bool      // small probabilities are to keep their digits
 	kept, latest moment[[]float64]
 
 	// These are made when the first long time is asked for.
@@ -22,16 +23,22 @@ type one struct {
 	plan   *elim.Plan
 	root   []wide.Float // √mass
 	window *window
+
+	leastNarrowSigma float64 // of the resolvents that were applied in float64
 }
 
 // One returns the course from one law. Its error is controlled in total variation, and if logPi is
 // given also in L²(π), as a fraction of the norm.
 func One(g *network.Network, discrete bool, law, logPi []float64) Course {
-	c := &one{stepper: newStepper(g, discrete), kept: moment[[]float64]{0, law}}
+	c := newOne(g, discrete, law)
 	for _, l := range logPi {
 		c.weight = append(c.weight, math.Exp(min(-l/2, 650)))
 	}
 	return c
+}
+
+func newOne(g *network.Network, discrete bool, law []float64) *one {
+	return &one{stepper: newStepper(g, discrete), kept: moment[[]float64]{0, law}, leastNarrowSigma: math.Inf(1)}
 }
 
 func (c *one) Keep() { c.kept = c.latest }

@@ -62,12 +62,13 @@ func Periodic(g *network.Network) bool {
 type stepper struct {
 	net      *network.Network
 	discrete bool
+	total    float64 // of each law: 1, unless the laws are magnified
 	hold     []float64
 	inward   []float64 // the rate against each arc
 }
 
 func newStepper(g *network.Network, discrete bool) *stepper {
-	s := &stepper{net: g, discrete: discrete, hold: make([]float64, g.Len()), inward: make([]float64, len(g.To))}
+	s := &stepper{net: g, discrete: discrete, total: 1, hold: make([]float64, g.Len()), inward: make([]float64, len(g.To))}
 	for i := range int32(g.Len()) {
 		s.hold[i] = Hold(g, i)
 		for e := g.Start[i]; e < g.Start[i+1]; e++ {
@@ -111,16 +112,16 @@ func (s *stepper) advance(ctx context.Context, law []float64, t float64) []float
 		}
 		law = sum
 	}
-	normalise(law)
+	normalise(law, s.total)
 	return law
 }
 
-// normalise makes a law of a vector that is one up to rounding.
-func normalise(law []float64) {
+// normalise makes a law with a given total of a vector that is one up to rounding.
+func normalise(law []float64, total float64) {
 	for i, p := range law {
 		if p < tiny {
 			law[i] = 0
 		}
 	}
-	floats.Scale(1/floats.Sum(law), law)
+	floats.Scale(total/floats.Sum(law), law)
 }

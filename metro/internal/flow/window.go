@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
@@ -23,6 +24,10 @@ const (
 	degree = 64
 	// centre is σt for the time that a window is made for.
 	centre = 12
+	// The window of a pointwise course applies this power of R to the law, and divides it out of the series. That drains
+	// the states which the chain soon leaves by positive terms alone, where the series would leave noise
+	// of 1e-16. The quotient needs σt from 24 on to converge as fast.
+	dampingPower, dampedCentre = 24, 36
 	// The errors that a window may make: in the sum of magnitudes, and as a fraction of the L² norm.
 	sumTolerance, normTolerance = 1e-12, 1e-11
 )
@@ -35,7 +40,8 @@ const (
 type window struct {
 	*one
 	origin, sigma float64
-	terms         [][]float64 // Tₖ(2R - I) applied to the law at the origin
+	power         int         // of R that is taken out of the series
+	terms         [][]float64 // Tₖ(2R - I)·R^power applied to the law at the origin
 	sums, norms   []float64   // the greatest sizes of the terms up to each
 }
 
@@ -44,11 +50,16 @@ func (c *one) newWindow(ctx context.Context, at moment[[]float64], stride float6
 	if err := budget.Check(fmt.Sprintf("following a law on %d states", n), 8*(degree+8)*float64(n)); err != nil {
 		return nil, err
 	}
-	w := &window{one: c, origin: at.time, terms: [][]float64{at.law}}
-	w.sigma = centre / w.units(stride)
+	w := &window{one: c, origin: at.time, terms: [][]float64{slices.Clone(at.law)}}
+	if w.sigma = centre / w.units(stride); c.pointwise {
+		w.sigma, w.power = dampedCentre/w.units(stride), dampingPower
+	}
 	resolve, err := c.resolvent(progress.With(ctx, nil), w.sigma)
 	if err != nil {
 		return nil, err
+	}
+	for k := 0; k < w.power && ctx.Err() == nil; k++ {
+		resolve(w.terms[0], w.terms[0])
 	}
 	for k := 0; k < degree && ctx.Err() == nil; k++ {
 		next := make([]float64, n)
@@ -90,8 +101,14 @@ func (c *one) resolvent(ctx context.Context, sigma float64) (func(dst, src []flo
 	logSigma := math.Log(sigma)
 	kill := func(int32) float64 { return logSigma }
 	// The solve is in the symmetric form. A rate lost to underflow there is below e^(span/2 - 708),
-	// where the span is that of the masses, and is nothing beside σ.
-	if span := -floats.Min(c.net.LogMass); logSigma > span/2-650 {
+	// where the span is that of the masses, and is nothing beside σ. It may be more than a tiny
+	// probability, so a pointwise course leaves a wider margin, which also has room for its total.
+	reach := 650.0
+	if c.pointwise {
+		reach = 250
+	}
+	if span := -floats.Min(c.net.LogMass); logSigma > span/2-reach {
+		c.leastNarrowSigma = min(c.leastNarrowSigma, sigma)
 		f, err := c.plan.Narrow(ctx, kill)
 		root := make([]float64, len(c.root))
 		for i, r := range c.root {
@@ -125,8 +142,43 @@ func (w *window) at(t float64) []float64 {
 	if a := w.sigma * elapsed; a < 2 || a > 200 || elapsed < shortTime/4 {
 		return nil
 	}
-	coefs := w.series(elapsed)
-	// The series is cut where its tail, with the rounding of the terms that are kept, is least.
+	coefs, tail := w.cutSeries(elapsed)
+	last := len(coefs) - 1
+	if !(tail*w.sums[last] <= sumTolerance*w.total) {
+		return nil
+	}
+	law := make([]float64, len(w.terms[0]))
+	vec.AddCombination(law, 1, w.terms, coefs)
+	if w.pointwise { // negative noise would be cut to 0, on which two runs could agree
+		for i, p := range law {
+			law[i] = math.Abs(p)
+		}
+	}
+	normalise(law, w.total)
+	if !(tail*w.norms[last] <= normTolerance*w.norm(law)) {
+		return nil
+	}
+	return law
+}
+
+// errors estimates the error at each state of the law that at returns. The solves are accurate state
+// by state, so it is in proportion to the terms at that state, and not to their norms.
+func (w *window) errors(t float64) []float64 {
+	const rounding = 1e-14 // of the recurrence, over the terms that have large coefficients
+	_, tail := w.cutSeries(w.units(t - w.origin))
+	errs := make([]float64, len(w.terms[0]))
+	for _, term := range w.terms {
+		for i, v := range term {
+			errs[i] = max(errs[i], (tail+rounding)*math.Abs(v))
+		}
+	}
+	return errs
+}
+
+// cutSeries cuts the series where its tail, with the rounding of the terms that are kept, is least.
+// It returns the coefficients that are kept, and the sum of the sizes of the others.
+func (w *window) cutSeries(elapsed float64) (coefs []float64, least float64) {
+	coefs = w.series(elapsed)
 	last, tail, least := 0, 1e-16, math.Inf(1)
 	for k := len(coefs) - 1; k > 0; k-- {
 		if k <= degree && tail*w.sums[k] < least*w.sums[last] {
@@ -136,28 +188,20 @@ func (w *window) at(t float64) []float64 {
 			tail += size
 		}
 	}
-	if !(least*w.sums[last] <= sumTolerance) {
-		return nil
-	}
-	law := make([]float64, len(w.terms[0]))
-	vec.AddCombination(law, 1, w.terms, coefs[:last+1])
-	normalise(law)
-	if !(least*w.norms[last] <= normTolerance*w.norm(law)) {
-		return nil
-	}
-	return law
+	return coefs[:last+1], least
 }
 
-// series returns the Chebyshev coefficients of the decay of a mode, as a function of 2z - 1.
+// series returns the Chebyshev coefficients of the decay of a mode over z^power, as a function of 2z - 1.
 func (w *window) series(elapsed float64) []float64 {
 	const intervals = 2 * degree
 	decay := make([]float64, intervals+1)
 	for j := range intervals {
 		tangent := math.Tan(math.Pi * float64(j) / (2 * intervals)) // z is the square of the cosine
+		logPower := -float64(w.power) * math.Log1p(tangent*tangent)
 		if lambda := w.sigma * tangent * tangent; !w.discrete {
-			decay[j] = math.Exp(-elapsed * lambda)
+			decay[j] = math.Exp(-elapsed*lambda - logPower)
 		} else if lambda < 1 {
-			decay[j] = math.Exp(elapsed * math.Log1p(-lambda))
+			decay[j] = math.Exp(elapsed*math.Log1p(-lambda) - logPower)
 		}
 	}
 	coefs := fourier.NewDCT(len(decay)).Transform(nil, decay)

@@ -11,9 +11,11 @@ import (
 )
 
 // An Operator takes f to the v that is 0 on the stopping set and has (I - M)v = f elsewhere.
-// If f is not negative, every element of v is accurate. It serves one goroutine at a time.
+// If f is positive, every element of v is accurate. It serves one goroutine at a time.
 type Operator struct {
 	stop   []bool
+	plan   *elim.Plan
+	kill   func(state int32) float64
 	root   []wide.Float // √mass
 	narrow *elim.Factor[float64]
 	wide   *elim.Factor[wide.Float]
@@ -42,31 +44,63 @@ func New(ctx context.Context, g *network.Network, stop []bool) (*Operator, error
 			}
 		}
 	}
-	plan, err := elim.Analyse(ctx, &cut)
-	if err != nil {
+	var err error
+	if op.plan, err = elim.Analyse(ctx, &cut); err != nil {
 		return nil, err
 	}
-	kill := func(i int32) float64 { return logKill[i] }
+	op.kill = func(i int32) float64 { return logKill[i] }
 	// The margin leaves room for solutions that are far smaller or larger than the masses.
 	if g.Span() <= 200 {
-		op.narrow, err = plan.Narrow(ctx, kill)
+		op.narrow, err = op.plan.Narrow(ctx, op.kill)
 	} else {
-		op.wide, err = plan.Wide(ctx, kill)
+		op.wide, err = op.plan.Wide(ctx, op.kill)
 	}
 	return op, err
+}
+
+// ApplyLocal is like [Operator.Apply] for an f that is zero at most states, and nowhere negative. The
+// solution can then fall out of the range of a float64 whatever the masses, as it does along a channel
+// whose sides stop the chain.
+func (op *Operator) ApplyLocal(ctx context.Context, f []wide.Float) ([]wide.Float, error) {
+	v := op.Apply(f)
+	if op.wide != nil {
+		return v, nil
+	}
+	// In float64 the solve has v·√mass, over the greatest f·√mass. That changes by at most e^300 along
+	// an arc, so it is below 1e-150 somewhere if it underflows anywhere.
+	floor := op.largest(f).Scale(1e-150)
+	for i, x := range v {
+		if !x.IsZero() && x.Mul(op.root[i]).Less(floor) {
+			var err error
+			op.narrow = nil
+			if op.wide, err = op.plan.Wide(ctx, op.kill); err != nil {
+				return nil, err
+			}
+			return op.Apply(f), nil
+		}
+	}
+	return v, nil
+}
+
+// largest returns the greatest |f|·√mass off the stopping set.
+func (op *Operator) largest(f []wide.Float) (largest wide.Float) {
+	for i, x := range f {
+		if !op.stop[i] {
+			largest = wide.Max(largest, x.Mul(op.root[i]).Abs())
+		}
+	}
+	return largest
 }
 
 // Apply returns the solution for f, whose values on the stopping set are ignored.
 func (op *Operator) Apply(f []wide.Float) []wide.Float {
 	v := make([]wide.Float, len(f))
-	var largest wide.Float
 	for i := range v {
 		if !op.stop[i] {
 			v[i] = f[i].Mul(op.root[i])
-			largest = wide.Max(largest, v[i].Abs())
 		}
 	}
-	switch {
+	switch largest := op.largest(f); {
 	case largest.IsZero():
 	case op.wide != nil:
 		op.wide.Solve(v, v)

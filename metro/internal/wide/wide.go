@@ -126,6 +126,14 @@ func Max(x, y Float) Float {
 	return x
 }
 
+// Min returns the smaller of x and y.
+func Min(x, y Float) Float {
+	if y.Less(x) {
+		return y
+	}
+	return x
+}
+
 // Accumulate adds y to x without normalising. y may be such a sum itself.
 func (x *Float) Accumulate(y Float) {
 	if d := x.e - y.e; d >= 0 {
@@ -145,6 +153,16 @@ func Axpy(a Float, x, y []Float) {
 	for i, v := range x {
 		y[i].Accumulate(Float{a.m * v.m, e + v.e})
 	}
+}
+
+// GatherDot returns a·b plus the sum of x[k]·y[index[k]]: a row of a sparse product.
+func GatherDot(a, b Float, x, y []Float, index []int32) Float {
+	sum := Float{a.m * b.m, a.e + b.e - bias}
+	x = x[:len(index)]
+	for k, i := range index {
+		sum.Accumulate(Float{x[k].m * y[i].m, x[k].e + y[i].e - bias})
+	}
+	return sum.Normal()
 }
 
 // Dot returns the sum of x[i]·y[i].

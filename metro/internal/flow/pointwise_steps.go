@@ -1,0 +1,104 @@
+package flow
+
+import (
+	"context"
+	"slices"
+
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/wide"
+)
+
+// A wideStepper multiplies a law by M in numbers that do not underflow. Every term is positive, so
+// every probability keeps its digits.
+type wideStepper struct {
+	*problem
+	hold, inward []wide.Float
+	law, next    []wide.Float
+	steps        int32
+}
+
+func (p *problem) newWideStepper() *wideStepper {
+	g, n := p.net, p.net.Len()
+	s := &wideStepper{problem: p, hold: make([]wide.Float, n), inward: make([]wide.Float, len(g.To)), law: slices.Clone(p.start), next: make([]wide.Float, n)}
+	par.Blocks(n, func(lo, hi int) {
+		for i := int32(lo); i < int32(hi); i++ {
+			s.hold[i] = wide.From(Hold(g, i))
+			for e := g.Start[i]; e < g.Start[i+1]; e++ {
+				s.inward[e] = wide.Exp(g.LogSpeed(e) + min(0, g.LogMass[i]-g.LogMass[g.To[e]]))
+			}
+		}
+	})
+	return s
+}
+
+// step moves the law on, and accumulates it into sum with a weight.
+func (s *wideStepper) step(weight wide.Float, sum []wide.Float) {
+	g := s.net
+	s.steps++
+	par.Blocks(len(s.law), func(lo, hi int) {
+		reached := false
+		for i := lo; i < hi; i++ {
+			if s.arrival[i] <= s.steps {
+				first, end := g.Start[i], g.Start[i+1]
+				s.next[i], reached = wide.GatherDot(s.hold[i], s.law[i], s.inward[first:end], s.law, g.To[first:end]), true
+			}
+		}
+		if reached {
+			wide.Axpy(weight, s.next[lo:hi], sum[lo:hi])
+		}
+	})
+	s.law, s.next = s.next, s.law
+}
+
+// bySteps takes as many steps as the time. In continuous time it sums them with Poisson weights.
+func (p *problem) bySteps(ctx context.Context) (Law, error) {
+	s := p.newWideStepper()
+	law := Law{make([]wide.Float, len(s.law)), make([]wide.Float, len(s.law))}
+	weight := wide.Float{}
+	if !p.discrete {
+		weight = wide.Exp(-p.time)
+		wide.Axpy(weight, s.law, law.P)
+	}
+	for k := 1.0; k <= p.time || !p.discrete && !s.closeSeries(law, weight); k++ {
+		if err := progress.Report(ctx, "following the law", min(k/(p.time+1), 1)); err != nil {
+			return Law{}, err
+		}
+		weight = weight.Scale(p.time).Scale(1 / k)
+		s.step(weight, law.P)
+	}
+	if p.discrete {
+		law.P = s.law
+	}
+	var total wide.Float
+	for _, v := range law.P {
+		total = total.Add(v)
+	}
+	for i, v := range law.P {
+		law.P[i] = v.Normal().Div(total)
+	}
+	return law, ctx.Err()
+}
+
+// closeSeries reports whether the Poisson series may stop at a term of the given weight, which is
+// past the greatest. It may once the rest is below the rounding of every probability, or below the
+// range of a float64 if more terms would be dear. It leaves the bound on the rest in law.Err.
+func (s *wideStepper) closeSeries(law Law, weight wide.Float) bool {
+	const (
+		rounding = 1e-16
+		interval = 8 // between the tests, each of which costs about as much as a step
+	)
+	// Each later weight is at most this fraction of the one before.
+	fall := s.time / float64(s.steps+1)
+	rest := weight.Scale(fall / (1 - fall))
+	if s.steps%interval != 0 || wide.From(rounding).Less(rest) {
+		return false
+	}
+	spent := rest.Scale(1/Tolerance).Float64() == 0 && float64(s.steps)*s.stepWork() > tailWork
+	for i, v := range law.P {
+		if law.Err[i] = rest.Mul(s.steady[i]); !spent && v.Normal().Scale(rounding).Less(law.Err[i]) {
+			return false
+		}
+	}
+	return true
+}
