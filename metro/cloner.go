@@ -50,13 +50,23 @@ func privateCopy[F any](c *copier, f F) F {
 	return f
 }
 
+// observables returns those of the walk, in the order of their names.
+func (c *copier) observables(w *Walk) (all []observable) {
+	for _, name := range w.observed() {
+		all = append(all, observable{name, privateCopy(c, w.Observe[name])})
+	}
+	return all
+}
+
 // A directTarget is a target for one goroutine, whose function can be called with no wrapper.
 type directTarget struct {
 	Target
-	line  func(x float64) float64 // at most one of the three is set
-	plane func(x, y float64) float64
-	space func(x, y, z float64) float64
-	sign  float64 // takes an energy or a log density to an energy
+	line     func(x float64) float64 // one of the four is set
+	plane    func(x, y float64) float64
+	space    func(x, y, z float64) float64
+	slice    func(x []float64) float64
+	argument scratch // the copy of the point that slice is given
+	sign     float64 // takes an energy or a log density to an energy
 }
 
 // energy converts a value of the function as [Target.EnergyAt] does, with no check.
@@ -81,7 +91,9 @@ func (c *copier) target(t Target) *directTarget {
 	} else if d.space, ok = convert[func(x, y, z float64) float64](f); ok {
 		d.f, _ = onSlices(d.space)
 	} else {
-		d.f, _ = convert[func([]float64) float64](f)
+		d.slice, _ = convert[func([]float64) float64](f)
+		d.argument = newScratch(t.dim)
+		d.f = func(x []float64) float64 { return d.slice(d.argument.copyOf(x)) }
 	}
 	return d
 }

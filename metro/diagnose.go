@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// Diagnostics says how well several chains have estimated one quantity. The definitions are those
-// of Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021), as ArviZ computes them.
+// Diagnostics says how well several chains have estimated one quantity. But for the tail's shape, the
+// definitions are those of Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021), as ArviZ computes them.
 //
 // All but Mean and SD are NaN where they have no meaning: for chains of fewer than four draws, for
 // draws that are not finite, and for chains that never move. None of them can see a region that
@@ -29,6 +29,11 @@ type Diagnostics struct {
 	// RHat is the rank-normalised split R-hat. It is near 1 when the halves of all the chains agree
 	// in location and in spread, and +Inf when they are stuck in different places.
 	RHat float64
+	// ParetoK is the shape of the tail: the chance of a draw further than x from the median falls as
+	// x^(-1/k). It is about 0 or less for a light tail, and NaN if the tail has only a few values.
+	ParetoK float64
+	// HeavyTail says that k is 1/2 or more, so that Mean, SD and MCSE cannot be trusted. The rest can.
+	HeavyTail bool
 }
 
 const minDiagnosedDraws = 4
@@ -43,6 +48,7 @@ func Diagnose(chains ...[]float64) Diagnostics {
 	sorted := slices.Concat(chains...)
 	slices.Sort(sorted)
 	low, high := sortedQuantile(sorted, 0.05), sortedQuantile(sorted, 0.95)
+	distances := foldAboutMedian(sorted)
 	work := halves{values: sorted[:len(split.values)], n: split.n}
 	d.ESSTail = min(work.fill(split, indicatorUpTo(low)).ess(), work.fill(split, indicatorUpTo(high)).ess())
 
@@ -54,13 +60,28 @@ func Diagnose(chains ...[]float64) Diagnostics {
 	if spread := work.rhat(); spread > d.RHat { // NaN if all the draws are equally far from the median
 		d.RHat = spread
 	}
+	d.ParetoK, d.HeavyTail = paretoTail(distances, d.SD, d.ESSBulk)
 	return d
 }
 
-// EstimateMean returns the Mean and MCSE of [Diagnose], in a fraction of its time.
+// EstimateMean returns the Mean, MCSE and HeavyTail of [Diagnose]. It takes a fraction of the time,
+// unless some draw is so far out that the tail must be examined.
 func EstimateMean(chains ...[]float64) Estimate {
 	d, _ := diagnoseMean("EstimateMean", chains)
-	return Estimate{d.Mean, d.MCSE}
+	// The median is within one standard deviation of the mean.
+	if farthestFrom(d.Mean, chains) > (heavyReach-1)*d.SD {
+		d = Diagnose(chains...)
+	}
+	return d.estimate()
+}
+
+func (d Diagnostics) estimate() Estimate { return Estimate{d.Mean, d.MCSE, d.HeavyTail} }
+
+func farthestFrom(centre float64, chains [][]float64) (distance float64) {
+	for _, c := range chains {
+		distance = max(distance, floats.Max(c)-centre, centre-floats.Min(c))
+	}
+	return distance
 }
 
 // diagnoseMean computes the diagnostics that need no sorting, and returns the split chains if
@@ -75,15 +96,12 @@ func diagnoseMean(caller string, chains [][]float64) (Diagnostics, halves) {
 		}
 	}
 	nan := math.NaN()
-	d := Diagnostics{Mean: pooledMean(chains), SD: nan, MCSE: nan, ESSBulk: nan, ESSTail: nan, ESSMean: nan, Tau: nan, RHat: nan}
+	d := Diagnostics{Mean: pooledMean(chains), SD: nan, MCSE: nan, ESSBulk: nan, ESSTail: nan, ESSMean: nan, Tau: nan, RHat: nan, ParetoK: nan}
 	if math.IsNaN(d.Mean) || math.IsInf(d.Mean, 0) {
 		return d, halves{}
 	}
 	// Squares are taken in this unit, so that they neither overflow nor underflow.
-	unit := 0.0
-	for _, c := range chains {
-		unit = max(unit, floats.Max(c)-d.Mean, d.Mean-floats.Min(c))
-	}
+	unit := farthestFrom(d.Mean, chains)
 	if unit == 0 {
 		d.SD = 0
 		return d, halves{}

@@ -24,7 +24,9 @@ type Run struct {
 	grid     *Chain    // the chain that was walked
 	interval float64   // the time of a step, in continuous time
 
-	diagnostics, averages []func() Diagnostics // for each coordinate and observable; computed once
+	// These have an element for each quantity: the coordinates, and then the observables.
+	diagnostics []func() Diagnostics // computed once
+	tails       []float64            // the Pareto k that the target gives it, or 0; nil if not probed
 }
 
 // chainDraws is what one chain produced after its burn-in.
@@ -34,18 +36,30 @@ type chainDraws struct {
 	accepted int
 	tallies  []runningTally // for each observable
 	swaps    []float64      // the rate of swaps above each rung of a ladder
+	confined bool           // underflow of the density confines the hottest rung
 	lowest   Minimum        // of an annealed chain
+	rounding error          // why lowest cannot be relied on
 }
 
 // seal makes a run ready to be questioned.
 func (r *Run) seal() *Run {
-	for i := range r.Dim() {
-		r.diagnostics = append(r.diagnostics, sync.OnceValue(func() Diagnostics { return Diagnose(r.coordinate(i)...) }))
-	}
-	for i := range len(r.walk.Observe) {
-		r.averages = append(r.averages, sync.OnceValue(func() Diagnostics { return r.diagnoseObservable(i) }))
+	r.diagnostics = make([]func() Diagnostics, r.Dim()+len(r.walk.Observe))
+	for i := range r.diagnostics {
+		r.diagnostics[i] = sync.OnceValue(func() Diagnostics { return r.diagnose(i) })
 	}
 	return r
+}
+
+func (r *Run) diagnose(quantity int) (d Diagnostics) {
+	if quantity < r.Dim() {
+		d = Diagnose(r.coordinate(quantity)...)
+	} else {
+		d = r.diagnoseObservable(quantity - r.Dim())
+	}
+	if r.tails != nil && r.tails[quantity] >= heavyK {
+		d.ParetoK, d.HeavyTail = r.tails[quantity], true
+	}
+	return d
 }
 
 // Collect makes a run of the draws from a loop of your own, to give them a summary, figures and
@@ -58,7 +72,14 @@ func Collect(ctx context.Context, names []string, quantities ...[][]float64) (*R
 		return nil, errors.New("metro: Collect got no draws: give a slice of them for each chain")
 	}
 	w := Walk{Chains: len(quantities[0]), Steps: len(quantities[0][0]), Thin: 1}
+	if w.fits(len(names), 0) != nil {
+		return nil, fmt.Errorf("metro: a copy of %d chains of %d draws of %d quantities would take more than half of the memory: give Collect fewer draws",
+			w.Chains, w.Steps, len(names))
+	}
 	r := &Run{walk: w, names: slices.Clone(names), chains: make([]chainDraws, w.Chains), unrated: true}
+	for k := range r.chains {
+		r.chains[k].values = make([]float64, 0, len(names)*w.Steps)
+	}
 	for i, chains := range quantities {
 		if len(chains) != w.Chains {
 			return nil, fmt.Errorf("metro: Collect got %d chains of %q and %d of %q: give as many of each", len(chains), names[i], w.Chains, names[0])
@@ -172,6 +193,13 @@ func (r *Run) coordinate(i int) [][]float64 {
 		draws[k] = c.values[i*r.Steps() : (i+1)*r.Steps()]
 	}
 	return draws
+}
+
+// drawAt returns a copy of draw n of one chain.
+func (r *Run) drawAt(chain, n int) []float64 {
+	x := make([]float64, r.Dim())
+	gather(x, r.chains[chain].values, n, r.Steps())
+	return x
 }
 
 func checkRunIndex(what string, i, n int) {

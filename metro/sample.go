@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"runtime"
 	"slices"
 
 	"metrolab/metro/internal/budget"
@@ -18,7 +19,8 @@ type Walk struct {
 	// counts like any other. Zero means 10,000.
 	Steps int
 	// Burn is the number of steps that each chain first takes and discards. If the step is to be
-	// tuned, zero means 2,000.
+	// tuned, zero means 2,000. Otherwise it means none, but a run of 2,000 steps or more that is
+	// distorted by starts that the sampler chose is repeated with a burn-in.
 	Burn int
 	// Chains is the number of independent chains. Zero means 4.
 	Chains int
@@ -36,7 +38,7 @@ type Walk struct {
 	// Thin keeps one draw in every Thin steps. Zero keeps them all.
 	Thin int
 	// Observe names functions of the state to average over every step after Burn, kept or not, in
-	// bounded memory: see [Run.Average]. They must neither change nor keep their argument.
+	// bounded memory: see [Run.Average]. Each is given a copy of the state, which the next call reuses.
 	Observe map[string]func(x []float64) float64
 }
 
@@ -51,16 +53,16 @@ const (
 //
 // A proposal outside the target's box is rejected without calling its function, and one across a
 // periodic edge wraps around. Sample fails if the density is NaN at a point that it tries, if it
-// finds no point of positive density, if the draws would not fit in memory, or when ctx is done.
+// finds no point of positive density, if underflow or a huge constant spoils the density where the
+// walk goes, if the draws would not fit in memory, or when ctx is done.
 func Sample(ctx context.Context, t Target, w Walk) (*Run, error) {
 	w, err := w.forTarget(t)
 	if err != nil {
 		return nil, err
 	}
 	run := &Run{target: t, walk: w, names: coordinateNames(t.Dim()), hasStep: true}
-	return run.fill(ctx, 0, func(c *copier) samplerMaker {
-		private := c.target(t)
-		return func(chain int, m *crew.Meter) sampler { return newWalker(private, &w, chain, m) }
+	return run.fillFromTarget(ctx, 0, func(_ *copier, private *directTarget) samplerMaker {
+		return func(chain int, m *crew.Meter) sampler { return newWalker(private, &run.walk, chain, m) }
 	})
 }
 
@@ -108,24 +110,33 @@ func (w Walk) complete(dim int) (Walk, error) {
 			return w, fmt.Errorf("metro: Walk.Observe[%q] is nil: give a func(x []float64) float64", name)
 		}
 	}
-	return w, w.fits(dim)
+	return w, w.fits(dim, 1)
 }
 
 func (w Walk) observed() []string { return slices.Sorted(maps.Keys(w.Observe)) }
 
 // fits refuses a run whose draws and diagnostics would take more than half of the memory,
-// since running out kills a Go program outright.
-func (w Walk) fits(dim int) error {
+// since running out kills a Go program outright. A chain has a walker on each of its rungs.
+func (w Walk) fits(dim, rungs int) error {
+	// These are counts of 8-byte numbers.
 	const (
-		workspace = 8  // numbers that diagnosing one coordinate needs for each draw
-		overhead  = 16 // numbers that a chain keeps for each coordinate besides its draws
+		workspace     = 9  // for each draw, to diagnose one coordinate
+		perChain      = 32 // for what a chain keeps besides its draws, and again for each observable
+		perCoordinate = 48 // for its name and its diagnostics
+		perAxis       = 12 // for a walker's bounds, step, state and proposal, and copies of them
 	)
-	d := float64(dim)
-	each := float64(w.Steps/w.Thin)*(d+workspace) + overhead*d + float64(len(w.Observe)*min(w.Steps, maxBatches))
-	need := 8 * (float64(w.Chains)*each + 2*blockSteps*d)
-	if budget.Check(samplingStage, 2*need) != nil { // its own remedy is for chains, not walks
-		return fmt.Errorf("metro: %d chains of %d steps in %d-D need %.5g GB, more than half of the memory: lower Steps or Chains, or raise Thin",
-			w.Chains, w.Steps, dim, need/1e9)
+	d, observables := float64(dim), float64(len(w.Observe))
+	kept := float64(w.Steps/w.Thin)*(d+workspace) + 2*(d+float64(rungs)) + perChain + observables*float64(perChain+min(w.Steps, maxBatches))
+	running := (2*blockSteps + perAxis*float64(rungs)) * d
+	need := 8 * (float64(w.Chains)*kept + float64(min(w.Chains, runtime.GOMAXPROCS(0)))*running + perCoordinate*d)
+	if budget.Check(samplingStage, 2*need) == nil { // its own remedy is for chains, not walks
+		return nil
 	}
-	return nil
+	remedy := "lower Steps or Chains, or raise Thin"
+	if running > kept && rungs > 1 {
+		remedy = fmt.Sprintf("lower Ladder.Rungs from %d, or Chains", rungs)
+	} else if running > kept && dim > w.Chains {
+		remedy = "lower the dimension or Chains"
+	}
+	return fmt.Errorf("metro: %d chains of %d steps in %d-D need %.5g GB, more than half of the memory: %s", w.Chains, w.Steps, dim, need/1e9, remedy)
 }

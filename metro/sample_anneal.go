@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"metrolab/metro/internal/crew"
+	"metrolab/metro/internal/ieee"
 )
 
 // A Cooling says how the temperature falls over the steps of annealing.
@@ -53,7 +54,7 @@ func Anneal(ctx context.Context, t Target, c Cooling, w Walk) (*Annealing, error
 	if c, err = c.complete(t.kT); err != nil {
 		return nil, err
 	}
-	if err := w.fits(t.Dim() + 2); err != nil {
+	if err := w.fits(t.Dim()+2, 1); err != nil {
 		return nil, err
 	}
 	run := &Run{target: t, walk: w, names: append(coordinateNames(t.Dim()), "energy", "kT"), cooled: true}
@@ -124,7 +125,10 @@ func newCooler(c Cooling, w *Walk) cooler {
 func (c *cooler) temperature() (float64, error) {
 	fraction := float64(max(c.step, 0)) / float64(max(c.steps-1, 1))
 	if c.Schedule == nil {
-		return c.From * math.Exp(fraction*math.Log(c.To/c.From)), nil
+		if ratio := c.To / c.From; ratio >= ieee.MinNormal {
+			return c.From * math.Exp(fraction*math.Log(ratio)), nil
+		}
+		return math.Exp((1-fraction)*ieee.Log(c.From) + fraction*ieee.Log(c.To)), nil
 	}
 	kT := c.Schedule(fraction)
 	if !(kT >= 0) || math.IsInf(kT, 1) {
@@ -136,7 +140,8 @@ func (c *cooler) temperature() (float64, error) {
 type annealedWalk struct {
 	walker *walker
 	cooler
-	hot []walkAxis // with the steps of the first temperature
+	hot   []walkAxis // with the steps of the first temperature
+	hotKT float64
 }
 
 func (a *annealedWalk) prepare() (burnt int, err error) {
@@ -145,13 +150,22 @@ func (a *annealedWalk) prepare() (burnt int, err error) {
 	}
 	burnt, err = a.walker.prepare()
 	a.step += burnt
-	a.hot = slices.Clone(a.walker.axes)
+	a.hot, a.hotKT = slices.Clone(a.walker.axes), a.walker.kT
 	a.lowest = Minimum{slices.Clone(a.walker.x), a.walker.energy}
 	return burnt, err
 }
 
 func (a *annealedWalk) advance(b *block) error { return b.stepwise(a) }
-func (a *annealedWalk) finish(out *chainDraws) { out.lowest = a.lowest }
+func (a *annealedWalk) halfway()               { a.walker.halfway() }
+
+// finish judges rounding at the minimum alone, and against the first temperature, which is the
+// height of the barriers. What it finds matters only if this chain turns out to be the best.
+func (a *annealedWalk) finish(out *chainDraws) error {
+	k := a.walker
+	k.kT, k.seen.held = a.hotKT, a.lowest.Energy
+	out.lowest, out.rounding = a.lowest, k.checkRounding()
+	return nil
+}
 
 func (a *annealedWalk) move() (accepted bool, err error) {
 	const gain = 0.05 // follows a halving of the step in about a hundred moves
@@ -195,26 +209,32 @@ func (a *annealedSystem) prepare() (int, error) {
 }
 
 func (a *annealedSystem) advance(b *block) error { return b.stepwise(a) }
-func (a *annealedSystem) finish(out *chainDraws) { out.lowest = a.lowest }
+func (a *annealedSystem) halfway()               {}
+
+func (a *annealedSystem) finish(out *chainDraws) error {
+	out.lowest = a.lowest
+	return a.system.finish(out)
+}
 
 func (a *annealedSystem) move() (accepted bool, err error) {
 	if a.system.kT, err = a.temperature(); err != nil {
 		return false, err
 	}
 	a.step++
-	if accepted, err = a.system.move(); err == nil && a.system.energy < a.lowest.Energy {
-		a.system.energy = a.system.Energy() // a sum of many ΔE has drifted
-		a.note()
+	if accepted, err = a.system.move(); err == nil && a.system.audit.energy < a.lowest.Energy {
+		if err = a.system.compare(); err == nil { // a sum of many ΔE has drifted
+			a.note()
+		}
 	}
 	return accepted, err
 }
 
 func (a *annealedSystem) note() {
-	s := a.system
-	a.lowest.Energy = min(a.lowest.Energy, s.energy)
-	if s.energy < *a.record {
-		if *a.record = s.energy; s.Keep != nil {
-			s.Keep()
+	energy := a.system.audit.energy
+	a.lowest.Energy = min(a.lowest.Energy, energy)
+	if energy < *a.record {
+		if *a.record = energy; a.system.Keep != nil {
+			a.system.Keep()
 		}
 	}
 }
@@ -228,11 +248,14 @@ func newAnnealing(run *Run, err error) (*Annealing, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Annealing{Run: run}
+	best := slices.MinFunc(run.chains, func(a, b chainDraws) int { return cmp.Compare(a.lowest.Energy, b.lowest.Energy) })
+	if best.rounding != nil {
+		return nil, best.rounding
+	}
+	a := &Annealing{Minimum: Minimum{slices.Clone(best.lowest.X), best.lowest.Energy}, Run: run}
 	for _, c := range run.chains {
 		a.Chains = append(a.Chains, c.lowest)
 	}
-	a.Minimum = slices.MinFunc(a.Chains, func(a, b Minimum) int { return cmp.Compare(a.Energy, b.Energy) })
 	return a, nil
 }
 

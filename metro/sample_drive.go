@@ -19,8 +19,10 @@ type sampler interface {
 	prepare() (burnt int, err error)
 	// advance takes the steps of a block.
 	advance(b *block) error
-	// finish adds to the draws what else the chain has to tell.
-	finish(out *chainDraws)
+	// halfway is called once half of the steps after the burn-in have been taken.
+	halfway()
+	// finish adds to the draws what else the chain has to tell. It fails if they cannot be right.
+	finish(out *chainDraws) error
 }
 
 // A samplerMaker makes the chains that one goroutine runs.
@@ -74,13 +76,12 @@ func (r *Run) fill(ctx context.Context, extraWork float64, equip func(*copier) s
 		Hire: func() (crew.Worker, bool) {
 			c := newCopier(ctx)
 			newSampler := equip(c)
-			var observables []observable
-			for _, name := range w.observed() {
-				observables = append(observables, observable{name, privateCopy(c, w.Observe[name])})
-			}
+			observables := c.observables(w)
+			argument := newScratch(r.Dim())
 			states := make([]float64, blockSteps*r.Dim()+blockMargin)
 			return func(chain int, m *crew.Meter) error {
-				rec := recorder{walk: w, sampler: newSampler(chain, m), meter: m, observables: observables, block: block{dim: r.Dim(), states: states}}
+				rec := recorder{walk: w, sampler: newSampler(chain, m), meter: m, observables: observables, argument: argument,
+					block: block{dim: r.Dim(), states: states}}
 				err := rec.run()
 				r.chains[chain] = rec.out
 				return err
@@ -93,12 +94,34 @@ func (r *Run) fill(ctx context.Context, extraWork float64, equip func(*copier) s
 	return r.seal(), nil
 }
 
+// fillFromTarget is [Run.fill] for a sampler of r.target, of which equip is given a private copy.
+// It adds a burn-in if the run turns out to need one, and examines the target's tails.
+func (r *Run) fillFromTarget(ctx context.Context, extraWork float64, equip func(*copier, *directTarget) samplerMaker) (*Run, error) {
+	var private *directTarget
+	equipped := func(c *copier) samplerMaker {
+		private = c.target(r.target)
+		return equip(c, private)
+	}
+	if _, err := r.fill(ctx, extraWork, equipped); err != nil {
+		return nil, err
+	}
+	if burn := r.neededBurn(); burn > 0 {
+		r.walk.Burn = burn
+		return r.fillFromTarget(ctx, extraWork, equip)
+	}
+	if err := r.probeTails(ctx, private); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
 // A recorder drives one chain and keeps what the walk asks for.
 type recorder struct {
 	walk        *Walk
 	sampler     sampler
 	meter       *crew.Meter
 	observables []observable
+	argument    scratch // of the observables
 	block       block
 	out         chainDraws
 }
@@ -119,8 +142,7 @@ func (r *recorder) run() error {
 		return err
 	}
 	r.out.accepted = r.block.accepted
-	r.sampler.finish(&r.out)
-	return nil
+	return r.sampler.finish(&r.out)
 }
 
 // advance takes a block of steps, or as many as are left.
@@ -147,6 +169,9 @@ func (r *recorder) record() error {
 		if err := r.advance(left); err != nil {
 			return err
 		}
+		if half := r.walk.Steps / 2; left > half && left-b.steps <= half {
+			r.sampler.halfway()
+		}
 		count := 0
 		if next < b.steps {
 			count = (b.steps-1-next)/thin + 1
@@ -156,7 +181,7 @@ func (r *recorder) record() error {
 		}
 		kept, next = kept+count, next+count*thin-b.steps
 		for i, o := range r.observables {
-			if err := r.out.tallies[i].observe(o, b); err != nil {
+			if err := r.out.tallies[i].observe(o, b, r.argument); err != nil {
 				return err
 			}
 		}

@@ -26,7 +26,7 @@ type System struct {
 	// state as it is.
 	Reset func(rng *rand.Rand)
 	// Energy returns the energy of the state. If it is given, it is coordinate 0 of the run, and the
-	// first moves of each chain are checked against it.
+	// sum of the accepted ΔE is checked against it throughout the run.
 	Energy func() float64
 	// Measure names the other coordinates of the run, which are in the order of their names.
 	// They are only computed for the steps that are kept or observed.
@@ -34,9 +34,6 @@ type System struct {
 	// Keep, if given, is called by [AnnealSystem] whenever the state is the best yet, to copy it.
 	Keep func()
 }
-
-// checkedMoves is the number of steps in each chain whose ΔE is compared with System.Energy.
-const checkedMoves = 200
 
 // Metropolis runs the Metropolis algorithm on a system at temperature kT, and leaves it in its last
 // state. Walk.Step and Walk.Start do not apply. The functions in Walk.Observe get the coordinates.
@@ -57,7 +54,8 @@ func Metropolis(ctx context.Context, s System, kT float64, w Walk) (*Run, error)
 }
 
 // newRun checks the system and the walk, and returns a run to fill. It has the extra coordinates last.
-func (s System) newRun(sampler string, w Walk, extra ...string) (*Run, error) {
+func (s *System) newRun(sampler string, w Walk, extra ...string) (*Run, error) {
+	s.Measure = maps.Clone(s.Measure)
 	names := slices.Sorted(maps.Keys(s.Measure))
 	switch unset := slices.IndexFunc(names, func(name string) bool { return s.Measure[name] == nil }); {
 	case s.Move == nil:
@@ -90,13 +88,11 @@ type systemChain struct {
 	stream   *stream.Stream
 	rng      *rand.Rand // on stream
 	kT       float64
-	energy   float64 // as last computed, plus each ΔE since
-	scale    float64 // the largest energy or ΔE checked so far, which sets the size of rounding errors
-	steps    int
+	audit    energyAudit
 }
 
-func (s System) newChain(r *Run, chain int, kT float64) *systemChain {
-	c := &systemChain{System: s, names: r.names, stream: stream.New(r.walk.Seed, stream.Chain, chain), kT: kT}
+func (s *System) newChain(r *Run, chain int, kT float64) *systemChain {
+	c := &systemChain{System: *s, names: r.names, stream: stream.New(r.walk.Seed, stream.Chain, chain), kT: kT}
 	c.rng = rand.New(c.stream)
 	if s.Energy != nil {
 		c.measures = append(c.measures, s.Energy)
@@ -112,60 +108,55 @@ func (c *systemChain) prepare() (int, error) {
 		c.Reset(c.rng)
 	}
 	if c.Energy != nil {
-		if c.energy = c.Energy(); !(math.Abs(c.energy) <= math.MaxFloat64) {
-			return 0, fmt.Errorf("metro: System.Energy is %v at the start: begin in a state of finite energy", c.energy)
+		energy := c.Energy()
+		if !(math.Abs(energy) <= math.MaxFloat64) {
+			return 0, fmt.Errorf("metro: System.Energy is %v at the start: begin in a state of finite energy", energy)
 		}
+		c.audit.begin(energy)
 	}
 	return 0, nil
 }
 
 func (c *systemChain) advance(b *block) error { return b.stepwise(c) }
-func (c *systemChain) finish(*chainDraws)     {}
+func (c *systemChain) halfway()               {}
+
+func (c *systemChain) finish(*chainDraws) error {
+	if c.Energy == nil {
+		return nil
+	}
+	return c.compare()
+}
 
 func (c *systemChain) move() (accepted bool, err error) {
-	c.steps++
 	dE := c.Move(c.rng)
-	if math.IsNaN(dE) {
-		return false, fmt.Errorf("metro: System.Move returned NaN at step %d: return a number, or +Inf to forbid the move", c.steps)
-	}
-	if c.steps <= checkedMoves && !math.IsInf(dE, 0) {
-		c.scale = max(c.scale, math.Abs(dE))
+	if c.audit.propose(dE); math.IsNaN(dE) {
+		return false, fmt.Errorf("metro: System.Move returned NaN at step %d: return a number, or +Inf to forbid the move", c.audit.steps)
 	}
 	then := c.Undo
 	if accepted = affords(dE, c.kT, c.stream.Exponential()); accepted {
 		then = c.Apply
-	} else {
-		dE = 0
+		c.audit.accept(dE)
 	}
 	if then != nil {
 		then()
 	}
-	if c.Energy != nil && c.steps <= checkedMoves {
-		return accepted, c.check(accepted, dE)
+	if c.audit.steps == c.audit.due {
+		return accepted, c.compare()
 	}
-	c.energy += dE
 	return accepted, nil
 }
 
-// check compares the change that a step should have made with the energy itself.
-func (c *systemChain) check(accepted bool, dE float64) error {
-	now := c.Energy()
-	change := now - c.energy
-	c.scale, c.energy = max(c.scale, math.Abs(c.energy)), now
-	switch {
-	case math.Abs(change-dE) <= 1e-6*math.Abs(dE)+1e-9*c.scale:
-		return nil
-	case accepted:
-		return fmt.Errorf("metro: System.Move gave ΔE = %v at step %d, but Energy changed by %v: make Move, Apply and Energy agree", dE, c.steps, change)
-	}
-	return fmt.Errorf("metro: step %d was rejected, but System.Energy changed by %v: Undo must take back all that Move changes", c.steps, change)
-}
+// compare computes the energy, and fails if the moves do not account for it.
+func (c *systemChain) compare() error { return c.audit.compare(c.Energy(), c.kT) }
 
 func (c *systemChain) report(dst []float64) error {
 	for i, f := range c.measures {
 		if dst[i] = f(); !(math.Abs(dst[i]) <= math.MaxFloat64) {
-			return fmt.Errorf("metro: the measurement %q is %v at step %d: it must be finite", c.names[i], dst[i], c.steps)
+			return fmt.Errorf("metro: the measurement %q is %v at step %d: it must be finite", c.names[i], dst[i], c.audit.steps)
 		}
 	}
-	return nil
+	if c.Energy == nil || c.audit.agrees(dst[0]) {
+		return nil
+	}
+	return c.audit.compare(dst[0], c.kT)
 }

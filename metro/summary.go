@@ -3,8 +3,11 @@ package metro
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+
+	"metrolab/metro/internal/ieee"
 )
 
 // A run is trusted within these limits, which Vehtari et al. (2021) recommend for four chains.
@@ -29,7 +32,8 @@ func (r *Run) Summary() Table {
 	if !r.unrated {
 		t.Header, acceptance = append(t.Header, "acceptance"), []string{formatCell("%.3f", r.Acceptance())}
 	}
-	for name, d := range r.quantities {
+	for i, name := range r.quantityNames() {
+		d := r.diagnostics[i]()
 		t.Rows = append(t.Rows, append([]string{
 			name, formatEstimate(d.Mean, d.MCSE), formatCell("%#.3g", d.SD), formatCell("%#.2g", d.MCSE),
 			formatCell("%.0f", d.ESSBulk), formatCell("%.0f", d.ESSTail), formatCell("%.3f", d.RHat),
@@ -64,22 +68,12 @@ func (r *Run) title() string {
 	return title
 }
 
-// quantities yields the diagnostics of the coordinates, and then of the observables.
-func (r *Run) quantities(yield func(name string, d Diagnostics) bool) {
-	for i, name := range r.names {
-		if !yield(name, r.diagnostics[i]()) {
-			return
-		}
-	}
-	for i, name := range r.walk.observed() {
-		if !yield(name, r.averages[i]()) {
-			return
-		}
-	}
-}
+// quantityNames lists the coordinates, and then the observables.
+func (r *Run) quantityNames() []string { return slices.Concat(r.names, r.walk.observed()) }
 
 // Warnings says in sentences why the run cannot be trusted, and what to change. It is empty if
-// every coordinate has R-hat at most 1.01, and bulk and tail ESS at least 400.
+// every coordinate and observable has R-hat at most 1.01, bulk and tail ESS at least 400, no heavy
+// tail, and no distortion from the chains' starts.
 func (r *Run) Warnings() []string {
 	switch {
 	case r.cooled:
@@ -89,12 +83,18 @@ func (r *Run) Warnings() []string {
 	case r.Steps() < minDiagnosedDraws:
 		return []string{fmt.Sprintf("Do not trust this run: Steps is %d, too few to check. Raise it.", r.Steps())}
 	}
-	var constant, disagree, scarce []string
-	worstRHat, leastESS := 0.0, math.Inf(1)
-	for name, d := range r.quantities {
+	var constant, unsettled, heavy, disagree, scarce []string
+	worstK, worstRHat, leastESS := 0.0, 0.0, math.Inf(1)
+	for i, name := range r.quantityNames() {
+		d := r.diagnostics[i]()
 		if math.IsNaN(d.ESSBulk) {
 			constant = append(constant, name)
 			continue
+		}
+		if showsStart(r.series(i), d.ESSBulk) { // which looks like a heavy tail too
+			unsettled = append(unsettled, name)
+		} else if d.HeavyTail {
+			heavy, worstK = append(heavy, name), max(worstK, d.ParetoK)
 		}
 		if d.RHat > trustedRHat {
 			disagree, worstRHat = append(disagree, name), max(worstRHat, d.RHat)
@@ -124,14 +124,26 @@ func (r *Run) Warnings() []string {
 		warnings = append(warnings, opening+fmt.Sprintf(format, append([]any{list}, args...)...))
 	}
 	warn(constant, "the chains never move in %s, and constant draws have no ESS.")
+	warn(unsettled, "the first draws of %s lie far outside the later ones, and distort the mean and sd. %s", r.burnAdvice())
+	warn(heavy, "there is a heavy tail in %s (Pareto k %.2f, not below %v). Rare large values decide the mean, which may be far off or not exist, "+
+		"and its error means nothing. Use quantiles, or a quantity that grows more slowly, such as a logarithm.", worstK, heavyK)
 	warn(disagree, "the chains disagree about %s (R-hat %.3f, above %v). They need more steps, or are held in different wells.",
 		worstRHat, trustedRHat)
 	warn(scarce, "the draws of %s are worth only %.0f independent ones (ESS below %d). Raise Steps.", math.Floor(leastESS), trustedESS)
 	warn(r.brokenRungs(), "hardly any swaps are accepted above kT = %s, so the hotter rungs do not help. Raise Ladder.Rungs.")
+	warn(r.confinedRungs(), "the density underflows where the rung at kT = %s would go, so it cannot reach any wells beyond. "+
+		"Use a LogDensity that does not underflow.")
 	if warnings != nil && r.hasStep {
 		warnings = append(warnings, r.stepAdvice()...)
 	}
 	return warnings
+}
+
+func (r *Run) burnAdvice() string {
+	if r.unrated && r.interval == 0 { // the draws are the user's
+		return "Discard a longer burn-in."
+	}
+	return "Raise Burn."
 }
 
 // stepAdvice explains an acceptance rate that is far from the efficient ones.
@@ -160,14 +172,17 @@ func formatCell(format string, v float64) string {
 	return strings.TrimSuffix(fmt.Sprintf(format, v), ".")
 }
 
+// decade returns the power of ten of the first digit of v, which is positive.
+func decade(v float64) int { return int(math.Floor(ieee.Log(v) * math.Log10E)) }
+
 // formatEstimate writes v as far as the second digit of its error.
 func formatEstimate(v, err float64) string {
 	if !(err > 0) || math.IsInf(err, 0) {
 		return formatCell("%.6g", v)
 	}
-	last := int(math.Floor(math.Log10(err))) - 1
+	last := decade(err) - 1
 	if size := max(math.Abs(v), err); size < 1e-4 || size >= 1e7 {
-		return strconv.FormatFloat(v, 'e', min(int(math.Floor(math.Log10(size)))-last, 16), 64)
+		return strconv.FormatFloat(v, 'e', min(decade(size)-last, 16), 64)
 	}
 	text := strconv.FormatFloat(v, 'f', min(max(-last, 0), 20), 64)
 	if strings.Trim(text, "-0.") == "" { // The sign of a value that rounds to 0 means nothing.

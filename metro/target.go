@@ -11,7 +11,7 @@ import (
 )
 
 // Function is a real function of one, two, three or any number of coordinates.
-// The slice form must neither change nor keep its argument.
+// The slice form is given a copy of the point, which it may change. The next call reuses the copy.
 type Function interface {
 	~func(float64) float64 | ~func(x, y float64) float64 | ~func(x, y, z float64) float64 | ~func([]float64) float64
 }
@@ -31,8 +31,8 @@ type Target struct {
 	kT       float64
 	dim      int       // 0 until it is known
 	bounds   []float64 // lo, hi for all axes, or for each
-	periodic []int
-	torus    bool // every axis is periodic
+	periodic []int     // sorted
+	torus    bool      // every axis is periodic
 	err      error
 }
 
@@ -94,11 +94,17 @@ func (t Target) On(lo, hi float64, more ...float64) Target {
 	return t
 }
 
-// InDim gives a func([]float64) its dimension.
+// maxDim is the highest dimension of a target. At this size its box takes 160 MB, and the steps that
+// a walk draws at a time take 10 GB.
+const maxDim = 10_000_000
+
+// InDim gives a func([]float64) its dimension, which may be up to 10,000,000.
 func (t Target) InDim(d int) Target {
 	switch {
 	case d < 1:
 		return t.fail("InDim(%d): the dimension must be at least 1", d)
+	case d > maxDim:
+		return t.fail("InDim(%d): the dimension, which is the number of coordinates of one point, can be at most %d", d, maxDim)
 	case t.dim != 0 && t.dim != d:
 		return t.fail("InDim(%d) on a target of dimension %d: only a func([]float64) needs InDim", d, t.dim)
 	}
@@ -109,7 +115,7 @@ func (t Target) InDim(d int) Target {
 // Periodic joins the two ends of the box along the given axes, counted from 0, or along all
 // of them if none is given.
 func (t Target) Periodic(axes ...int) Target {
-	t.periodic, t.torus = slices.Clone(axes), len(axes) == 0
+	t.periodic, t.torus = slices.Sorted(slices.Values(axes)), len(axes) == 0
 	return t
 }
 
@@ -136,9 +142,11 @@ func (t Target) Err() error {
 			return fmt.Errorf("metro: Periodic names axis %d, but the axes are 0 to %d", axis, t.dim-1)
 		}
 	}
-	lo, hi := t.Box()
 	for axis := range t.dim {
-		if t.IsPeriodic(axis) && (lo == nil || math.IsInf(hi[axis]-lo[axis], 0)) {
+		if !t.IsPeriodic(axis) {
+			continue
+		}
+		if lo, hi := t.interval(axis); math.IsInf(hi-lo, 0) {
 			return fmt.Errorf("metro: periodic axis %d needs finite bounds: add .On(lo, hi)", axis)
 		}
 	}
@@ -155,20 +163,31 @@ func (t Target) Box() (lo, hi []float64) {
 	}
 	lo, hi = make([]float64, t.dim), make([]float64, t.dim)
 	for axis := range t.dim {
-		i := 2 * axis % len(t.bounds)
-		lo[axis], hi[axis] = t.bounds[i], t.bounds[i+1]
+		lo[axis], hi[axis] = t.interval(axis)
 	}
 	return lo, hi
 }
 
+// interval returns the bounds on one axis, which are infinite if there is no box.
+func (t *Target) interval(axis int) (lo, hi float64) {
+	if t.bounds == nil {
+		return math.Inf(-1), math.Inf(1)
+	}
+	i := 2 * axis % len(t.bounds)
+	return t.bounds[i], t.bounds[i+1]
+}
+
 // IsPeriodic reports whether the two ends of an axis are joined.
-func (t Target) IsPeriodic(axis int) bool { return t.torus || slices.Contains(t.periodic, axis) }
+func (t Target) IsPeriodic(axis int) bool {
+	_, listed := slices.BinarySearch(t.periodic, axis)
+	return t.torus || listed
+}
 
 // KT returns the temperature: that given to [Boltzmann], and 1 for the other forms.
 func (t Target) KT() float64 { return t.kT }
 
 // EnergyAt returns the energy at x, such that the density is exp(-energy/KT). It is +Inf at a
-// forbidden point. It does not look at the box, and allocates only to report a density that is
+// forbidden point. It does not look at the box, and leaves x as it is. It fails if the density is
 // NaN, infinite or negative.
 func (t *Target) EnergyAt(x []float64) (float64, error) {
 	value := t.f(x)
@@ -231,17 +250,22 @@ func badValue(f form, value float64, where string) error {
 }
 
 func formatPoint(x []float64) string {
-	parts := make([]string, len(x))
-	for i, v := range x {
-		parts[i] = fmt.Sprintf("%.10g", v)
-	}
-	return "(" + strings.Join(parts, ", ") + ")"
+	return "(" + formatAxes(len(x), ", ", func(i int) string { return fmt.Sprintf("%.10g", x[i]) }) + ")"
 }
 
 func formatBox(lo, hi []float64) string {
-	parts := make([]string, len(lo))
-	for i := range lo {
-		parts[i] = fmt.Sprintf("[%v, %v]", lo[i], hi[i])
+	return formatAxes(len(lo), " x ", func(i int) string { return fmt.Sprintf("[%v, %v]", lo[i], hi[i]) })
+}
+
+// formatAxes joins a text for each axis, as far as one would read.
+func formatAxes(dim int, separator string, text func(axis int) string) string {
+	const maxShown = 100
+	var parts []string
+	for axis := range min(dim, maxShown) {
+		parts = append(parts, text(axis))
 	}
-	return strings.Join(parts, " x ")
+	if dim > maxShown {
+		parts = append(parts, fmt.Sprintf("... %d more", dim-maxShown))
+	}
+	return strings.Join(parts, separator)
 }

@@ -44,21 +44,18 @@ type walker struct {
 	x, y   []float64 // the state and the proposal
 	energy float64   // at x; finite
 	noise  []float64 // the steps of a block, in units of their size
+	seen   energyRange
 }
 
 func newWalker(t *directTarget, w *Walk, chain int, meter *crew.Meter) *walker {
 	dim := t.Dim()
 	k := &walker{
-		target: t, walk: w, chain: chain, rng: stream.New(w.Seed, stream.Chain, chain), meter: meter, kT: t.kT,
+		target: t, walk: w, chain: chain, rng: stream.New(w.Seed, stream.Chain, chain), meter: meter, kT: t.kT, seen: newEnergyRange(),
 		axes: make([]walkAxis, dim), x: make([]float64, dim), y: make([]float64, dim),
 	}
-	lo, hi := t.Box()
 	for i := range k.axes {
-		a := walkAxis{lo: -math.MaxFloat64, hi: math.MaxFloat64, periodic: t.IsPeriodic(i), step: w.Step}
-		if lo != nil {
-			a.lo, a.hi = max(a.lo, lo[i]), min(a.hi, hi[i])
-		}
-		k.axes[i] = a
+		lo, hi := t.interval(i)
+		k.axes[i] = walkAxis{lo: max(lo, -math.MaxFloat64), hi: min(hi, math.MaxFloat64), periodic: t.IsPeriodic(i), step: w.Step}
 	}
 	return k
 }
@@ -71,10 +68,11 @@ func (k *walker) prepare() (burnt int, err error) {
 	return k.walk.Burn, k.tune()
 }
 
-func (k *walker) finish(out *chainDraws) {
+func (k *walker) finish(out *chainDraws) error {
 	for _, a := range k.axes {
 		out.steps = append(out.steps, a.step)
 	}
+	return k.checkRounding()
 }
 
 // drawSteps fills dst with steps of size 1.
@@ -123,9 +121,27 @@ func (k *walker) moveAlong(i int) (accepted bool, err error) {
 // decide applies the Metropolis rule to the proposal.
 func (k *walker) decide() (accepted bool, err error) {
 	energy, err := k.target.EnergyAt(k.y)
-	if err != nil || !affords(energy-k.energy, k.kT, k.rng.Exponential()) {
+	if err != nil || !k.accepts(energy, k.rng.Exponential()) {
 		return false, err
 	}
-	k.x, k.y, k.energy = k.y, k.x, energy
+	k.x, k.y = k.y, k.x
 	return true, nil
+}
+
+// accepts applies the Metropolis rule to a proposal of the given energy. If it is accepted the
+// walker takes that energy, and the caller must move it to the point.
+func (k *walker) accepts(energy, luck float64) bool {
+	k.seen.propose(energy)
+	if !affords(energy-k.energy, k.kT, luck) {
+		return false
+	}
+	k.seen.move(k.energy, energy)
+	k.energy = energy
+	return true
+}
+
+func (k *walker) halfway() { k.seen.restart(k.energy) }
+
+func (k *walker) checkRounding() error {
+	return k.seen.check("the "+k.target.form.String(), k.target.form, k.kT)
 }

@@ -5,6 +5,8 @@ import "math"
 // advance is the hot loop of a random walk. It does what move does, with the random numbers of a
 // whole block drawn beforehand. The draws do not depend on which form the user's function has.
 //
+// Its two forms spell out Target.EnergyAt and k.accepts, which the compiler does not inline.
+//
 // Conversions to float64 around products forbid a fused multiply-add, which rounds differently.
 func (k *walker) advance(b *block) error {
 	if k.noise == nil {
@@ -13,7 +15,7 @@ func (k *walker) advance(b *block) error {
 	var luck [blockSteps]float64
 	k.drawSteps(k.noise[:blockSteps*b.dim])
 	k.rng.Exponentials(luck[:])
-	if t := k.target; t.line != nil || t.plane != nil || t.space != nil {
+	if k.target.slice == nil {
 		return k.advanceScalars(b, luck[:b.steps])
 	}
 	return k.advanceSlices(b, luck[:b.steps])
@@ -52,7 +54,8 @@ func (k *walker) advanceScalars(b *block, luck []float64) error {
 			if !(energy >= -math.MaxFloat64) {
 				return badValue(t.form, value, "at "+formatPoint([]float64{u, v, w}[:dim]))
 			}
-			if affords(energy-k.energy, k.kT, luck) {
+			if k.seen.propose(energy); affords(energy-k.energy, k.kT, luck) {
+				k.seen.move(k.energy, energy)
 				x[0], x[1], x[2], k.energy = u, v, w, energy
 				b.accepted++
 			}
@@ -66,21 +69,29 @@ func (k *walker) advanceScalars(b *block, luck []float64) error {
 
 // advanceSlices makes each proposal in the place where it will stay if it is accepted.
 func (k *walker) advanceSlices(b *block, luck []float64) error {
-	x := k.x
+	x, t := k.x, k.target
+	argument := t.argument[:len(k.axes)]
 	for n, luck := range luck {
 		y, noise, inside := b.state(n), k.noise[n*b.dim:], true
 		for i := range k.axes {
 			a := &k.axes[i]
-			if y[i] = x[i] + float64(a.step*noise[i]); !a.holds(y[i]) {
+			v := x[i] + float64(a.step*noise[i])
+			if y[i], argument[i] = v, v; !a.holds(v) {
 				inside = false
 			}
 		}
-		if inside || k.admit(y) {
-			energy, err := k.target.EnergyAt(y)
-			if err != nil {
-				return err
+		if !inside {
+			inside = k.admit(y)
+			copy(argument, y)
+		}
+		if inside {
+			value := t.slice(argument)
+			energy := t.energy(value)
+			if !(energy >= -math.MaxFloat64) {
+				return badValue(t.form, value, "at "+formatPoint(y))
 			}
-			if affords(energy-k.energy, k.kT, luck) {
+			if k.seen.propose(energy); affords(energy-k.energy, k.kT, luck) {
+				k.seen.move(k.energy, energy)
 				x, k.energy = y, energy
 				b.accepted++
 				continue

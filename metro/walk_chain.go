@@ -132,9 +132,10 @@ type chainWalker struct {
 	jumps int
 }
 
-func (k *chainWalker) prepare() (int, error)  { return 0, nil }
-func (k *chainWalker) advance(b *block) error { return b.stepwise(k) }
-func (k *chainWalker) finish(*chainDraws)     {}
+func (k *chainWalker) prepare() (int, error)    { return 0, nil }
+func (k *chainWalker) advance(b *block) error   { return b.stepwise(k) }
+func (k *chainWalker) halfway()                 {}
+func (k *chainWalker) finish(*chainDraws) error { return nil }
 
 // jump makes the move whose share of the probability holds u, if there is one.
 func (k *chainWalker) jump(u float64) bool {

@@ -48,7 +48,7 @@ func (k *walker) start() error {
 		}
 	}
 	return fmt.Errorf("metro: the density is zero at all %d points tried as a start: narrow the box with On, "+
-		"give Walk.Start a point where it is positive, or use LogDensity if it underflows", startTries)
+		"give Walk.Start a point where it is positive, %s", startTries, zeroDensityAdvice(k.target.form))
 }
 
 func (k *walker) startAt(x []float64) error {
@@ -60,7 +60,7 @@ func (k *walker) startAt(x []float64) error {
 	}
 	var err error
 	if k.energy, err = k.target.EnergyAt(k.x); err == nil && math.IsInf(k.energy, 1) {
-		return fmt.Errorf("metro: the density is zero at Walk.Start %s: give a point where it is positive", formatPoint(x))
+		return fmt.Errorf("metro: the density is zero at Walk.Start %s: give a point where it is positive, %s", formatPoint(x), zeroDensityAdvice(k.target.form))
 	}
 	return err
 }

@@ -45,13 +45,17 @@ func (k *walker) tune() error {
 			return err
 		}
 		for i := range k.axes {
+			if i%blockSteps == blockSteps-1 { // in many dimensions one step takes long
+				if err := k.meter.Check(); err != nil {
+					return err
+				}
+			}
 			accepted, err := k.moveAlong(i)
 			if err != nil {
 				return err
 			}
 			if k.axes[i].scale(tuningFactor(accepted, rate, gain)); k.axes[i].step/runawayGrowth > first[i] {
-				return fmt.Errorf("metro: the walk ran off to %s, so the density seems to have no finite integral: "+
-					"check its sign, or give it a box with On", formatPoint(k.x))
+				return k.runaway()
 			}
 		}
 	}
@@ -68,6 +72,15 @@ func (k *walker) tune() error {
 		k.adapt(accepted, fallingGain(n))
 	}
 	return nil
+}
+
+// runaway explains a step that has grown without limit.
+func (k *walker) runaway() error {
+	if err := k.checkRounding(); err != nil && !k.seen.varied { // it is rounding that makes the function flat
+		return err
+	}
+	return fmt.Errorf("metro: the walk ran off to %s, so the density seems to have no finite integral: "+
+		"check its sign, or give it a box with On", formatPoint(k.x))
 }
 
 // adapt scales all the steps towards the best rate for moves along all the axes at once.

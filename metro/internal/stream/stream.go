@@ -20,6 +20,7 @@ type Use byte
 const (
 	Chain Use = iota // the moves of one chain
 	Start            // what the chains share in choosing where to begin
+	Check            // a test that follows the run
 )
 
 // New returns stream number i of a seed. The state is hashed, so that nearby seeds and numbers
