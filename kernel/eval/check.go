@@ -117,7 +117,7 @@ func (c *check) run() {
 		}
 	}
 
-	config := types.Config{Importer: c.session.library, GoVersion: "go1.26", DisableUnusedImportCheck: true, Error: func(err error) {
+	config := types.Config{Importer: c.session.library, GoVersion: library.GoVersion, DisableUnusedImportCheck: true, Error: func(err error) {
 		var e types.Error
 		errors.As(err, &e)
 		if !harmless(e) && !strings.HasPrefix(e.Msg, "\t") { // A tab begins a remark on the last error.
@@ -187,7 +187,7 @@ func (c *check) err() error {
 	slices.SortStableFunc(c.errors, func(a, b types.Error) int { return int(a.Pos - b.Pos) })
 	var problems []problem
 	for _, e := range c.errors {
-		problems = append(problems, c.explain(e))
+		problems = append(problems, c.withRelease(e, c.explain(e)))
 	}
 	return compileError(slices.Compact(problems)...)
 }

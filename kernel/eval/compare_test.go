@@ -3,9 +3,11 @@ package eval_test
 import (
 	"flag"
 	"fmt"
+	"go/version"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -18,6 +20,9 @@ func compareWithGo(t *testing.T, name, program string) {
 	}
 	// A cell never fuses a multiplication and an addition, which Go may.
 	run := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-d=fmahash=n", path)
+	if version.IsValid(runtime.Version()) { // The library under go run must be the one in this test.
+		run.Env = append(os.Environ(), "GOTOOLCHAIN="+runtime.Version())
+	}
 	run.Stderr = new(strings.Builder)
 	output, err := run.Output()
 	if err != nil || len(output) == 0 {

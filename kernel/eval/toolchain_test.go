@@ -5,7 +5,6 @@ import (
 	"flag"
 	"go/parser"
 	"go/token"
-
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,20 +61,34 @@ func selfChecking(t *testing.T, path string) (string, bool) {
 	return text, true
 }
 
+// testFolder returns that of the first Go on PATH that has one. A toolchain that
+// GOTOOLCHAIN has downloaded has none, so the programs then come from the
+// installed one.
+func testFolder(t *testing.T) string {
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		ask := exec.CommandContext(t.Context(), filepath.Join(folder, "go"), "env", "GOROOT")
+		ask.Env = append(os.Environ(), "GOTOOLCHAIN=local", "GOROOT=")
+		if goroot, err := ask.Output(); err == nil {
+			root := filepath.Join(strings.TrimSpace(string(goroot)), "test")
+			if _, err := os.Stat(root); err == nil {
+				return root
+			}
+		}
+	}
+	jupytertest.Missing(t, "the test folder of the Go toolchain")
+	return ""
+}
+
 // TestToolchainPrograms runs the tests of the installed Go toolchain as cells.
 func TestToolchainPrograms(t *testing.T) {
-	goroot, err := exec.Command("go", "env", "GOROOT").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	root := filepath.Join(strings.TrimSpace(string(goroot)), "test")
+	root := testFolder(t)
 	var paths []string
 	for _, folder := range strings.Fields(*folders) {
 		matches, _ := filepath.Glob(filepath.Join(root, folder, "*.go"))
 		paths = append(paths, matches...)
 	}
 	if len(paths) == 0 {
-		jupytertest.Missing(t, "the test folder of the Go toolchain")
+		t.Fatalf("no programs in %s", root)
 	}
 	passed, total := 0, 0
 	for _, path := range paths {

@@ -217,6 +217,10 @@ func HittingTime(c *metro.Chain, to metro.Region) *metro.Profile {
 // 7/8, which keeps the chain ergodic. The flip is accepted with probability min(1, exp(-ΔE/kT)), and
 // at T = 0 exactly when ΔE <= 0. Up to 64 spins are decided at once, each by its own random number.
 //
+// Unless the plan asks for SingleFlips, each sweep ends by offering to reverse the whole lattice, so
+// that both signs of m get their weights. Swendsen-Wang cluster updates remove the stripes of a Hot
+// start during the burn-in, and move the long domains of a cold ring.
+//
 // It is [ising.Ising] for cells.
 func Ising(m ising.Model, p ising.Plan) *ising.Result {
 	return verb(func(ctx context.Context) (*ising.Result, error) { return ising.Ising(ctx, m, p) })

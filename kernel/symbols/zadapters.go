@@ -4,6 +4,7 @@ package symbols
 
 import (
 	"bufio"
+	"context"
 	encoding_xml "encoding/xml"
 	"fmt"
 	gonum_blas_blas64 "gonum.org/v1/gonum/blas/blas64"
@@ -35,2775 +36,10591 @@ import (
 // Boxed names the field of an adapter, which may have a method called Box.
 type Boxed = dyn.Box
 
-type adapt_error struct{ Boxed }
+type adapt_error_0 struct{ Boxed }
 
-func (a adapt_error) Error() string {
+//go:noinline
+func (a adapt_error_0) Error() string {
 	return dyn.Bound[func() string](a.Boxed, "Error")()
 }
 
-type adapt_archive_tar_FileInfoNames struct{ Boxed }
+type adapt_error_1 struct{ adapt_error_0 }
 
-func (a adapt_archive_tar_FileInfoNames) Gname() (string, error) {
+//go:noinline
+func (a adapt_error_1) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_2 struct{ adapt_error_0 }
+
+//go:noinline
+func (a adapt_error_2) Is(p0 error) bool {
+	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+}
+
+type adapt_error_3 struct{ adapt_error_0 }
+
+//go:noinline
+func (a adapt_error_3) As(p0 any) bool {
+	return dyn.Bound[func(p0 any) bool](a.Boxed, "As")(p0)
+}
+
+type adapt_error_4 struct{ adapt_error_0 }
+
+//go:noinline
+func (a adapt_error_4) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_5 struct{ adapt_error_0 }
+
+//go:noinline
+func (a adapt_error_5) Temporary() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Temporary")()
+}
+
+type adapt_error_6 struct{ adapt_error_0 }
+
+//go:noinline
+func (a adapt_error_6) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+}
+
+type adapt_error_7 struct{ adapt_error_0 }
+
+//go:noinline
+func (a adapt_error_7) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_8 struct{ adapt_error_1 }
+
+//go:noinline
+func (a adapt_error_8) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+}
+
+type adapt_error_9 struct{ adapt_error_5 }
+
+//go:noinline
+func (a adapt_error_9) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+}
+
+type adapt_error_10 struct{ adapt_error_2 }
+
+//go:noinline
+func (a adapt_error_10) As(p0 any) bool {
+	return dyn.Bound[func(p0 any) bool](a.Boxed, "As")(p0)
+}
+
+type adapt_error_11 struct{ adapt_error_3 }
+
+//go:noinline
+func (a adapt_error_11) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_12 struct{ adapt_error_3 }
+
+//go:noinline
+func (a adapt_error_12) Temporary() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Temporary")()
+}
+
+type adapt_error_13 struct{ adapt_error_3 }
+
+//go:noinline
+func (a adapt_error_13) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+}
+
+type adapt_error_14 struct{ adapt_error_3 }
+
+//go:noinline
+func (a adapt_error_14) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_15 struct{ adapt_error_1 }
+
+//go:noinline
+func (a adapt_error_15) As(p0 any) bool {
+	return dyn.Bound[func(p0 any) bool](a.Boxed, "As")(p0)
+}
+
+type adapt_error_16 struct{ adapt_error_2 }
+
+//go:noinline
+func (a adapt_error_16) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_17 struct{ adapt_error_2 }
+
+//go:noinline
+func (a adapt_error_17) Temporary() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Temporary")()
+}
+
+type adapt_error_18 struct{ adapt_error_2 }
+
+//go:noinline
+func (a adapt_error_18) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+}
+
+type adapt_error_19 struct{ adapt_error_2 }
+
+//go:noinline
+func (a adapt_error_19) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_20 struct{ adapt_error_1 }
+
+//go:noinline
+func (a adapt_error_20) Is(p0 error) bool {
+	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+}
+
+type adapt_error_21 struct{ adapt_error_4 }
+
+//go:noinline
+func (a adapt_error_21) Temporary() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Temporary")()
+}
+
+type adapt_error_22 struct{ adapt_error_4 }
+
+//go:noinline
+func (a adapt_error_22) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+}
+
+type adapt_error_23 struct{ adapt_error_4 }
+
+//go:noinline
+func (a adapt_error_23) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_24 struct{ adapt_error_1 }
+
+//go:noinline
+func (a adapt_error_24) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_25 struct{ adapt_error_5 }
+
+//go:noinline
+func (a adapt_error_25) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_26 struct{ adapt_error_1 }
+
+//go:noinline
+func (a adapt_error_26) Temporary() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Temporary")()
+}
+
+type adapt_error_27 struct{ adapt_error_6 }
+
+//go:noinline
+func (a adapt_error_27) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_28 struct{ adapt_error_8 }
+
+//go:noinline
+func (a adapt_error_28) Temporary() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Temporary")()
+}
+
+type adapt_error_29 struct{ adapt_error_9 }
+
+//go:noinline
+func (a adapt_error_29) As(p0 any) bool {
+	return dyn.Bound[func(p0 any) bool](a.Boxed, "As")(p0)
+}
+
+type adapt_error_30 struct{ adapt_error_9 }
+
+//go:noinline
+func (a adapt_error_30) Is(p0 error) bool {
+	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+}
+
+type adapt_error_31 struct{ adapt_error_9 }
+
+//go:noinline
+func (a adapt_error_31) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_32 struct{ adapt_error_9 }
+
+//go:noinline
+func (a adapt_error_32) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_33 struct{ adapt_error_10 }
+
+//go:noinline
+func (a adapt_error_33) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_34 struct{ adapt_error_10 }
+
+//go:noinline
+func (a adapt_error_34) Temporary() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Temporary")()
+}
+
+type adapt_error_35 struct{ adapt_error_10 }
+
+//go:noinline
+func (a adapt_error_35) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+}
+
+type adapt_error_36 struct{ adapt_error_10 }
+
+//go:noinline
+func (a adapt_error_36) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_37 struct{ adapt_error_10 }
+
+//go:noinline
+func (a adapt_error_37) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_38 struct{ adapt_error_11 }
+
+//go:noinline
+func (a adapt_error_38) Temporary() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Temporary")()
+}
+
+type adapt_error_39 struct{ adapt_error_11 }
+
+//go:noinline
+func (a adapt_error_39) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+}
+
+type adapt_error_40 struct{ adapt_error_11 }
+
+//go:noinline
+func (a adapt_error_40) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_41 struct{ adapt_error_11 }
+
+//go:noinline
+func (a adapt_error_41) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_42 struct{ adapt_error_12 }
+
+//go:noinline
+func (a adapt_error_42) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_43 struct{ adapt_error_12 }
+
+//go:noinline
+func (a adapt_error_43) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_44 struct{ adapt_error_13 }
+
+//go:noinline
+func (a adapt_error_44) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_45 struct{ adapt_error_8 }
+
+//go:noinline
+func (a adapt_error_45) As(p0 any) bool {
+	return dyn.Bound[func(p0 any) bool](a.Boxed, "As")(p0)
+}
+
+type adapt_error_46 struct{ adapt_error_16 }
+
+//go:noinline
+func (a adapt_error_46) Temporary() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Temporary")()
+}
+
+type adapt_error_47 struct{ adapt_error_16 }
+
+//go:noinline
+func (a adapt_error_47) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+}
+
+type adapt_error_48 struct{ adapt_error_16 }
+
+//go:noinline
+func (a adapt_error_48) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_49 struct{ adapt_error_16 }
+
+//go:noinline
+func (a adapt_error_49) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_50 struct{ adapt_error_17 }
+
+//go:noinline
+func (a adapt_error_50) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_51 struct{ adapt_error_17 }
+
+//go:noinline
+func (a adapt_error_51) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_52 struct{ adapt_error_18 }
+
+//go:noinline
+func (a adapt_error_52) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_53 struct{ adapt_error_8 }
+
+//go:noinline
+func (a adapt_error_53) Is(p0 error) bool {
+	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+}
+
+type adapt_error_54 struct{ adapt_error_21 }
+
+//go:noinline
+func (a adapt_error_54) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_55 struct{ adapt_error_21 }
+
+//go:noinline
+func (a adapt_error_55) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_56 struct{ adapt_error_22 }
+
+//go:noinline
+func (a adapt_error_56) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_57 struct{ adapt_error_8 }
+
+//go:noinline
+func (a adapt_error_57) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_58 struct{ adapt_error_29 }
+
+//go:noinline
+func (a adapt_error_58) Is(p0 error) bool {
+	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+}
+
+type adapt_error_59 struct{ adapt_error_29 }
+
+//go:noinline
+func (a adapt_error_59) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_60 struct{ adapt_error_29 }
+
+//go:noinline
+func (a adapt_error_60) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_61 struct{ adapt_error_28 }
+
+//go:noinline
+func (a adapt_error_61) As(p0 any) bool {
+	return dyn.Bound[func(p0 any) bool](a.Boxed, "As")(p0)
+}
+
+type adapt_error_62 struct{ adapt_error_30 }
+
+//go:noinline
+func (a adapt_error_62) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_63 struct{ adapt_error_30 }
+
+//go:noinline
+func (a adapt_error_63) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_64 struct{ adapt_error_28 }
+
+//go:noinline
+func (a adapt_error_64) Is(p0 error) bool {
+	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+}
+
+type adapt_error_65 struct{ adapt_error_31 }
+
+//go:noinline
+func (a adapt_error_65) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_66 struct{ adapt_error_28 }
+
+//go:noinline
+func (a adapt_error_66) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_67 struct{ adapt_error_33 }
+
+//go:noinline
+func (a adapt_error_67) Temporary() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Temporary")()
+}
+
+type adapt_error_68 struct{ adapt_error_33 }
+
+//go:noinline
+func (a adapt_error_68) Timeout() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+}
+
+type adapt_error_69 struct{ adapt_error_33 }
+
+//go:noinline
+func (a adapt_error_69) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_70 struct{ adapt_error_33 }
+
+//go:noinline
+func (a adapt_error_70) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_71 struct{ adapt_error_34 }
+
+//go:noinline
+func (a adapt_error_71) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_72 struct{ adapt_error_34 }
+
+//go:noinline
+func (a adapt_error_72) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_73 struct{ adapt_error_35 }
+
+//go:noinline
+func (a adapt_error_73) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_74 struct{ adapt_error_35 }
+
+//go:noinline
+func (a adapt_error_74) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_75 struct{ adapt_error_38 }
+
+//go:noinline
+func (a adapt_error_75) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_76 struct{ adapt_error_38 }
+
+//go:noinline
+func (a adapt_error_76) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_77 struct{ adapt_error_39 }
+
+//go:noinline
+func (a adapt_error_77) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_78 struct{ adapt_error_39 }
+
+//go:noinline
+func (a adapt_error_78) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_79 struct{ adapt_error_46 }
+
+//go:noinline
+func (a adapt_error_79) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_80 struct{ adapt_error_46 }
+
+//go:noinline
+func (a adapt_error_80) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_81 struct{ adapt_error_47 }
+
+//go:noinline
+func (a adapt_error_81) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_82 struct{ adapt_error_47 }
+
+//go:noinline
+func (a adapt_error_82) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_83 struct{ adapt_error_58 }
+
+//go:noinline
+func (a adapt_error_83) IsHTTP2NoCachedConnError() {
+	dyn.Bound[func()](a.Boxed, "IsHTTP2NoCachedConnError")()
+}
+
+type adapt_error_84 struct{ adapt_error_58 }
+
+//go:noinline
+func (a adapt_error_84) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_85 struct{ adapt_error_58 }
+
+//go:noinline
+func (a adapt_error_85) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_86 struct{ adapt_error_59 }
+
+//go:noinline
+func (a adapt_error_86) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_87 struct{ adapt_error_59 }
+
+//go:noinline
+func (a adapt_error_87) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_88 struct{ adapt_error_62 }
+
+//go:noinline
+func (a adapt_error_88) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_89 struct{ adapt_error_62 }
+
+//go:noinline
+func (a adapt_error_89) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_90 struct{ adapt_error_67 }
+
+//go:noinline
+func (a adapt_error_90) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_91 struct{ adapt_error_67 }
+
+//go:noinline
+func (a adapt_error_91) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_92 struct{ adapt_error_68 }
+
+//go:noinline
+func (a adapt_error_92) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_93 struct{ adapt_error_68 }
+
+//go:noinline
+func (a adapt_error_93) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_94 struct{ adapt_error_83 }
+
+//go:noinline
+func (a adapt_error_94) Unwrap() []error {
+	return dyn.Bound[func() []error](a.Boxed, "Unwrap")()
+}
+
+type adapt_error_95 struct{ adapt_error_83 }
+
+//go:noinline
+func (a adapt_error_95) Unwrap() error {
+	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+}
+
+type adapt_archive_tar_FileInfoNames_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_archive_tar_FileInfoNames_0) Gname() (string, error) {
 	return dyn.Bound[func() (string, error)](a.Boxed, "Gname")()
 }
 
-func (a adapt_archive_tar_FileInfoNames) IsDir() bool {
+//go:noinline
+func (a adapt_archive_tar_FileInfoNames_0) IsDir() bool {
 	return dyn.Bound[func() bool](a.Boxed, "IsDir")()
 }
 
-func (a adapt_archive_tar_FileInfoNames) ModTime() time.Time {
+//go:noinline
+func (a adapt_archive_tar_FileInfoNames_0) ModTime() time.Time {
 	return dyn.Bound[func() time.Time](a.Boxed, "ModTime")()
 }
 
-func (a adapt_archive_tar_FileInfoNames) Mode() io_fs.FileMode {
+//go:noinline
+func (a adapt_archive_tar_FileInfoNames_0) Mode() io_fs.FileMode {
 	return dyn.Bound[func() io_fs.FileMode](a.Boxed, "Mode")()
 }
 
-func (a adapt_archive_tar_FileInfoNames) Name() string {
+//go:noinline
+func (a adapt_archive_tar_FileInfoNames_0) Name() string {
 	return dyn.Bound[func() string](a.Boxed, "Name")()
 }
 
-func (a adapt_archive_tar_FileInfoNames) Size() int64 {
+//go:noinline
+func (a adapt_archive_tar_FileInfoNames_0) Size() int64 {
 	return dyn.Bound[func() int64](a.Boxed, "Size")()
 }
 
-func (a adapt_archive_tar_FileInfoNames) Sys() any {
+//go:noinline
+func (a adapt_archive_tar_FileInfoNames_0) Sys() any {
 	return dyn.Bound[func() any](a.Boxed, "Sys")()
 }
 
-func (a adapt_archive_tar_FileInfoNames) Uname() (string, error) {
+//go:noinline
+func (a adapt_archive_tar_FileInfoNames_0) Uname() (string, error) {
 	return dyn.Bound[func() (string, error)](a.Boxed, "Uname")()
 }
 
-type adapt_compress_flate_Reader struct{ Boxed }
+type adapt_compress_flate_Reader_0 struct{ Boxed }
 
-func (a adapt_compress_flate_Reader) Read(p0 []byte) (int, error) {
+//go:noinline
+func (a adapt_compress_flate_Reader_0) Read(p0 []byte) (int, error) {
 	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
 }
 
-func (a adapt_compress_flate_Reader) ReadByte() (byte, error) {
+//go:noinline
+func (a adapt_compress_flate_Reader_0) ReadByte() (byte, error) {
 	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
 }
 
-type adapt_compress_flate_Resetter struct{ Boxed }
+type adapt_compress_flate_Reader_1 struct{ adapt_compress_flate_Reader_0 }
 
-func (a adapt_compress_flate_Resetter) Reset(p0 io.Reader, p1 []byte) error {
+//go:noinline
+func (a adapt_compress_flate_Reader_1) Close() error {
+	return dyn.Bound[func() error](a.Boxed, "Close")()
+}
+
+//go:noinline
+func (a adapt_compress_flate_Reader_1) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+//go:noinline
+func (a adapt_compress_flate_Reader_1) ReadRune() (rune, int, error) {
+	return dyn.Bound[func() (rune, int, error)](a.Boxed, "ReadRune")()
+}
+
+//go:noinline
+func (a adapt_compress_flate_Reader_1) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_compress_flate_Reader_1) UnreadRune() error {
+	return dyn.Bound[func() error](a.Boxed, "UnreadRune")()
+}
+
+//go:noinline
+func (a adapt_compress_flate_Reader_1) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_compress_flate_Resetter_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_compress_flate_Resetter_0) Reset(p0 io.Reader, p1 []byte) error {
 	return dyn.Bound[func(p0 io.Reader, p1 []byte) error](a.Boxed, "Reset")(p0, p1)
 }
 
-type adapt_container_heap_Interface struct{ Boxed }
+type adapt_container_heap_Interface_0 struct{ Boxed }
 
-func (a adapt_container_heap_Interface) Len() int {
+//go:noinline
+func (a adapt_container_heap_Interface_0) Len() int {
 	return dyn.Bound[func() int](a.Boxed, "Len")()
 }
 
-func (a adapt_container_heap_Interface) Less(p0 int, p1 int) bool {
+//go:noinline
+func (a adapt_container_heap_Interface_0) Less(p0 int, p1 int) bool {
 	return dyn.Bound[func(p0 int, p1 int) bool](a.Boxed, "Less")(p0, p1)
 }
 
-func (a adapt_container_heap_Interface) Pop() any {
+//go:noinline
+func (a adapt_container_heap_Interface_0) Pop() any {
 	return dyn.Bound[func() any](a.Boxed, "Pop")()
 }
 
-func (a adapt_container_heap_Interface) Push(p0 any) {
+//go:noinline
+func (a adapt_container_heap_Interface_0) Push(p0 any) {
 	dyn.Bound[func(p0 any)](a.Boxed, "Push")(p0)
 }
 
-func (a adapt_container_heap_Interface) Swap(p0 int, p1 int) {
+//go:noinline
+func (a adapt_container_heap_Interface_0) Swap(p0 int, p1 int) {
 	dyn.Bound[func(p0 int, p1 int)](a.Boxed, "Swap")(p0, p1)
 }
 
-type adapt_context_Context struct{ Boxed }
+type adapt_context_Context_0 struct{ Boxed }
 
-func (a adapt_context_Context) Deadline() (time.Time, bool) {
+//go:noinline
+func (a adapt_context_Context_0) Deadline() (time.Time, bool) {
 	return dyn.Bound[func() (time.Time, bool)](a.Boxed, "Deadline")()
 }
 
-func (a adapt_context_Context) Done() <-chan struct{} {
+//go:noinline
+func (a adapt_context_Context_0) Done() <-chan struct{} {
 	return dyn.Bound[func() <-chan struct{}](a.Boxed, "Done")()
 }
 
-func (a adapt_context_Context) Err() error {
+//go:noinline
+func (a adapt_context_Context_0) Err() error {
 	return dyn.Bound[func() error](a.Boxed, "Err")()
 }
 
-func (a adapt_context_Context) Value(p0 any) any {
+//go:noinline
+func (a adapt_context_Context_0) Value(p0 any) any {
 	return dyn.Bound[func(p0 any) any](a.Boxed, "Value")(p0)
 }
 
-type adapt_encoding_BinaryAppender struct{ Boxed }
+type adapt_context_Context_1 struct{ adapt_context_Context_0 }
 
-func (a adapt_encoding_BinaryAppender) AppendBinary(p0 []byte) ([]byte, error) {
+//go:noinline
+func (a adapt_context_Context_1) String() string {
+	return dyn.Bound[func() string](a.Boxed, "String")()
+}
+
+type adapt_context_Context_2 struct{ adapt_context_Context_0 }
+
+//go:noinline
+func (a adapt_context_Context_2) AfterFunc(p0 func()) func() bool {
+	return dyn.Bound[func(p0 func()) func() bool](a.Boxed, "AfterFunc")(p0)
+}
+
+type adapt_context_Context_3 struct{ adapt_context_Context_1 }
+
+//go:noinline
+func (a adapt_context_Context_3) AfterFunc(p0 func()) func() bool {
+	return dyn.Bound[func(p0 func()) func() bool](a.Boxed, "AfterFunc")(p0)
+}
+
+type adapt_encoding_BinaryAppender_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_encoding_BinaryAppender_0) AppendBinary(p0 []byte) ([]byte, error) {
 	return dyn.Bound[func(p0 []byte) ([]byte, error)](a.Boxed, "AppendBinary")(p0)
 }
 
-type adapt_encoding_BinaryMarshaler struct{ Boxed }
+type adapt_encoding_BinaryMarshaler_0 struct{ Boxed }
 
-func (a adapt_encoding_BinaryMarshaler) MarshalBinary() ([]byte, error) {
+//go:noinline
+func (a adapt_encoding_BinaryMarshaler_0) MarshalBinary() ([]byte, error) {
 	return dyn.Bound[func() ([]byte, error)](a.Boxed, "MarshalBinary")()
 }
 
-type adapt_encoding_BinaryUnmarshaler struct{ Boxed }
+type adapt_encoding_BinaryUnmarshaler_0 struct{ Boxed }
 
-func (a adapt_encoding_BinaryUnmarshaler) UnmarshalBinary(p0 []byte) error {
+//go:noinline
+func (a adapt_encoding_BinaryUnmarshaler_0) UnmarshalBinary(p0 []byte) error {
 	return dyn.Bound[func(p0 []byte) error](a.Boxed, "UnmarshalBinary")(p0)
 }
 
-type adapt_encoding_TextAppender struct{ Boxed }
+type adapt_encoding_TextAppender_0 struct{ Boxed }
 
-func (a adapt_encoding_TextAppender) AppendText(p0 []byte) ([]byte, error) {
+//go:noinline
+func (a adapt_encoding_TextAppender_0) AppendText(p0 []byte) ([]byte, error) {
 	return dyn.Bound[func(p0 []byte) ([]byte, error)](a.Boxed, "AppendText")(p0)
 }
 
-type adapt_encoding_TextMarshaler struct{ Boxed }
+type adapt_encoding_TextMarshaler_0 struct{ Boxed }
 
-func (a adapt_encoding_TextMarshaler) MarshalText() ([]byte, error) {
+//go:noinline
+func (a adapt_encoding_TextMarshaler_0) MarshalText() ([]byte, error) {
 	return dyn.Bound[func() ([]byte, error)](a.Boxed, "MarshalText")()
 }
 
-type adapt_encoding_TextUnmarshaler struct{ Boxed }
+type adapt_encoding_TextUnmarshaler_0 struct{ Boxed }
 
-func (a adapt_encoding_TextUnmarshaler) UnmarshalText(p0 []byte) error {
+//go:noinline
+func (a adapt_encoding_TextUnmarshaler_0) UnmarshalText(p0 []byte) error {
 	return dyn.Bound[func(p0 []byte) error](a.Boxed, "UnmarshalText")(p0)
 }
 
-type adapt_encoding_binary_AppendByteOrder struct{ Boxed }
+type adapt_encoding_binary_AppendByteOrder_0 struct{ Boxed }
 
-func (a adapt_encoding_binary_AppendByteOrder) AppendUint16(p0 []byte, p1 uint16) []byte {
+//go:noinline
+func (a adapt_encoding_binary_AppendByteOrder_0) AppendUint16(p0 []byte, p1 uint16) []byte {
 	return dyn.Bound[func(p0 []byte, p1 uint16) []byte](a.Boxed, "AppendUint16")(p0, p1)
 }
 
-func (a adapt_encoding_binary_AppendByteOrder) AppendUint32(p0 []byte, p1 uint32) []byte {
+//go:noinline
+func (a adapt_encoding_binary_AppendByteOrder_0) AppendUint32(p0 []byte, p1 uint32) []byte {
 	return dyn.Bound[func(p0 []byte, p1 uint32) []byte](a.Boxed, "AppendUint32")(p0, p1)
 }
 
-func (a adapt_encoding_binary_AppendByteOrder) AppendUint64(p0 []byte, p1 uint64) []byte {
+//go:noinline
+func (a adapt_encoding_binary_AppendByteOrder_0) AppendUint64(p0 []byte, p1 uint64) []byte {
 	return dyn.Bound[func(p0 []byte, p1 uint64) []byte](a.Boxed, "AppendUint64")(p0, p1)
 }
 
-func (a adapt_encoding_binary_AppendByteOrder) String() string {
+//go:noinline
+func (a adapt_encoding_binary_AppendByteOrder_0) String() string {
 	return dyn.Bound[func() string](a.Boxed, "String")()
 }
 
-type adapt_encoding_binary_ByteOrder struct{ Boxed }
+type adapt_encoding_binary_ByteOrder_0 struct{ Boxed }
 
-func (a adapt_encoding_binary_ByteOrder) PutUint16(p0 []byte, p1 uint16) {
+//go:noinline
+func (a adapt_encoding_binary_ByteOrder_0) PutUint16(p0 []byte, p1 uint16) {
 	dyn.Bound[func(p0 []byte, p1 uint16)](a.Boxed, "PutUint16")(p0, p1)
 }
 
-func (a adapt_encoding_binary_ByteOrder) PutUint32(p0 []byte, p1 uint32) {
+//go:noinline
+func (a adapt_encoding_binary_ByteOrder_0) PutUint32(p0 []byte, p1 uint32) {
 	dyn.Bound[func(p0 []byte, p1 uint32)](a.Boxed, "PutUint32")(p0, p1)
 }
 
-func (a adapt_encoding_binary_ByteOrder) PutUint64(p0 []byte, p1 uint64) {
+//go:noinline
+func (a adapt_encoding_binary_ByteOrder_0) PutUint64(p0 []byte, p1 uint64) {
 	dyn.Bound[func(p0 []byte, p1 uint64)](a.Boxed, "PutUint64")(p0, p1)
 }
 
-func (a adapt_encoding_binary_ByteOrder) String() string {
+//go:noinline
+func (a adapt_encoding_binary_ByteOrder_0) String() string {
 	return dyn.Bound[func() string](a.Boxed, "String")()
 }
 
-func (a adapt_encoding_binary_ByteOrder) Uint16(p0 []byte) uint16 {
+//go:noinline
+func (a adapt_encoding_binary_ByteOrder_0) Uint16(p0 []byte) uint16 {
 	return dyn.Bound[func(p0 []byte) uint16](a.Boxed, "Uint16")(p0)
 }
 
-func (a adapt_encoding_binary_ByteOrder) Uint32(p0 []byte) uint32 {
+//go:noinline
+func (a adapt_encoding_binary_ByteOrder_0) Uint32(p0 []byte) uint32 {
 	return dyn.Bound[func(p0 []byte) uint32](a.Boxed, "Uint32")(p0)
 }
 
-func (a adapt_encoding_binary_ByteOrder) Uint64(p0 []byte) uint64 {
+//go:noinline
+func (a adapt_encoding_binary_ByteOrder_0) Uint64(p0 []byte) uint64 {
 	return dyn.Bound[func(p0 []byte) uint64](a.Boxed, "Uint64")(p0)
 }
 
-type adapt_encoding_gob_GobDecoder struct{ Boxed }
+type adapt_encoding_gob_GobDecoder_0 struct{ Boxed }
 
-func (a adapt_encoding_gob_GobDecoder) GobDecode(p0 []byte) error {
+//go:noinline
+func (a adapt_encoding_gob_GobDecoder_0) GobDecode(p0 []byte) error {
 	return dyn.Bound[func(p0 []byte) error](a.Boxed, "GobDecode")(p0)
 }
 
-type adapt_encoding_gob_GobEncoder struct{ Boxed }
+type adapt_encoding_gob_GobEncoder_0 struct{ Boxed }
 
-func (a adapt_encoding_gob_GobEncoder) GobEncode() ([]byte, error) {
+//go:noinline
+func (a adapt_encoding_gob_GobEncoder_0) GobEncode() ([]byte, error) {
 	return dyn.Bound[func() ([]byte, error)](a.Boxed, "GobEncode")()
 }
 
-type adapt_encoding_json_Marshaler struct{ Boxed }
+type adapt_encoding_json_Marshaler_0 struct{ Boxed }
 
-func (a adapt_encoding_json_Marshaler) MarshalJSON() ([]byte, error) {
+//go:noinline
+func (a adapt_encoding_json_Marshaler_0) MarshalJSON() ([]byte, error) {
 	return dyn.Bound[func() ([]byte, error)](a.Boxed, "MarshalJSON")()
 }
 
-type adapt_encoding_json_Unmarshaler struct{ Boxed }
+type adapt_encoding_json_Unmarshaler_0 struct{ Boxed }
 
-func (a adapt_encoding_json_Unmarshaler) UnmarshalJSON(p0 []byte) error {
+//go:noinline
+func (a adapt_encoding_json_Unmarshaler_0) UnmarshalJSON(p0 []byte) error {
 	return dyn.Bound[func(p0 []byte) error](a.Boxed, "UnmarshalJSON")(p0)
 }
 
-type adapt_encoding_xml_Marshaler struct{ Boxed }
+type adapt_encoding_xml_Marshaler_0 struct{ Boxed }
 
-func (a adapt_encoding_xml_Marshaler) MarshalXML(p0 *encoding_xml.Encoder, p1 encoding_xml.StartElement) error {
+//go:noinline
+func (a adapt_encoding_xml_Marshaler_0) MarshalXML(p0 *encoding_xml.Encoder, p1 encoding_xml.StartElement) error {
 	return dyn.Bound[func(p0 *encoding_xml.Encoder, p1 encoding_xml.StartElement) error](a.Boxed, "MarshalXML")(p0, p1)
 }
 
-type adapt_encoding_xml_MarshalerAttr struct{ Boxed }
+type adapt_encoding_xml_MarshalerAttr_0 struct{ Boxed }
 
-func (a adapt_encoding_xml_MarshalerAttr) MarshalXMLAttr(p0 encoding_xml.Name) (encoding_xml.Attr, error) {
+//go:noinline
+func (a adapt_encoding_xml_MarshalerAttr_0) MarshalXMLAttr(p0 encoding_xml.Name) (encoding_xml.Attr, error) {
 	return dyn.Bound[func(p0 encoding_xml.Name) (encoding_xml.Attr, error)](a.Boxed, "MarshalXMLAttr")(p0)
 }
 
-type adapt_encoding_xml_TokenReader struct{ Boxed }
+type adapt_encoding_xml_TokenReader_0 struct{ Boxed }
 
-func (a adapt_encoding_xml_TokenReader) Token() (encoding_xml.Token, error) {
+//go:noinline
+func (a adapt_encoding_xml_TokenReader_0) Token() (encoding_xml.Token, error) {
 	return dyn.Bound[func() (encoding_xml.Token, error)](a.Boxed, "Token")()
 }
 
-type adapt_encoding_xml_Unmarshaler struct{ Boxed }
+type adapt_encoding_xml_Unmarshaler_0 struct{ Boxed }
 
-func (a adapt_encoding_xml_Unmarshaler) UnmarshalXML(p0 *encoding_xml.Decoder, p1 encoding_xml.StartElement) error {
+//go:noinline
+func (a adapt_encoding_xml_Unmarshaler_0) UnmarshalXML(p0 *encoding_xml.Decoder, p1 encoding_xml.StartElement) error {
 	return dyn.Bound[func(p0 *encoding_xml.Decoder, p1 encoding_xml.StartElement) error](a.Boxed, "UnmarshalXML")(p0, p1)
 }
 
-type adapt_encoding_xml_UnmarshalerAttr struct{ Boxed }
+type adapt_encoding_xml_UnmarshalerAttr_0 struct{ Boxed }
 
-func (a adapt_encoding_xml_UnmarshalerAttr) UnmarshalXMLAttr(p0 encoding_xml.Attr) error {
+//go:noinline
+func (a adapt_encoding_xml_UnmarshalerAttr_0) UnmarshalXMLAttr(p0 encoding_xml.Attr) error {
 	return dyn.Bound[func(p0 encoding_xml.Attr) error](a.Boxed, "UnmarshalXMLAttr")(p0)
 }
 
-type adapt_fmt_Formatter struct{ Boxed }
+type adapt_fmt_Formatter_0 struct{ Boxed }
 
-func (a adapt_fmt_Formatter) Format(p0 fmt.State, p1 rune) {
+//go:noinline
+func (a adapt_fmt_Formatter_0) Format(p0 fmt.State, p1 rune) {
 	dyn.Bound[func(p0 fmt.State, p1 rune)](a.Boxed, "Format")(p0, p1)
 }
 
-type adapt_fmt_GoStringer struct{ Boxed }
+type adapt_fmt_GoStringer_0 struct{ Boxed }
 
-func (a adapt_fmt_GoStringer) GoString() string {
+//go:noinline
+func (a adapt_fmt_GoStringer_0) GoString() string {
 	return dyn.Bound[func() string](a.Boxed, "GoString")()
 }
 
-type adapt_fmt_ScanState struct{ Boxed }
+type adapt_fmt_ScanState_0 struct{ Boxed }
 
-func (a adapt_fmt_ScanState) Read(p0 []byte) (int, error) {
+//go:noinline
+func (a adapt_fmt_ScanState_0) Read(p0 []byte) (int, error) {
 	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
 }
 
-func (a adapt_fmt_ScanState) ReadRune() (rune, int, error) {
+//go:noinline
+func (a adapt_fmt_ScanState_0) ReadRune() (rune, int, error) {
 	return dyn.Bound[func() (rune, int, error)](a.Boxed, "ReadRune")()
 }
 
-func (a adapt_fmt_ScanState) SkipSpace() {
+//go:noinline
+func (a adapt_fmt_ScanState_0) SkipSpace() {
 	dyn.Bound[func()](a.Boxed, "SkipSpace")()
 }
 
-func (a adapt_fmt_ScanState) Token(p0 bool, p1 func(rune) bool) ([]byte, error) {
+//go:noinline
+func (a adapt_fmt_ScanState_0) Token(p0 bool, p1 func(rune) bool) ([]byte, error) {
 	return dyn.Bound[func(p0 bool, p1 func(rune) bool) ([]byte, error)](a.Boxed, "Token")(p0, p1)
 }
 
-func (a adapt_fmt_ScanState) UnreadRune() error {
+//go:noinline
+func (a adapt_fmt_ScanState_0) UnreadRune() error {
 	return dyn.Bound[func() error](a.Boxed, "UnreadRune")()
 }
 
-func (a adapt_fmt_ScanState) Width() (int, bool) {
+//go:noinline
+func (a adapt_fmt_ScanState_0) Width() (int, bool) {
 	return dyn.Bound[func() (int, bool)](a.Boxed, "Width")()
 }
 
-type adapt_fmt_Scanner struct{ Boxed }
+type adapt_fmt_ScanState_1 struct{ adapt_fmt_ScanState_0 }
 
-func (a adapt_fmt_Scanner) Scan(p0 fmt.ScanState, p1 rune) error {
+//go:noinline
+func (a adapt_fmt_ScanState_1) Close() error {
+	return dyn.Bound[func() error](a.Boxed, "Close")()
+}
+
+type adapt_fmt_ScanState_2 struct{ adapt_fmt_ScanState_0 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_2) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_fmt_ScanState_3 struct{ adapt_fmt_ScanState_0 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_3) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_fmt_ScanState_4 struct{ adapt_fmt_ScanState_0 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_4) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_fmt_ScanState_5 struct{ adapt_fmt_ScanState_0 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_5) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_6 struct{ adapt_fmt_ScanState_1 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_6) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_fmt_ScanState_7 struct{ adapt_fmt_ScanState_1 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_7) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_fmt_ScanState_8 struct{ adapt_fmt_ScanState_1 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_8) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_fmt_ScanState_9 struct{ adapt_fmt_ScanState_1 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_9) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_10 struct{ adapt_fmt_ScanState_3 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_10) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_fmt_ScanState_11 struct{ adapt_fmt_ScanState_2 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_11) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_fmt_ScanState_12 struct{ adapt_fmt_ScanState_3 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_12) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_13 struct{ adapt_fmt_ScanState_2 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_13) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_fmt_ScanState_14 struct{ adapt_fmt_ScanState_4 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_14) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_15 struct{ adapt_fmt_ScanState_2 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_15) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_16 struct{ adapt_fmt_ScanState_10 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_16) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_17 struct{ adapt_fmt_ScanState_13 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_17) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_18 struct{ adapt_fmt_ScanState_8 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_18) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_19 struct{ adapt_fmt_ScanState_6 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_19) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_fmt_ScanState_20 struct{ adapt_fmt_ScanState_6 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_20) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_fmt_ScanState_21 struct{ adapt_fmt_ScanState_6 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_21) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_22 struct{ adapt_fmt_ScanState_7 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_22) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_fmt_ScanState_23 struct{ adapt_fmt_ScanState_7 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_23) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_24 struct{ adapt_fmt_ScanState_10 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_24) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_fmt_ScanState_25 struct{ adapt_fmt_ScanState_11 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_25) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_ScanState_26 struct{ adapt_fmt_ScanState_19 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_26) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_fmt_ScanState_27 struct{ adapt_fmt_ScanState_16 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_27) Close() error {
+	return dyn.Bound[func() error](a.Boxed, "Close")()
+}
+
+type adapt_fmt_ScanState_28 struct{ adapt_fmt_ScanState_18 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_28) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_fmt_ScanState_29 struct{ adapt_fmt_ScanState_17 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_29) Close() error {
+	return dyn.Bound[func() error](a.Boxed, "Close")()
+}
+
+type adapt_fmt_ScanState_30 struct{ adapt_fmt_ScanState_16 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_30) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_fmt_ScanState_31 struct{ adapt_fmt_ScanState_26 }
+
+//go:noinline
+func (a adapt_fmt_ScanState_31) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_fmt_Scanner_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_fmt_Scanner_0) Scan(p0 fmt.ScanState, p1 rune) error {
 	return dyn.Bound[func(p0 fmt.ScanState, p1 rune) error](a.Boxed, "Scan")(p0, p1)
 }
 
-type adapt_fmt_State struct{ Boxed }
+type adapt_fmt_State_0 struct{ Boxed }
 
-func (a adapt_fmt_State) Flag(p0 int) bool {
+//go:noinline
+func (a adapt_fmt_State_0) Flag(p0 int) bool {
 	return dyn.Bound[func(p0 int) bool](a.Boxed, "Flag")(p0)
 }
 
-func (a adapt_fmt_State) Precision() (int, bool) {
+//go:noinline
+func (a adapt_fmt_State_0) Precision() (int, bool) {
 	return dyn.Bound[func() (int, bool)](a.Boxed, "Precision")()
 }
 
-func (a adapt_fmt_State) Width() (int, bool) {
+//go:noinline
+func (a adapt_fmt_State_0) Width() (int, bool) {
 	return dyn.Bound[func() (int, bool)](a.Boxed, "Width")()
 }
 
-func (a adapt_fmt_State) Write(p0 []byte) (int, error) {
+//go:noinline
+func (a adapt_fmt_State_0) Write(p0 []byte) (int, error) {
 	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
 }
 
-type adapt_fmt_Stringer struct{ Boxed }
+type adapt_fmt_State_1 struct{ adapt_fmt_State_0 }
 
-func (a adapt_fmt_Stringer) String() string {
-	return dyn.Bound[func() string](a.Boxed, "String")()
+//go:noinline
+func (a adapt_fmt_State_1) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-type adapt_hash_Cloner struct{ Boxed }
+type adapt_fmt_State_2 struct{ adapt_fmt_State_0 }
 
-func (a adapt_hash_Cloner) BlockSize() int {
-	return dyn.Bound[func() int](a.Boxed, "BlockSize")()
-}
-
-func (a adapt_hash_Cloner) Clone() (hash.Cloner, error) {
-	return dyn.Bound[func() (hash.Cloner, error)](a.Boxed, "Clone")()
-}
-
-func (a adapt_hash_Cloner) Reset() {
-	dyn.Bound[func()](a.Boxed, "Reset")()
-}
-
-func (a adapt_hash_Cloner) Size() int {
-	return dyn.Bound[func() int](a.Boxed, "Size")()
-}
-
-func (a adapt_hash_Cloner) Sum(p0 []byte) []byte {
-	return dyn.Bound[func(p0 []byte) []byte](a.Boxed, "Sum")(p0)
-}
-
-func (a adapt_hash_Cloner) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
-}
-
-type adapt_hash_Hash struct{ Boxed }
-
-func (a adapt_hash_Hash) BlockSize() int {
-	return dyn.Bound[func() int](a.Boxed, "BlockSize")()
-}
-
-func (a adapt_hash_Hash) Reset() {
-	dyn.Bound[func()](a.Boxed, "Reset")()
-}
-
-func (a adapt_hash_Hash) Size() int {
-	return dyn.Bound[func() int](a.Boxed, "Size")()
-}
-
-func (a adapt_hash_Hash) Sum(p0 []byte) []byte {
-	return dyn.Bound[func(p0 []byte) []byte](a.Boxed, "Sum")(p0)
-}
-
-func (a adapt_hash_Hash) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
-}
-
-type adapt_hash_Hash32 struct{ Boxed }
-
-func (a adapt_hash_Hash32) BlockSize() int {
-	return dyn.Bound[func() int](a.Boxed, "BlockSize")()
-}
-
-func (a adapt_hash_Hash32) Reset() {
-	dyn.Bound[func()](a.Boxed, "Reset")()
-}
-
-func (a adapt_hash_Hash32) Size() int {
-	return dyn.Bound[func() int](a.Boxed, "Size")()
-}
-
-func (a adapt_hash_Hash32) Sum(p0 []byte) []byte {
-	return dyn.Bound[func(p0 []byte) []byte](a.Boxed, "Sum")(p0)
-}
-
-func (a adapt_hash_Hash32) Sum32() uint32 {
-	return dyn.Bound[func() uint32](a.Boxed, "Sum32")()
-}
-
-func (a adapt_hash_Hash32) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
-}
-
-type adapt_hash_Hash64 struct{ Boxed }
-
-func (a adapt_hash_Hash64) BlockSize() int {
-	return dyn.Bound[func() int](a.Boxed, "BlockSize")()
-}
-
-func (a adapt_hash_Hash64) Reset() {
-	dyn.Bound[func()](a.Boxed, "Reset")()
-}
-
-func (a adapt_hash_Hash64) Size() int {
-	return dyn.Bound[func() int](a.Boxed, "Size")()
-}
-
-func (a adapt_hash_Hash64) Sum(p0 []byte) []byte {
-	return dyn.Bound[func(p0 []byte) []byte](a.Boxed, "Sum")(p0)
-}
-
-func (a adapt_hash_Hash64) Sum64() uint64 {
-	return dyn.Bound[func() uint64](a.Boxed, "Sum64")()
-}
-
-func (a adapt_hash_Hash64) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
-}
-
-type adapt_hash_XOF struct{ Boxed }
-
-func (a adapt_hash_XOF) BlockSize() int {
-	return dyn.Bound[func() int](a.Boxed, "BlockSize")()
-}
-
-func (a adapt_hash_XOF) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-func (a adapt_hash_XOF) Reset() {
-	dyn.Bound[func()](a.Boxed, "Reset")()
-}
-
-func (a adapt_hash_XOF) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
-}
-
-type adapt_image_Image struct{ Boxed }
-
-func (a adapt_image_Image) At(p0 int, p1 int) image_color.Color {
-	return dyn.Bound[func(p0 int, p1 int) image_color.Color](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_image_Image) Bounds() image.Rectangle {
-	return dyn.Bound[func() image.Rectangle](a.Boxed, "Bounds")()
-}
-
-func (a adapt_image_Image) ColorModel() image_color.Model {
-	return dyn.Bound[func() image_color.Model](a.Boxed, "ColorModel")()
-}
-
-type adapt_image_PalettedImage struct{ Boxed }
-
-func (a adapt_image_PalettedImage) At(p0 int, p1 int) image_color.Color {
-	return dyn.Bound[func(p0 int, p1 int) image_color.Color](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_image_PalettedImage) Bounds() image.Rectangle {
-	return dyn.Bound[func() image.Rectangle](a.Boxed, "Bounds")()
-}
-
-func (a adapt_image_PalettedImage) ColorIndexAt(p0 int, p1 int) uint8 {
-	return dyn.Bound[func(p0 int, p1 int) uint8](a.Boxed, "ColorIndexAt")(p0, p1)
-}
-
-func (a adapt_image_PalettedImage) ColorModel() image_color.Model {
-	return dyn.Bound[func() image_color.Model](a.Boxed, "ColorModel")()
-}
-
-type adapt_image_RGBA64Image struct{ Boxed }
-
-func (a adapt_image_RGBA64Image) At(p0 int, p1 int) image_color.Color {
-	return dyn.Bound[func(p0 int, p1 int) image_color.Color](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_image_RGBA64Image) Bounds() image.Rectangle {
-	return dyn.Bound[func() image.Rectangle](a.Boxed, "Bounds")()
-}
-
-func (a adapt_image_RGBA64Image) ColorModel() image_color.Model {
-	return dyn.Bound[func() image_color.Model](a.Boxed, "ColorModel")()
-}
-
-func (a adapt_image_RGBA64Image) RGBA64At(p0 int, p1 int) image_color.RGBA64 {
-	return dyn.Bound[func(p0 int, p1 int) image_color.RGBA64](a.Boxed, "RGBA64At")(p0, p1)
-}
-
-type adapt_image_color_Color struct{ Boxed }
-
-func (a adapt_image_color_Color) RGBA() (uint32, uint32, uint32, uint32) {
-	return dyn.Bound[func() (uint32, uint32, uint32, uint32)](a.Boxed, "RGBA")()
-}
-
-type adapt_image_color_Model struct{ Boxed }
-
-func (a adapt_image_color_Model) Convert(p0 image_color.Color) image_color.Color {
-	return dyn.Bound[func(p0 image_color.Color) image_color.Color](a.Boxed, "Convert")(p0)
-}
-
-type adapt_image_draw_Drawer struct{ Boxed }
-
-func (a adapt_image_draw_Drawer) Draw(p0 image_draw.Image, p1 image.Rectangle, p2 image.Image, p3 image.Point) {
-	dyn.Bound[func(p0 image_draw.Image, p1 image.Rectangle, p2 image.Image, p3 image.Point)](a.Boxed, "Draw")(p0, p1, p2, p3)
-}
-
-type adapt_image_draw_Image struct{ Boxed }
-
-func (a adapt_image_draw_Image) At(p0 int, p1 int) image_color.Color {
-	return dyn.Bound[func(p0 int, p1 int) image_color.Color](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_image_draw_Image) Bounds() image.Rectangle {
-	return dyn.Bound[func() image.Rectangle](a.Boxed, "Bounds")()
-}
-
-func (a adapt_image_draw_Image) ColorModel() image_color.Model {
-	return dyn.Bound[func() image_color.Model](a.Boxed, "ColorModel")()
-}
-
-func (a adapt_image_draw_Image) Set(p0 int, p1 int, p2 image_color.Color) {
-	dyn.Bound[func(p0 int, p1 int, p2 image_color.Color)](a.Boxed, "Set")(p0, p1, p2)
-}
-
-type adapt_image_draw_Quantizer struct{ Boxed }
-
-func (a adapt_image_draw_Quantizer) Quantize(p0 image_color.Palette, p1 image.Image) image_color.Palette {
-	return dyn.Bound[func(p0 image_color.Palette, p1 image.Image) image_color.Palette](a.Boxed, "Quantize")(p0, p1)
-}
-
-type adapt_image_draw_RGBA64Image struct{ Boxed }
-
-func (a adapt_image_draw_RGBA64Image) At(p0 int, p1 int) image_color.Color {
-	return dyn.Bound[func(p0 int, p1 int) image_color.Color](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_image_draw_RGBA64Image) Bounds() image.Rectangle {
-	return dyn.Bound[func() image.Rectangle](a.Boxed, "Bounds")()
-}
-
-func (a adapt_image_draw_RGBA64Image) ColorModel() image_color.Model {
-	return dyn.Bound[func() image_color.Model](a.Boxed, "ColorModel")()
-}
-
-func (a adapt_image_draw_RGBA64Image) RGBA64At(p0 int, p1 int) image_color.RGBA64 {
-	return dyn.Bound[func(p0 int, p1 int) image_color.RGBA64](a.Boxed, "RGBA64At")(p0, p1)
-}
-
-func (a adapt_image_draw_RGBA64Image) Set(p0 int, p1 int, p2 image_color.Color) {
-	dyn.Bound[func(p0 int, p1 int, p2 image_color.Color)](a.Boxed, "Set")(p0, p1, p2)
-}
-
-func (a adapt_image_draw_RGBA64Image) SetRGBA64(p0 int, p1 int, p2 image_color.RGBA64) {
-	dyn.Bound[func(p0 int, p1 int, p2 image_color.RGBA64)](a.Boxed, "SetRGBA64")(p0, p1, p2)
-}
-
-type adapt_image_png_EncoderBufferPool struct{ Boxed }
-
-func (a adapt_image_png_EncoderBufferPool) Get() *image_png.EncoderBuffer {
-	return dyn.Bound[func() *image_png.EncoderBuffer](a.Boxed, "Get")()
-}
-
-func (a adapt_image_png_EncoderBufferPool) Put(p0 *image_png.EncoderBuffer) {
-	dyn.Bound[func(p0 *image_png.EncoderBuffer)](a.Boxed, "Put")(p0)
-}
-
-type adapt_io_ByteReader struct{ Boxed }
-
-func (a adapt_io_ByteReader) ReadByte() (byte, error) {
-	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
-}
-
-type adapt_io_ByteScanner struct{ Boxed }
-
-func (a adapt_io_ByteScanner) ReadByte() (byte, error) {
-	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
-}
-
-func (a adapt_io_ByteScanner) UnreadByte() error {
-	return dyn.Bound[func() error](a.Boxed, "UnreadByte")()
-}
-
-type adapt_io_ByteWriter struct{ Boxed }
-
-func (a adapt_io_ByteWriter) WriteByte(p0 byte) error {
+//go:noinline
+func (a adapt_fmt_State_2) WriteByte(p0 byte) error {
 	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
 }
 
-type adapt_io_Closer struct{ Boxed }
+type adapt_fmt_State_3 struct{ adapt_fmt_State_0 }
 
-func (a adapt_io_Closer) Close() error {
-	return dyn.Bound[func() error](a.Boxed, "Close")()
-}
-
-type adapt_io_ReadCloser struct{ Boxed }
-
-func (a adapt_io_ReadCloser) Close() error {
-	return dyn.Bound[func() error](a.Boxed, "Close")()
-}
-
-func (a adapt_io_ReadCloser) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-type adapt_io_ReadSeekCloser struct{ Boxed }
-
-func (a adapt_io_ReadSeekCloser) Close() error {
-	return dyn.Bound[func() error](a.Boxed, "Close")()
-}
-
-func (a adapt_io_ReadSeekCloser) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-func (a adapt_io_ReadSeekCloser) Seek(p0 int64, p1 int) (int64, error) {
-	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
-}
-
-type adapt_io_ReadSeeker struct{ Boxed }
-
-func (a adapt_io_ReadSeeker) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-func (a adapt_io_ReadSeeker) Seek(p0 int64, p1 int) (int64, error) {
-	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
-}
-
-type adapt_io_ReadWriteCloser struct{ Boxed }
-
-func (a adapt_io_ReadWriteCloser) Close() error {
-	return dyn.Bound[func() error](a.Boxed, "Close")()
-}
-
-func (a adapt_io_ReadWriteCloser) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-func (a adapt_io_ReadWriteCloser) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
-}
-
-type adapt_io_ReadWriteSeeker struct{ Boxed }
-
-func (a adapt_io_ReadWriteSeeker) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-func (a adapt_io_ReadWriteSeeker) Seek(p0 int64, p1 int) (int64, error) {
-	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
-}
-
-func (a adapt_io_ReadWriteSeeker) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
-}
-
-type adapt_io_ReadWriter struct{ Boxed }
-
-func (a adapt_io_ReadWriter) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-func (a adapt_io_ReadWriter) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
-}
-
-type adapt_io_Reader struct{ Boxed }
-
-func (a adapt_io_Reader) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-type adapt_io_ReaderAt struct{ Boxed }
-
-func (a adapt_io_ReaderAt) ReadAt(p0 []byte, p1 int64) (int, error) {
-	return dyn.Bound[func(p0 []byte, p1 int64) (int, error)](a.Boxed, "ReadAt")(p0, p1)
-}
-
-type adapt_io_ReaderFrom struct{ Boxed }
-
-func (a adapt_io_ReaderFrom) ReadFrom(p0 io.Reader) (int64, error) {
-	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
-}
-
-type adapt_io_RuneReader struct{ Boxed }
-
-func (a adapt_io_RuneReader) ReadRune() (rune, int, error) {
-	return dyn.Bound[func() (rune, int, error)](a.Boxed, "ReadRune")()
-}
-
-type adapt_io_RuneScanner struct{ Boxed }
-
-func (a adapt_io_RuneScanner) ReadRune() (rune, int, error) {
-	return dyn.Bound[func() (rune, int, error)](a.Boxed, "ReadRune")()
-}
-
-func (a adapt_io_RuneScanner) UnreadRune() error {
-	return dyn.Bound[func() error](a.Boxed, "UnreadRune")()
-}
-
-type adapt_io_Seeker struct{ Boxed }
-
-func (a adapt_io_Seeker) Seek(p0 int64, p1 int) (int64, error) {
-	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
-}
-
-type adapt_io_StringWriter struct{ Boxed }
-
-func (a adapt_io_StringWriter) WriteString(p0 string) (int, error) {
+//go:noinline
+func (a adapt_fmt_State_3) WriteString(p0 string) (int, error) {
 	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
 }
 
-type adapt_io_WriteCloser struct{ Boxed }
+type adapt_fmt_State_4 struct{ adapt_fmt_State_0 }
 
-func (a adapt_io_WriteCloser) Close() error {
-	return dyn.Bound[func() error](a.Boxed, "Close")()
+//go:noinline
+func (a adapt_fmt_State_4) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
 }
 
-func (a adapt_io_WriteCloser) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+type adapt_fmt_State_5 struct{ adapt_fmt_State_2 }
+
+//go:noinline
+func (a adapt_fmt_State_5) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
 }
 
-type adapt_io_WriteSeeker struct{ Boxed }
+type adapt_fmt_State_6 struct{ adapt_fmt_State_2 }
 
-func (a adapt_io_WriteSeeker) Seek(p0 int64, p1 int) (int64, error) {
+//go:noinline
+func (a adapt_fmt_State_6) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+type adapt_fmt_State_7 struct{ adapt_fmt_State_2 }
+
+//go:noinline
+func (a adapt_fmt_State_7) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_fmt_State_8 struct{ adapt_fmt_State_1 }
+
+//go:noinline
+func (a adapt_fmt_State_8) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_fmt_State_9 struct{ adapt_fmt_State_3 }
+
+//go:noinline
+func (a adapt_fmt_State_9) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_fmt_State_10 struct{ adapt_fmt_State_1 }
+
+//go:noinline
+func (a adapt_fmt_State_10) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_fmt_State_11 struct{ adapt_fmt_State_1 }
+
+//go:noinline
+func (a adapt_fmt_State_11) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_fmt_State_12 struct{ adapt_fmt_State_5 }
+
+//go:noinline
+func (a adapt_fmt_State_12) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_fmt_State_13 struct{ adapt_fmt_State_9 }
+
+//go:noinline
+func (a adapt_fmt_State_13) Seek(p0 int64, p1 int) (int64, error) {
 	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-func (a adapt_io_WriteSeeker) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+type adapt_fmt_State_14 struct{ adapt_fmt_State_5 }
+
+//go:noinline
+func (a adapt_fmt_State_14) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
 }
 
-type adapt_io_Writer struct{ Boxed }
+type adapt_fmt_State_15 struct{ adapt_fmt_State_6 }
 
-func (a adapt_io_Writer) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+//go:noinline
+func (a adapt_fmt_State_15) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
 }
 
-type adapt_io_WriterAt struct{ Boxed }
+type adapt_fmt_State_16 struct{ adapt_fmt_State_6 }
 
-func (a adapt_io_WriterAt) WriteAt(p0 []byte, p1 int64) (int, error) {
-	return dyn.Bound[func(p0 []byte, p1 int64) (int, error)](a.Boxed, "WriteAt")(p0, p1)
-}
-
-type adapt_io_WriterTo struct{ Boxed }
-
-func (a adapt_io_WriterTo) WriteTo(p0 io.Writer) (int64, error) {
-	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
-}
-
-type adapt_io_fs_DirEntry struct{ Boxed }
-
-func (a adapt_io_fs_DirEntry) Info() (io_fs.FileInfo, error) {
-	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Info")()
-}
-
-func (a adapt_io_fs_DirEntry) IsDir() bool {
-	return dyn.Bound[func() bool](a.Boxed, "IsDir")()
-}
-
-func (a adapt_io_fs_DirEntry) Name() string {
-	return dyn.Bound[func() string](a.Boxed, "Name")()
-}
-
-func (a adapt_io_fs_DirEntry) Type() io_fs.FileMode {
-	return dyn.Bound[func() io_fs.FileMode](a.Boxed, "Type")()
-}
-
-type adapt_io_fs_FS struct{ Boxed }
-
-func (a adapt_io_fs_FS) Open(p0 string) (io_fs.File, error) {
-	return dyn.Bound[func(p0 string) (io_fs.File, error)](a.Boxed, "Open")(p0)
-}
-
-type adapt_io_fs_File struct{ Boxed }
-
-func (a adapt_io_fs_File) Close() error {
-	return dyn.Bound[func() error](a.Boxed, "Close")()
-}
-
-func (a adapt_io_fs_File) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-func (a adapt_io_fs_File) Stat() (io_fs.FileInfo, error) {
-	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
-}
-
-type adapt_io_fs_FileInfo struct{ Boxed }
-
-func (a adapt_io_fs_FileInfo) IsDir() bool {
-	return dyn.Bound[func() bool](a.Boxed, "IsDir")()
-}
-
-func (a adapt_io_fs_FileInfo) ModTime() time.Time {
-	return dyn.Bound[func() time.Time](a.Boxed, "ModTime")()
-}
-
-func (a adapt_io_fs_FileInfo) Mode() io_fs.FileMode {
-	return dyn.Bound[func() io_fs.FileMode](a.Boxed, "Mode")()
-}
-
-func (a adapt_io_fs_FileInfo) Name() string {
-	return dyn.Bound[func() string](a.Boxed, "Name")()
-}
-
-func (a adapt_io_fs_FileInfo) Size() int64 {
-	return dyn.Bound[func() int64](a.Boxed, "Size")()
-}
-
-func (a adapt_io_fs_FileInfo) Sys() any {
-	return dyn.Bound[func() any](a.Boxed, "Sys")()
-}
-
-type adapt_io_fs_GlobFS struct{ Boxed }
-
-func (a adapt_io_fs_GlobFS) Glob(p0 string) ([]string, error) {
-	return dyn.Bound[func(p0 string) ([]string, error)](a.Boxed, "Glob")(p0)
-}
-
-func (a adapt_io_fs_GlobFS) Open(p0 string) (io_fs.File, error) {
-	return dyn.Bound[func(p0 string) (io_fs.File, error)](a.Boxed, "Open")(p0)
-}
-
-type adapt_io_fs_ReadDirFS struct{ Boxed }
-
-func (a adapt_io_fs_ReadDirFS) Open(p0 string) (io_fs.File, error) {
-	return dyn.Bound[func(p0 string) (io_fs.File, error)](a.Boxed, "Open")(p0)
-}
-
-func (a adapt_io_fs_ReadDirFS) ReadDir(p0 string) ([]io_fs.DirEntry, error) {
-	return dyn.Bound[func(p0 string) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
-}
-
-type adapt_io_fs_ReadDirFile struct{ Boxed }
-
-func (a adapt_io_fs_ReadDirFile) Close() error {
-	return dyn.Bound[func() error](a.Boxed, "Close")()
-}
-
-func (a adapt_io_fs_ReadDirFile) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-func (a adapt_io_fs_ReadDirFile) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
-	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
-}
-
-func (a adapt_io_fs_ReadDirFile) Stat() (io_fs.FileInfo, error) {
-	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
-}
-
-type adapt_io_fs_ReadFileFS struct{ Boxed }
-
-func (a adapt_io_fs_ReadFileFS) Open(p0 string) (io_fs.File, error) {
-	return dyn.Bound[func(p0 string) (io_fs.File, error)](a.Boxed, "Open")(p0)
-}
-
-func (a adapt_io_fs_ReadFileFS) ReadFile(p0 string) ([]byte, error) {
-	return dyn.Bound[func(p0 string) ([]byte, error)](a.Boxed, "ReadFile")(p0)
-}
-
-type adapt_io_fs_ReadLinkFS struct{ Boxed }
-
-func (a adapt_io_fs_ReadLinkFS) Lstat(p0 string) (io_fs.FileInfo, error) {
-	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Lstat")(p0)
-}
-
-func (a adapt_io_fs_ReadLinkFS) Open(p0 string) (io_fs.File, error) {
-	return dyn.Bound[func(p0 string) (io_fs.File, error)](a.Boxed, "Open")(p0)
-}
-
-func (a adapt_io_fs_ReadLinkFS) ReadLink(p0 string) (string, error) {
-	return dyn.Bound[func(p0 string) (string, error)](a.Boxed, "ReadLink")(p0)
-}
-
-type adapt_io_fs_StatFS struct{ Boxed }
-
-func (a adapt_io_fs_StatFS) Open(p0 string) (io_fs.File, error) {
-	return dyn.Bound[func(p0 string) (io_fs.File, error)](a.Boxed, "Open")(p0)
-}
-
-func (a adapt_io_fs_StatFS) Stat(p0 string) (io_fs.FileInfo, error) {
-	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
-}
-
-type adapt_io_fs_SubFS struct{ Boxed }
-
-func (a adapt_io_fs_SubFS) Open(p0 string) (io_fs.File, error) {
-	return dyn.Bound[func(p0 string) (io_fs.File, error)](a.Boxed, "Open")(p0)
-}
-
-func (a adapt_io_fs_SubFS) Sub(p0 string) (io_fs.FS, error) {
-	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
-}
-
-type adapt_math_rand_Source struct{ Boxed }
-
-func (a adapt_math_rand_Source) Int63() int64 {
-	return dyn.Bound[func() int64](a.Boxed, "Int63")()
-}
-
-func (a adapt_math_rand_Source) Seed(p0 int64) {
-	dyn.Bound[func(p0 int64)](a.Boxed, "Seed")(p0)
-}
-
-type adapt_math_rand_Source64 struct{ Boxed }
-
-func (a adapt_math_rand_Source64) Int63() int64 {
-	return dyn.Bound[func() int64](a.Boxed, "Int63")()
-}
-
-func (a adapt_math_rand_Source64) Seed(p0 int64) {
-	dyn.Bound[func(p0 int64)](a.Boxed, "Seed")(p0)
-}
-
-func (a adapt_math_rand_Source64) Uint64() uint64 {
-	return dyn.Bound[func() uint64](a.Boxed, "Uint64")()
-}
-
-type adapt_math_rand_v2_Source struct{ Boxed }
-
-func (a adapt_math_rand_v2_Source) Uint64() uint64 {
-	return dyn.Bound[func() uint64](a.Boxed, "Uint64")()
-}
-
-type adapt_net_http_CloseNotifier struct{ Boxed }
-
-func (a adapt_net_http_CloseNotifier) CloseNotify() <-chan bool {
-	return dyn.Bound[func() <-chan bool](a.Boxed, "CloseNotify")()
-}
-
-type adapt_net_http_CookieJar struct{ Boxed }
-
-func (a adapt_net_http_CookieJar) Cookies(p0 *net_url.URL) []*net_http.Cookie {
-	return dyn.Bound[func(p0 *net_url.URL) []*net_http.Cookie](a.Boxed, "Cookies")(p0)
-}
-
-func (a adapt_net_http_CookieJar) SetCookies(p0 *net_url.URL, p1 []*net_http.Cookie) {
-	dyn.Bound[func(p0 *net_url.URL, p1 []*net_http.Cookie)](a.Boxed, "SetCookies")(p0, p1)
-}
-
-type adapt_net_http_File struct{ Boxed }
-
-func (a adapt_net_http_File) Close() error {
-	return dyn.Bound[func() error](a.Boxed, "Close")()
-}
-
-func (a adapt_net_http_File) Read(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
-}
-
-func (a adapt_net_http_File) Readdir(p0 int) ([]io_fs.FileInfo, error) {
-	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
-}
-
-func (a adapt_net_http_File) Seek(p0 int64, p1 int) (int64, error) {
+//go:noinline
+func (a adapt_fmt_State_16) Seek(p0 int64, p1 int) (int64, error) {
 	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-func (a adapt_net_http_File) Stat() (io_fs.FileInfo, error) {
-	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
+type adapt_fmt_State_17 struct{ adapt_fmt_State_5 }
+
+//go:noinline
+func (a adapt_fmt_State_17) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-type adapt_net_http_FileSystem struct{ Boxed }
+type adapt_fmt_State_18 struct{ adapt_fmt_State_7 }
 
-func (a adapt_net_http_FileSystem) Open(p0 string) (net_http.File, error) {
-	return dyn.Bound[func(p0 string) (net_http.File, error)](a.Boxed, "Open")(p0)
+//go:noinline
+func (a adapt_fmt_State_18) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-type adapt_net_http_Flusher struct{ Boxed }
+type adapt_fmt_State_19 struct{ adapt_fmt_State_12 }
 
-func (a adapt_net_http_Flusher) Flush() {
-	dyn.Bound[func()](a.Boxed, "Flush")()
+//go:noinline
+func (a adapt_fmt_State_19) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
 }
 
-type adapt_net_http_Handler struct{ Boxed }
+type adapt_fmt_State_20 struct{ adapt_fmt_State_14 }
 
-func (a adapt_net_http_Handler) ServeHTTP(p0 net_http.ResponseWriter, p1 *net_http.Request) {
-	dyn.Bound[func(p0 net_http.ResponseWriter, p1 *net_http.Request)](a.Boxed, "ServeHTTP")(p0, p1)
+//go:noinline
+func (a adapt_fmt_State_20) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-type adapt_net_http_Hijacker struct{ Boxed }
+type adapt_fmt_State_21 struct{ adapt_fmt_State_15 }
 
-func (a adapt_net_http_Hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	return dyn.Bound[func() (net.Conn, *bufio.ReadWriter, error)](a.Boxed, "Hijack")()
+//go:noinline
+func (a adapt_fmt_State_21) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-type adapt_net_http_Pusher struct{ Boxed }
+type adapt_fmt_State_22 struct{ adapt_fmt_State_12 }
 
-func (a adapt_net_http_Pusher) Push(p0 string, p1 *net_http.PushOptions) error {
-	return dyn.Bound[func(p0 string, p1 *net_http.PushOptions) error](a.Boxed, "Push")(p0, p1)
+//go:noinline
+func (a adapt_fmt_State_22) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-type adapt_net_http_ResponseWriter struct{ Boxed }
+type adapt_fmt_State_23 struct{ adapt_fmt_State_19 }
 
-func (a adapt_net_http_ResponseWriter) Header() net_http.Header {
-	return dyn.Bound[func() net_http.Header](a.Boxed, "Header")()
+//go:noinline
+func (a adapt_fmt_State_23) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-func (a adapt_net_http_ResponseWriter) Write(p0 []byte) (int, error) {
-	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
-}
+type adapt_fmt_Stringer_0 struct{ Boxed }
 
-func (a adapt_net_http_ResponseWriter) WriteHeader(p0 int) {
-	dyn.Bound[func(p0 int)](a.Boxed, "WriteHeader")(p0)
-}
-
-type adapt_net_http_RoundTripper struct{ Boxed }
-
-func (a adapt_net_http_RoundTripper) RoundTrip(p0 *net_http.Request) (*net_http.Response, error) {
-	return dyn.Bound[func(p0 *net_http.Request) (*net_http.Response, error)](a.Boxed, "RoundTrip")(p0)
-}
-
-type adapt_os_Signal struct{ Boxed }
-
-func (a adapt_os_Signal) Signal() {
-	dyn.Bound[func()](a.Boxed, "Signal")()
-}
-
-func (a adapt_os_Signal) String() string {
+//go:noinline
+func (a adapt_fmt_Stringer_0) String() string {
 	return dyn.Bound[func() string](a.Boxed, "String")()
 }
 
-type adapt_runtime_Error struct{ Boxed }
+type adapt_hash_Cloner_0 struct{ Boxed }
 
-func (a adapt_runtime_Error) Error() string {
-	return dyn.Bound[func() string](a.Boxed, "Error")()
+//go:noinline
+func (a adapt_hash_Cloner_0) BlockSize() int {
+	return dyn.Bound[func() int](a.Boxed, "BlockSize")()
 }
 
-func (a adapt_runtime_Error) RuntimeError() {
-	dyn.Bound[func()](a.Boxed, "RuntimeError")()
+//go:noinline
+func (a adapt_hash_Cloner_0) Clone() (hash.Cloner, error) {
+	return dyn.Bound[func() (hash.Cloner, error)](a.Boxed, "Clone")()
 }
 
-type adapt_sort_Interface struct{ Boxed }
-
-func (a adapt_sort_Interface) Len() int {
-	return dyn.Bound[func() int](a.Boxed, "Len")()
-}
-
-func (a adapt_sort_Interface) Less(p0 int, p1 int) bool {
-	return dyn.Bound[func(p0 int, p1 int) bool](a.Boxed, "Less")(p0, p1)
-}
-
-func (a adapt_sort_Interface) Swap(p0 int, p1 int) {
-	dyn.Bound[func(p0 int, p1 int)](a.Boxed, "Swap")(p0, p1)
-}
-
-type adapt_sync_Locker struct{ Boxed }
-
-func (a adapt_sync_Locker) Lock() {
-	dyn.Bound[func()](a.Boxed, "Lock")()
-}
-
-func (a adapt_sync_Locker) Unlock() {
-	dyn.Bound[func()](a.Boxed, "Unlock")()
-}
-
-type adapt_gonum_integrate_quad_FixedLocationSingler struct{ Boxed }
-
-func (a adapt_gonum_integrate_quad_FixedLocationSingler) FixedLocationSingle(p0 int, p1 int, p2 float64, p3 float64) (float64, float64) {
-	return dyn.Bound[func(p0 int, p1 int, p2 float64, p3 float64) (float64, float64)](a.Boxed, "FixedLocationSingle")(p0, p1, p2, p3)
-}
-
-type adapt_gonum_integrate_quad_FixedLocationer struct{ Boxed }
-
-func (a adapt_gonum_integrate_quad_FixedLocationer) FixedLocations(p0 []float64, p1 []float64, p2 float64, p3 float64) {
-	dyn.Bound[func(p0 []float64, p1 []float64, p2 float64, p3 float64)](a.Boxed, "FixedLocations")(p0, p1, p2, p3)
-}
-
-type adapt_gonum_interp_DerivativePredictor struct{ Boxed }
-
-func (a adapt_gonum_interp_DerivativePredictor) Predict(p0 float64) float64 {
-	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Predict")(p0)
-}
-
-func (a adapt_gonum_interp_DerivativePredictor) PredictDerivative(p0 float64) float64 {
-	return dyn.Bound[func(p0 float64) float64](a.Boxed, "PredictDerivative")(p0)
-}
-
-type adapt_gonum_interp_FittablePredictor struct{ Boxed }
-
-func (a adapt_gonum_interp_FittablePredictor) Fit(p0 []float64, p1 []float64) error {
-	return dyn.Bound[func(p0 []float64, p1 []float64) error](a.Boxed, "Fit")(p0, p1)
-}
-
-func (a adapt_gonum_interp_FittablePredictor) Predict(p0 float64) float64 {
-	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Predict")(p0)
-}
-
-type adapt_gonum_interp_Fitter struct{ Boxed }
-
-func (a adapt_gonum_interp_Fitter) Fit(p0 []float64, p1 []float64) error {
-	return dyn.Bound[func(p0 []float64, p1 []float64) error](a.Boxed, "Fit")(p0, p1)
-}
-
-type adapt_gonum_interp_Predictor struct{ Boxed }
-
-func (a adapt_gonum_interp_Predictor) Predict(p0 float64) float64 {
-	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Predict")(p0)
-}
-
-type adapt_gonum_mat_Banded struct{ Boxed }
-
-func (a adapt_gonum_mat_Banded) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_Banded) Bandwidth() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Bandwidth")()
-}
-
-func (a adapt_gonum_mat_Banded) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_Banded) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-func (a adapt_gonum_mat_Banded) TBand() gonum_mat.Banded {
-	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "TBand")()
-}
-
-type adapt_gonum_mat_CMatrix struct{ Boxed }
-
-func (a adapt_gonum_mat_CMatrix) At(p0 int, p1 int) complex128 {
-	return dyn.Bound[func(p0 int, p1 int) complex128](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_CMatrix) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_CMatrix) H() gonum_mat.CMatrix {
-	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "H")()
-}
-
-func (a adapt_gonum_mat_CMatrix) T() gonum_mat.CMatrix {
-	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "T")()
-}
-
-type adapt_gonum_mat_CUntransposer struct{ Boxed }
-
-func (a adapt_gonum_mat_CUntransposer) Untranspose() gonum_mat.CMatrix {
-	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "Untranspose")()
-}
-
-type adapt_gonum_mat_ClonerFrom struct{ Boxed }
-
-func (a adapt_gonum_mat_ClonerFrom) CloneFrom(p0 gonum_mat.Matrix) {
-	dyn.Bound[func(p0 gonum_mat.Matrix)](a.Boxed, "CloneFrom")(p0)
-}
-
-type adapt_gonum_mat_ColNonZeroDoer struct{ Boxed }
-
-func (a adapt_gonum_mat_ColNonZeroDoer) DoColNonZero(p0 int, p1 func(i int, j int, v float64)) {
-	dyn.Bound[func(p0 int, p1 func(i int, j int, v float64))](a.Boxed, "DoColNonZero")(p0, p1)
-}
-
-type adapt_gonum_mat_ColViewer struct{ Boxed }
-
-func (a adapt_gonum_mat_ColViewer) ColView(p0 int) gonum_mat.Vector {
-	return dyn.Bound[func(p0 int) gonum_mat.Vector](a.Boxed, "ColView")(p0)
-}
-
-type adapt_gonum_mat_Copier struct{ Boxed }
-
-func (a adapt_gonum_mat_Copier) Copy(p0 gonum_mat.Matrix) (int, int) {
-	return dyn.Bound[func(p0 gonum_mat.Matrix) (int, int)](a.Boxed, "Copy")(p0)
-}
-
-type adapt_gonum_mat_Diagonal struct{ Boxed }
-
-func (a adapt_gonum_mat_Diagonal) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_Diagonal) Bandwidth() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Bandwidth")()
-}
-
-func (a adapt_gonum_mat_Diagonal) Diag() int {
-	return dyn.Bound[func() int](a.Boxed, "Diag")()
-}
-
-func (a adapt_gonum_mat_Diagonal) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_Diagonal) SymBand() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
-}
-
-func (a adapt_gonum_mat_Diagonal) SymmetricDim() int {
-	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
-}
-
-func (a adapt_gonum_mat_Diagonal) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-func (a adapt_gonum_mat_Diagonal) TBand() gonum_mat.Banded {
-	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "TBand")()
-}
-
-func (a adapt_gonum_mat_Diagonal) TTri() gonum_mat.Triangular {
-	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
-}
-
-func (a adapt_gonum_mat_Diagonal) TTriBand() gonum_mat.TriBanded {
-	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
-}
-
-func (a adapt_gonum_mat_Diagonal) TriBand() (int, int, gonum_mat.TriKind) {
-	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
-}
-
-func (a adapt_gonum_mat_Diagonal) Triangle() (int, gonum_mat.TriKind) {
-	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
-}
-
-type adapt_gonum_mat_Grower struct{ Boxed }
-
-func (a adapt_gonum_mat_Grower) Caps() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Caps")()
-}
-
-func (a adapt_gonum_mat_Grower) Grow(p0 int, p1 int) gonum_mat.Matrix {
-	return dyn.Bound[func(p0 int, p1 int) gonum_mat.Matrix](a.Boxed, "Grow")(p0, p1)
-}
-
-type adapt_gonum_mat_Matrix struct{ Boxed }
-
-func (a adapt_gonum_mat_Matrix) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_Matrix) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_Matrix) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-type adapt_gonum_mat_Mutable struct{ Boxed }
-
-func (a adapt_gonum_mat_Mutable) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_Mutable) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_Mutable) Set(p0 int, p1 int, p2 float64) {
-	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "Set")(p0, p1, p2)
-}
-
-func (a adapt_gonum_mat_Mutable) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-type adapt_gonum_mat_MutableBanded struct{ Boxed }
-
-func (a adapt_gonum_mat_MutableBanded) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_MutableBanded) Bandwidth() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Bandwidth")()
-}
-
-func (a adapt_gonum_mat_MutableBanded) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_MutableBanded) SetBand(p0 int, p1 int, p2 float64) {
-	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetBand")(p0, p1, p2)
-}
-
-func (a adapt_gonum_mat_MutableBanded) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-func (a adapt_gonum_mat_MutableBanded) TBand() gonum_mat.Banded {
-	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "TBand")()
-}
-
-type adapt_gonum_mat_MutableDiagonal struct{ Boxed }
-
-func (a adapt_gonum_mat_MutableDiagonal) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) Bandwidth() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Bandwidth")()
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) Diag() int {
-	return dyn.Bound[func() int](a.Boxed, "Diag")()
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) SetDiag(p0 int, p1 float64) {
-	dyn.Bound[func(p0 int, p1 float64)](a.Boxed, "SetDiag")(p0, p1)
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) SymBand() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) SymmetricDim() int {
-	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) TBand() gonum_mat.Banded {
-	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "TBand")()
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) TTri() gonum_mat.Triangular {
-	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) TTriBand() gonum_mat.TriBanded {
-	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) TriBand() (int, int, gonum_mat.TriKind) {
-	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
-}
-
-func (a adapt_gonum_mat_MutableDiagonal) Triangle() (int, gonum_mat.TriKind) {
-	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
-}
-
-type adapt_gonum_mat_MutableSymBanded struct{ Boxed }
-
-func (a adapt_gonum_mat_MutableSymBanded) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_MutableSymBanded) Bandwidth() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Bandwidth")()
-}
-
-func (a adapt_gonum_mat_MutableSymBanded) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_MutableSymBanded) SetSymBand(p0 int, p1 int, p2 float64) {
-	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetSymBand")(p0, p1, p2)
-}
-
-func (a adapt_gonum_mat_MutableSymBanded) SymBand() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
-}
-
-func (a adapt_gonum_mat_MutableSymBanded) SymmetricDim() int {
-	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
-}
-
-func (a adapt_gonum_mat_MutableSymBanded) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-func (a adapt_gonum_mat_MutableSymBanded) TBand() gonum_mat.Banded {
-	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "TBand")()
-}
-
-type adapt_gonum_mat_MutableSymmetric struct{ Boxed }
-
-func (a adapt_gonum_mat_MutableSymmetric) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_MutableSymmetric) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_MutableSymmetric) SetSym(p0 int, p1 int, p2 float64) {
-	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetSym")(p0, p1, p2)
-}
-
-func (a adapt_gonum_mat_MutableSymmetric) SymmetricDim() int {
-	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
-}
-
-func (a adapt_gonum_mat_MutableSymmetric) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-type adapt_gonum_mat_MutableTriBanded struct{ Boxed }
-
-func (a adapt_gonum_mat_MutableTriBanded) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_MutableTriBanded) Bandwidth() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Bandwidth")()
-}
-
-func (a adapt_gonum_mat_MutableTriBanded) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_MutableTriBanded) SetTriBand(p0 int, p1 int, p2 float64) {
-	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetTriBand")(p0, p1, p2)
-}
-
-func (a adapt_gonum_mat_MutableTriBanded) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-func (a adapt_gonum_mat_MutableTriBanded) TBand() gonum_mat.Banded {
-	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "TBand")()
-}
-
-func (a adapt_gonum_mat_MutableTriBanded) TTri() gonum_mat.Triangular {
-	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
-}
-
-func (a adapt_gonum_mat_MutableTriBanded) TTriBand() gonum_mat.TriBanded {
-	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
-}
-
-func (a adapt_gonum_mat_MutableTriBanded) TriBand() (int, int, gonum_mat.TriKind) {
-	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
-}
-
-func (a adapt_gonum_mat_MutableTriBanded) Triangle() (int, gonum_mat.TriKind) {
-	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
-}
-
-type adapt_gonum_mat_MutableTriangular struct{ Boxed }
-
-func (a adapt_gonum_mat_MutableTriangular) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_MutableTriangular) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_MutableTriangular) SetTri(p0 int, p1 int, p2 float64) {
-	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetTri")(p0, p1, p2)
-}
-
-func (a adapt_gonum_mat_MutableTriangular) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-func (a adapt_gonum_mat_MutableTriangular) TTri() gonum_mat.Triangular {
-	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
-}
-
-func (a adapt_gonum_mat_MutableTriangular) Triangle() (int, gonum_mat.TriKind) {
-	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
-}
-
-type adapt_gonum_mat_MutableVector struct{ Boxed }
-
-func (a adapt_gonum_mat_MutableVector) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_MutableVector) AtVec(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "AtVec")(p0)
-}
-
-func (a adapt_gonum_mat_MutableVector) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_MutableVector) Len() int {
-	return dyn.Bound[func() int](a.Boxed, "Len")()
-}
-
-func (a adapt_gonum_mat_MutableVector) SetVec(p0 int, p1 float64) {
-	dyn.Bound[func(p0 int, p1 float64)](a.Boxed, "SetVec")(p0, p1)
-}
-
-func (a adapt_gonum_mat_MutableVector) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-type adapt_gonum_mat_NonZeroDoer struct{ Boxed }
-
-func (a adapt_gonum_mat_NonZeroDoer) DoNonZero(p0 func(i int, j int, v float64)) {
-	dyn.Bound[func(p0 func(i int, j int, v float64))](a.Boxed, "DoNonZero")(p0)
-}
-
-type adapt_gonum_mat_Normer struct{ Boxed }
-
-func (a adapt_gonum_mat_Normer) Norm(p0 float64) float64 {
-	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
-}
-
-type adapt_gonum_mat_RawBander struct{ Boxed }
-
-func (a adapt_gonum_mat_RawBander) RawBand() gonum_blas_blas64.Band {
-	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
-}
-
-type adapt_gonum_mat_RawCMatrixer struct{ Boxed }
-
-func (a adapt_gonum_mat_RawCMatrixer) RawCMatrix() gonum_blas_cblas128.General {
-	return dyn.Bound[func() gonum_blas_cblas128.General](a.Boxed, "RawCMatrix")()
-}
-
-type adapt_gonum_mat_RawColViewer struct{ Boxed }
-
-func (a adapt_gonum_mat_RawColViewer) RawColView(p0 int) []float64 {
-	return dyn.Bound[func(p0 int) []float64](a.Boxed, "RawColView")(p0)
-}
-
-type adapt_gonum_mat_RawMatrixSetter struct{ Boxed }
-
-func (a adapt_gonum_mat_RawMatrixSetter) SetRawMatrix(p0 gonum_blas_blas64.General) {
-	dyn.Bound[func(p0 gonum_blas_blas64.General)](a.Boxed, "SetRawMatrix")(p0)
-}
-
-type adapt_gonum_mat_RawMatrixer struct{ Boxed }
-
-func (a adapt_gonum_mat_RawMatrixer) RawMatrix() gonum_blas_blas64.General {
-	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
-}
-
-type adapt_gonum_mat_RawRowViewer struct{ Boxed }
-
-func (a adapt_gonum_mat_RawRowViewer) RawRowView(p0 int) []float64 {
-	return dyn.Bound[func(p0 int) []float64](a.Boxed, "RawRowView")(p0)
-}
-
-type adapt_gonum_mat_RawSymBander struct{ Boxed }
-
-func (a adapt_gonum_mat_RawSymBander) RawSymBand() gonum_blas_blas64.SymmetricBand {
-	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
-}
-
-type adapt_gonum_mat_RawSymmetricer struct{ Boxed }
-
-func (a adapt_gonum_mat_RawSymmetricer) RawSymmetric() gonum_blas_blas64.Symmetric {
-	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
-}
-
-type adapt_gonum_mat_RawTriBander struct{ Boxed }
-
-func (a adapt_gonum_mat_RawTriBander) RawTriBand() gonum_blas_blas64.TriangularBand {
-	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
-}
-
-type adapt_gonum_mat_RawTriangular struct{ Boxed }
-
-func (a adapt_gonum_mat_RawTriangular) RawTriangular() gonum_blas_blas64.Triangular {
-	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
-}
-
-type adapt_gonum_mat_RawTridiagonaler struct{ Boxed }
-
-func (a adapt_gonum_mat_RawTridiagonaler) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
-	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
-}
-
-type adapt_gonum_mat_RawVectorer struct{ Boxed }
-
-func (a adapt_gonum_mat_RawVectorer) RawVector() gonum_blas_blas64.Vector {
-	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
-}
-
-type adapt_gonum_mat_Reseter struct{ Boxed }
-
-func (a adapt_gonum_mat_Reseter) Reset() {
+//go:noinline
+func (a adapt_hash_Cloner_0) Reset() {
 	dyn.Bound[func()](a.Boxed, "Reset")()
 }
 
-type adapt_gonum_mat_RowNonZeroDoer struct{ Boxed }
-
-func (a adapt_gonum_mat_RowNonZeroDoer) DoRowNonZero(p0 int, p1 func(i int, j int, v float64)) {
-	dyn.Bound[func(p0 int, p1 func(i int, j int, v float64))](a.Boxed, "DoRowNonZero")(p0, p1)
-}
-
-type adapt_gonum_mat_RowViewer struct{ Boxed }
-
-func (a adapt_gonum_mat_RowViewer) RowView(p0 int) gonum_mat.Vector {
-	return dyn.Bound[func(p0 int) gonum_mat.Vector](a.Boxed, "RowView")(p0)
-}
-
-type adapt_gonum_mat_SolveToer struct{ Boxed }
-
-func (a adapt_gonum_mat_SolveToer) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
-	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
-}
-
-type adapt_gonum_mat_SymBanded struct{ Boxed }
-
-func (a adapt_gonum_mat_SymBanded) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_SymBanded) Bandwidth() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Bandwidth")()
-}
-
-func (a adapt_gonum_mat_SymBanded) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_SymBanded) SymBand() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
-}
-
-func (a adapt_gonum_mat_SymBanded) SymmetricDim() int {
-	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
-}
-
-func (a adapt_gonum_mat_SymBanded) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-func (a adapt_gonum_mat_SymBanded) TBand() gonum_mat.Banded {
-	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "TBand")()
-}
-
-type adapt_gonum_mat_Symmetric struct{ Boxed }
-
-func (a adapt_gonum_mat_Symmetric) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_Symmetric) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_Symmetric) SymmetricDim() int {
-	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
-}
-
-func (a adapt_gonum_mat_Symmetric) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-type adapt_gonum_mat_Tracer struct{ Boxed }
-
-func (a adapt_gonum_mat_Tracer) Trace() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Trace")()
-}
-
-type adapt_gonum_mat_TriBanded struct{ Boxed }
-
-func (a adapt_gonum_mat_TriBanded) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_TriBanded) Bandwidth() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Bandwidth")()
-}
-
-func (a adapt_gonum_mat_TriBanded) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_TriBanded) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-func (a adapt_gonum_mat_TriBanded) TBand() gonum_mat.Banded {
-	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "TBand")()
-}
-
-func (a adapt_gonum_mat_TriBanded) TTri() gonum_mat.Triangular {
-	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
-}
-
-func (a adapt_gonum_mat_TriBanded) TTriBand() gonum_mat.TriBanded {
-	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
-}
-
-func (a adapt_gonum_mat_TriBanded) TriBand() (int, int, gonum_mat.TriKind) {
-	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
-}
-
-func (a adapt_gonum_mat_TriBanded) Triangle() (int, gonum_mat.TriKind) {
-	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
-}
-
-type adapt_gonum_mat_Triangular struct{ Boxed }
-
-func (a adapt_gonum_mat_Triangular) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_Triangular) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_Triangular) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-func (a adapt_gonum_mat_Triangular) TTri() gonum_mat.Triangular {
-	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
-}
-
-func (a adapt_gonum_mat_Triangular) Triangle() (int, gonum_mat.TriKind) {
-	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
-}
-
-type adapt_gonum_mat_UnConjTransposer struct{ Boxed }
-
-func (a adapt_gonum_mat_UnConjTransposer) UnConjTranspose() gonum_mat.CMatrix {
-	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "UnConjTranspose")()
-}
-
-type adapt_gonum_mat_UntransposeBander struct{ Boxed }
-
-func (a adapt_gonum_mat_UntransposeBander) UntransposeBand() gonum_mat.Banded {
-	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "UntransposeBand")()
-}
-
-type adapt_gonum_mat_UntransposeTriBander struct{ Boxed }
-
-func (a adapt_gonum_mat_UntransposeTriBander) UntransposeTriBand() gonum_mat.TriBanded {
-	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "UntransposeTriBand")()
-}
-
-type adapt_gonum_mat_UntransposeTrier struct{ Boxed }
-
-func (a adapt_gonum_mat_UntransposeTrier) UntransposeTri() gonum_mat.Triangular {
-	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
-}
-
-type adapt_gonum_mat_Untransposer struct{ Boxed }
-
-func (a adapt_gonum_mat_Untransposer) Untranspose() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
-}
-
-type adapt_gonum_mat_Vector struct{ Boxed }
-
-func (a adapt_gonum_mat_Vector) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_mat_Vector) AtVec(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "AtVec")(p0)
-}
-
-func (a adapt_gonum_mat_Vector) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_mat_Vector) Len() int {
-	return dyn.Bound[func() int](a.Boxed, "Len")()
-}
-
-func (a adapt_gonum_mat_Vector) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-type adapt_gonum_optimize_CGVariant struct{ Boxed }
-
-func (a adapt_gonum_optimize_CGVariant) Beta(p0 []float64, p1 []float64, p2 []float64) float64 {
-	return dyn.Bound[func(p0 []float64, p1 []float64, p2 []float64) float64](a.Boxed, "Beta")(p0, p1, p2)
-}
-
-func (a adapt_gonum_optimize_CGVariant) Init(p0 *gonum_optimize.Location) {
-	dyn.Bound[func(p0 *gonum_optimize.Location)](a.Boxed, "Init")(p0)
-}
-
-type adapt_gonum_optimize_Converger struct{ Boxed }
-
-func (a adapt_gonum_optimize_Converger) Converged(p0 *gonum_optimize.Location) gonum_optimize.Status {
-	return dyn.Bound[func(p0 *gonum_optimize.Location) gonum_optimize.Status](a.Boxed, "Converged")(p0)
-}
-
-func (a adapt_gonum_optimize_Converger) Init(p0 int) {
-	dyn.Bound[func(p0 int)](a.Boxed, "Init")(p0)
-}
-
-type adapt_gonum_optimize_Linesearcher struct{ Boxed }
-
-func (a adapt_gonum_optimize_Linesearcher) Init(p0 float64, p1 float64, p2 float64) gonum_optimize.Operation {
-	return dyn.Bound[func(p0 float64, p1 float64, p2 float64) gonum_optimize.Operation](a.Boxed, "Init")(p0, p1, p2)
-}
-
-func (a adapt_gonum_optimize_Linesearcher) Iterate(p0 float64, p1 float64) (gonum_optimize.Operation, float64, error) {
-	return dyn.Bound[func(p0 float64, p1 float64) (gonum_optimize.Operation, float64, error)](a.Boxed, "Iterate")(p0, p1)
-}
-
-type adapt_gonum_optimize_Method struct{ Boxed }
-
-func (a adapt_gonum_optimize_Method) Init(p0 int, p1 int) int {
-	return dyn.Bound[func(p0 int, p1 int) int](a.Boxed, "Init")(p0, p1)
-}
-
-func (a adapt_gonum_optimize_Method) Run(p0 chan<- gonum_optimize.Task, p1 <-chan gonum_optimize.Task, p2 []gonum_optimize.Task) {
-	dyn.Bound[func(p0 chan<- gonum_optimize.Task, p1 <-chan gonum_optimize.Task, p2 []gonum_optimize.Task)](a.Boxed, "Run")(p0, p1, p2)
-}
-
-func (a adapt_gonum_optimize_Method) Uses(p0 gonum_optimize.Available) (gonum_optimize.Available, error) {
-	return dyn.Bound[func(p0 gonum_optimize.Available) (gonum_optimize.Available, error)](a.Boxed, "Uses")(p0)
-}
-
-type adapt_gonum_optimize_NextDirectioner struct{ Boxed }
-
-func (a adapt_gonum_optimize_NextDirectioner) InitDirection(p0 *gonum_optimize.Location, p1 []float64) float64 {
-	return dyn.Bound[func(p0 *gonum_optimize.Location, p1 []float64) float64](a.Boxed, "InitDirection")(p0, p1)
-}
-
-func (a adapt_gonum_optimize_NextDirectioner) NextDirection(p0 *gonum_optimize.Location, p1 []float64) float64 {
-	return dyn.Bound[func(p0 *gonum_optimize.Location, p1 []float64) float64](a.Boxed, "NextDirection")(p0, p1)
-}
-
-type adapt_gonum_optimize_Recorder struct{ Boxed }
-
-func (a adapt_gonum_optimize_Recorder) Init() error {
-	return dyn.Bound[func() error](a.Boxed, "Init")()
-}
-
-func (a adapt_gonum_optimize_Recorder) Record(p0 *gonum_optimize.Location, p1 gonum_optimize.Operation, p2 *gonum_optimize.Stats) error {
-	return dyn.Bound[func(p0 *gonum_optimize.Location, p1 gonum_optimize.Operation, p2 *gonum_optimize.Stats) error](a.Boxed, "Record")(p0, p1, p2)
-}
-
-type adapt_gonum_optimize_Statuser struct{ Boxed }
-
-func (a adapt_gonum_optimize_Statuser) Status() (gonum_optimize.Status, error) {
-	return dyn.Bound[func() (gonum_optimize.Status, error)](a.Boxed, "Status")()
-}
-
-type adapt_gonum_optimize_StepSizer struct{ Boxed }
-
-func (a adapt_gonum_optimize_StepSizer) Init(p0 *gonum_optimize.Location, p1 []float64) float64 {
-	return dyn.Bound[func(p0 *gonum_optimize.Location, p1 []float64) float64](a.Boxed, "Init")(p0, p1)
-}
-
-func (a adapt_gonum_optimize_StepSizer) StepSize(p0 *gonum_optimize.Location, p1 []float64) float64 {
-	return dyn.Bound[func(p0 *gonum_optimize.Location, p1 []float64) float64](a.Boxed, "StepSize")(p0, p1)
-}
-
-type adapt_gonum_stat_distmv_EigenSym struct{ Boxed }
-
-func (a adapt_gonum_stat_distmv_EigenSym) At(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
-}
-
-func (a adapt_gonum_stat_distmv_EigenSym) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_gonum_stat_distmv_EigenSym) RawQ() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "RawQ")()
-}
-
-func (a adapt_gonum_stat_distmv_EigenSym) RawValues() []float64 {
-	return dyn.Bound[func() []float64](a.Boxed, "RawValues")()
-}
-
-func (a adapt_gonum_stat_distmv_EigenSym) SymmetricDim() int {
-	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
-}
-
-func (a adapt_gonum_stat_distmv_EigenSym) T() gonum_mat.Matrix {
-	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
-}
-
-type adapt_gonum_stat_distmv_LogProber struct{ Boxed }
-
-func (a adapt_gonum_stat_distmv_LogProber) LogProb(p0 []float64) float64 {
-	return dyn.Bound[func(p0 []float64) float64](a.Boxed, "LogProb")(p0)
-}
-
-type adapt_gonum_stat_distmv_Quantiler struct{ Boxed }
-
-func (a adapt_gonum_stat_distmv_Quantiler) Quantile(p0 []float64, p1 []float64) []float64 {
-	return dyn.Bound[func(p0 []float64, p1 []float64) []float64](a.Boxed, "Quantile")(p0, p1)
-}
-
-type adapt_gonum_stat_distmv_RandLogProber struct{ Boxed }
-
-func (a adapt_gonum_stat_distmv_RandLogProber) LogProb(p0 []float64) float64 {
-	return dyn.Bound[func(p0 []float64) float64](a.Boxed, "LogProb")(p0)
-}
-
-func (a adapt_gonum_stat_distmv_RandLogProber) Rand(p0 []float64) []float64 {
-	return dyn.Bound[func(p0 []float64) []float64](a.Boxed, "Rand")(p0)
-}
-
-type adapt_gonum_stat_distmv_Rander struct{ Boxed }
-
-func (a adapt_gonum_stat_distmv_Rander) Rand(p0 []float64) []float64 {
-	return dyn.Bound[func(p0 []float64) []float64](a.Boxed, "Rand")(p0)
-}
-
-type adapt_gonum_stat_distuv_LogProber struct{ Boxed }
-
-func (a adapt_gonum_stat_distuv_LogProber) LogProb(p0 float64) float64 {
-	return dyn.Bound[func(p0 float64) float64](a.Boxed, "LogProb")(p0)
-}
-
-type adapt_gonum_stat_distuv_Quantiler struct{ Boxed }
-
-func (a adapt_gonum_stat_distuv_Quantiler) Quantile(p0 float64) float64 {
-	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Quantile")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_0) Size() int {
+	return dyn.Bound[func() int](a.Boxed, "Size")()
 }
 
-type adapt_gonum_stat_distuv_RandLogProber struct{ Boxed }
-
-func (a adapt_gonum_stat_distuv_RandLogProber) LogProb(p0 float64) float64 {
-	return dyn.Bound[func(p0 float64) float64](a.Boxed, "LogProb")(p0)
-}
-
-func (a adapt_gonum_stat_distuv_RandLogProber) Rand() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Rand")()
-}
-
-type adapt_gonum_stat_distuv_Rander struct{ Boxed }
-
-func (a adapt_gonum_stat_distuv_Rander) Rand() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Rand")()
-}
-
-type adapt_gonum_stat_samplemv_MHProposal struct{ Boxed }
-
-func (a adapt_gonum_stat_samplemv_MHProposal) ConditionalLogProb(p0 []float64, p1 []float64) float64 {
-	return dyn.Bound[func(p0 []float64, p1 []float64) float64](a.Boxed, "ConditionalLogProb")(p0, p1)
-}
-
-func (a adapt_gonum_stat_samplemv_MHProposal) ConditionalRand(p0 []float64, p1 []float64) []float64 {
-	return dyn.Bound[func(p0 []float64, p1 []float64) []float64](a.Boxed, "ConditionalRand")(p0, p1)
-}
-
-type adapt_gonum_stat_samplemv_Sampler struct{ Boxed }
-
-func (a adapt_gonum_stat_samplemv_Sampler) Sample(p0 *gonum_mat.Dense) {
-	dyn.Bound[func(p0 *gonum_mat.Dense)](a.Boxed, "Sample")(p0)
-}
-
-type adapt_gonum_stat_samplemv_WeightedSampler struct{ Boxed }
-
-func (a adapt_gonum_stat_samplemv_WeightedSampler) SampleWeighted(p0 *gonum_mat.Dense, p1 []float64) {
-	dyn.Bound[func(p0 *gonum_mat.Dense, p1 []float64)](a.Boxed, "SampleWeighted")(p0, p1)
-}
-
-type adapt_gonum_stat_sampleuv_MHProposal struct{ Boxed }
-
-func (a adapt_gonum_stat_sampleuv_MHProposal) ConditionalLogProb(p0 float64, p1 float64) float64 {
-	return dyn.Bound[func(p0 float64, p1 float64) float64](a.Boxed, "ConditionalLogProb")(p0, p1)
-}
-
-func (a adapt_gonum_stat_sampleuv_MHProposal) ConditionalRand(p0 float64) float64 {
-	return dyn.Bound[func(p0 float64) float64](a.Boxed, "ConditionalRand")(p0)
-}
-
-type adapt_gonum_stat_sampleuv_Sampler struct{ Boxed }
-
-func (a adapt_gonum_stat_sampleuv_Sampler) Sample(p0 []float64) {
-	dyn.Bound[func(p0 []float64)](a.Boxed, "Sample")(p0)
-}
-
-type adapt_gonum_stat_sampleuv_WeightedSampler struct{ Boxed }
-
-func (a adapt_gonum_stat_sampleuv_WeightedSampler) SampleWeighted(p0 []float64, p1 []float64) {
-	dyn.Bound[func(p0 []float64, p1 []float64)](a.Boxed, "SampleWeighted")(p0, p1)
-}
-
-type adapt_plot_palette_ColorMap struct{ Boxed }
-
-func (a adapt_plot_palette_ColorMap) Alpha() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Alpha")()
-}
-
-func (a adapt_plot_palette_ColorMap) At(p0 float64) (image_color.Color, error) {
-	return dyn.Bound[func(p0 float64) (image_color.Color, error)](a.Boxed, "At")(p0)
-}
-
-func (a adapt_plot_palette_ColorMap) Max() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Max")()
-}
-
-func (a adapt_plot_palette_ColorMap) Min() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Min")()
-}
-
-func (a adapt_plot_palette_ColorMap) Palette(p0 int) plot_palette.Palette {
-	return dyn.Bound[func(p0 int) plot_palette.Palette](a.Boxed, "Palette")(p0)
-}
-
-func (a adapt_plot_palette_ColorMap) SetAlpha(p0 float64) {
-	dyn.Bound[func(p0 float64)](a.Boxed, "SetAlpha")(p0)
-}
-
-func (a adapt_plot_palette_ColorMap) SetMax(p0 float64) {
-	dyn.Bound[func(p0 float64)](a.Boxed, "SetMax")(p0)
-}
-
-func (a adapt_plot_palette_ColorMap) SetMin(p0 float64) {
-	dyn.Bound[func(p0 float64)](a.Boxed, "SetMin")(p0)
-}
-
-type adapt_plot_palette_DivergingColorMap struct{ Boxed }
-
-func (a adapt_plot_palette_DivergingColorMap) Alpha() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Alpha")()
-}
-
-func (a adapt_plot_palette_DivergingColorMap) At(p0 float64) (image_color.Color, error) {
-	return dyn.Bound[func(p0 float64) (image_color.Color, error)](a.Boxed, "At")(p0)
-}
-
-func (a adapt_plot_palette_DivergingColorMap) ConvergePoint() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "ConvergePoint")()
-}
-
-func (a adapt_plot_palette_DivergingColorMap) Max() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Max")()
-}
-
-func (a adapt_plot_palette_DivergingColorMap) Min() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Min")()
-}
-
-func (a adapt_plot_palette_DivergingColorMap) Palette(p0 int) plot_palette.Palette {
-	return dyn.Bound[func(p0 int) plot_palette.Palette](a.Boxed, "Palette")(p0)
-}
-
-func (a adapt_plot_palette_DivergingColorMap) SetAlpha(p0 float64) {
-	dyn.Bound[func(p0 float64)](a.Boxed, "SetAlpha")(p0)
-}
-
-func (a adapt_plot_palette_DivergingColorMap) SetConvergePoint(p0 float64) {
-	dyn.Bound[func(p0 float64)](a.Boxed, "SetConvergePoint")(p0)
-}
-
-func (a adapt_plot_palette_DivergingColorMap) SetMax(p0 float64) {
-	dyn.Bound[func(p0 float64)](a.Boxed, "SetMax")(p0)
-}
-
-func (a adapt_plot_palette_DivergingColorMap) SetMin(p0 float64) {
-	dyn.Bound[func(p0 float64)](a.Boxed, "SetMin")(p0)
-}
-
-type adapt_plot_palette_DivergingPalette struct{ Boxed }
-
-func (a adapt_plot_palette_DivergingPalette) Colors() []image_color.Color {
-	return dyn.Bound[func() []image_color.Color](a.Boxed, "Colors")()
-}
-
-func (a adapt_plot_palette_DivergingPalette) CriticalIndex() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "CriticalIndex")()
-}
-
-type adapt_plot_palette_Palette struct{ Boxed }
-
-func (a adapt_plot_palette_Palette) Colors() []image_color.Color {
-	return dyn.Bound[func() []image_color.Color](a.Boxed, "Colors")()
-}
-
-type adapt_plot_plotter_FieldXY struct{ Boxed }
-
-func (a adapt_plot_plotter_FieldXY) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_plot_plotter_FieldXY) Vector(p0 int, p1 int) plot_plotter.XY {
-	return dyn.Bound[func(p0 int, p1 int) plot_plotter.XY](a.Boxed, "Vector")(p0, p1)
-}
-
-func (a adapt_plot_plotter_FieldXY) X(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "X")(p0)
-}
-
-func (a adapt_plot_plotter_FieldXY) Y(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "Y")(p0)
-}
-
-type adapt_plot_plotter_GridXYZ struct{ Boxed }
-
-func (a adapt_plot_plotter_GridXYZ) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
-
-func (a adapt_plot_plotter_GridXYZ) X(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "X")(p0)
-}
-
-func (a adapt_plot_plotter_GridXYZ) Y(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "Y")(p0)
-}
-
-func (a adapt_plot_plotter_GridXYZ) Z(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "Z")(p0, p1)
-}
-
-type adapt_plot_plotter_Labeller struct{ Boxed }
-
-func (a adapt_plot_plotter_Labeller) Label(p0 int) string {
-	return dyn.Bound[func(p0 int) string](a.Boxed, "Label")(p0)
-}
-
-type adapt_plot_plotter_Valuer struct{ Boxed }
-
-func (a adapt_plot_plotter_Valuer) Len() int {
-	return dyn.Bound[func() int](a.Boxed, "Len")()
-}
-
-func (a adapt_plot_plotter_Valuer) Value(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "Value")(p0)
-}
-
-type adapt_plot_plotter_XErrorer struct{ Boxed }
-
-func (a adapt_plot_plotter_XErrorer) XError(p0 int) (float64, float64) {
-	return dyn.Bound[func(p0 int) (float64, float64)](a.Boxed, "XError")(p0)
-}
-
-type adapt_plot_plotter_XYLabeller struct{ Boxed }
-
-func (a adapt_plot_plotter_XYLabeller) Label(p0 int) string {
-	return dyn.Bound[func(p0 int) string](a.Boxed, "Label")(p0)
-}
-
-func (a adapt_plot_plotter_XYLabeller) Len() int {
-	return dyn.Bound[func() int](a.Boxed, "Len")()
-}
-
-func (a adapt_plot_plotter_XYLabeller) XY(p0 int) (float64, float64) {
-	return dyn.Bound[func(p0 int) (float64, float64)](a.Boxed, "XY")(p0)
-}
-
-type adapt_plot_plotter_XYZer struct{ Boxed }
-
-func (a adapt_plot_plotter_XYZer) Len() int {
-	return dyn.Bound[func() int](a.Boxed, "Len")()
-}
-
-func (a adapt_plot_plotter_XYZer) XY(p0 int) (float64, float64) {
-	return dyn.Bound[func(p0 int) (float64, float64)](a.Boxed, "XY")(p0)
-}
-
-func (a adapt_plot_plotter_XYZer) XYZ(p0 int) (float64, float64, float64) {
-	return dyn.Bound[func(p0 int) (float64, float64, float64)](a.Boxed, "XYZ")(p0)
-}
-
-type adapt_plot_plotter_XYer struct{ Boxed }
-
-func (a adapt_plot_plotter_XYer) Len() int {
-	return dyn.Bound[func() int](a.Boxed, "Len")()
-}
-
-func (a adapt_plot_plotter_XYer) XY(p0 int) (float64, float64) {
-	return dyn.Bound[func(p0 int) (float64, float64)](a.Boxed, "XY")(p0)
-}
-
-type adapt_plot_plotter_YErrorer struct{ Boxed }
-
-func (a adapt_plot_plotter_YErrorer) YError(p0 int) (float64, float64) {
-	return dyn.Bound[func(p0 int) (float64, float64)](a.Boxed, "YError")(p0)
-}
-
-type adapt_plot_text_Handler struct{ Boxed }
-
-func (a adapt_plot_text_Handler) Box(p0 string, p1 plot_font.Font) (plot_vg.Length, plot_vg.Length, plot_vg.Length) {
-	return dyn.Bound[func(p0 string, p1 plot_font.Font) (plot_vg.Length, plot_vg.Length, plot_vg.Length)](a.Boxed, "Box")(p0, p1)
+//go:noinline
+func (a adapt_hash_Cloner_0) Sum(p0 []byte) []byte {
+	return dyn.Bound[func(p0 []byte) []byte](a.Boxed, "Sum")(p0)
 }
 
-func (a adapt_plot_text_Handler) Cache() *plot_font.Cache {
-	return dyn.Bound[func() *plot_font.Cache](a.Boxed, "Cache")()
+//go:noinline
+func (a adapt_hash_Cloner_0) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
 }
 
-func (a adapt_plot_text_Handler) Draw(p0 plot_vg.Canvas, p1 string, p2 plot_text.Style, p3 plot_vg.Point) {
-	dyn.Bound[func(p0 plot_vg.Canvas, p1 string, p2 plot_text.Style, p3 plot_vg.Point)](a.Boxed, "Draw")(p0, p1, p2, p3)
-}
-
-func (a adapt_plot_text_Handler) Extents(p0 plot_font.Font) plot_font.Extents {
-	return dyn.Bound[func(p0 plot_font.Font) plot_font.Extents](a.Boxed, "Extents")(p0)
-}
+type adapt_hash_Cloner_1 struct{ adapt_hash_Cloner_0 }
 
-func (a adapt_plot_text_Handler) Lines(p0 string) []string {
-	return dyn.Bound[func(p0 string) []string](a.Boxed, "Lines")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_1) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-type adapt_plot_vg_Canvas struct{ Boxed }
-
-func (a adapt_plot_vg_Canvas) DrawImage(p0 plot_vg.Rectangle, p1 image.Image) {
-	dyn.Bound[func(p0 plot_vg.Rectangle, p1 image.Image)](a.Boxed, "DrawImage")(p0, p1)
-}
+type adapt_hash_Cloner_2 struct{ adapt_hash_Cloner_0 }
 
-func (a adapt_plot_vg_Canvas) Fill(p0 plot_vg.Path) {
-	dyn.Bound[func(p0 plot_vg.Path)](a.Boxed, "Fill")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_2) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
 }
 
-func (a adapt_plot_vg_Canvas) FillString(p0 plot_font.Face, p1 plot_vg.Point, p2 string) {
-	dyn.Bound[func(p0 plot_font.Face, p1 plot_vg.Point, p2 string)](a.Boxed, "FillString")(p0, p1, p2)
-}
+type adapt_hash_Cloner_3 struct{ adapt_hash_Cloner_0 }
 
-func (a adapt_plot_vg_Canvas) Pop() {
-	dyn.Bound[func()](a.Boxed, "Pop")()
+//go:noinline
+func (a adapt_hash_Cloner_3) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
 }
 
-func (a adapt_plot_vg_Canvas) Push() {
-	dyn.Bound[func()](a.Boxed, "Push")()
-}
+type adapt_hash_Cloner_4 struct{ adapt_hash_Cloner_0 }
 
-func (a adapt_plot_vg_Canvas) Rotate(p0 float64) {
-	dyn.Bound[func(p0 float64)](a.Boxed, "Rotate")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_4) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
 }
 
-func (a adapt_plot_vg_Canvas) Scale(p0 float64, p1 float64) {
-	dyn.Bound[func(p0 float64, p1 float64)](a.Boxed, "Scale")(p0, p1)
-}
+type adapt_hash_Cloner_5 struct{ adapt_hash_Cloner_3 }
 
-func (a adapt_plot_vg_Canvas) SetColor(p0 image_color.Color) {
-	dyn.Bound[func(p0 image_color.Color)](a.Boxed, "SetColor")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_5) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
 }
 
-func (a adapt_plot_vg_Canvas) SetLineDash(p0 []plot_vg.Length, p1 plot_vg.Length) {
-	dyn.Bound[func(p0 []plot_vg.Length, p1 plot_vg.Length)](a.Boxed, "SetLineDash")(p0, p1)
-}
+type adapt_hash_Cloner_6 struct{ adapt_hash_Cloner_3 }
 
-func (a adapt_plot_vg_Canvas) SetLineWidth(p0 plot_vg.Length) {
-	dyn.Bound[func(p0 plot_vg.Length)](a.Boxed, "SetLineWidth")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_6) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
 }
 
-func (a adapt_plot_vg_Canvas) Stroke(p0 plot_vg.Path) {
-	dyn.Bound[func(p0 plot_vg.Path)](a.Boxed, "Stroke")(p0)
-}
+type adapt_hash_Cloner_7 struct{ adapt_hash_Cloner_1 }
 
-func (a adapt_plot_vg_Canvas) Translate(p0 plot_vg.Point) {
-	dyn.Bound[func(p0 plot_vg.Point)](a.Boxed, "Translate")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_7) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
 }
 
-type adapt_plot_vg_CanvasSizer struct{ Boxed }
+type adapt_hash_Cloner_8 struct{ adapt_hash_Cloner_2 }
 
-func (a adapt_plot_vg_CanvasSizer) DrawImage(p0 plot_vg.Rectangle, p1 image.Image) {
-	dyn.Bound[func(p0 plot_vg.Rectangle, p1 image.Image)](a.Boxed, "DrawImage")(p0, p1)
+//go:noinline
+func (a adapt_hash_Cloner_8) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
 }
 
-func (a adapt_plot_vg_CanvasSizer) Fill(p0 plot_vg.Path) {
-	dyn.Bound[func(p0 plot_vg.Path)](a.Boxed, "Fill")(p0)
-}
+type adapt_hash_Cloner_9 struct{ adapt_hash_Cloner_2 }
 
-func (a adapt_plot_vg_CanvasSizer) FillString(p0 plot_font.Face, p1 plot_vg.Point, p2 string) {
-	dyn.Bound[func(p0 plot_font.Face, p1 plot_vg.Point, p2 string)](a.Boxed, "FillString")(p0, p1, p2)
+//go:noinline
+func (a adapt_hash_Cloner_9) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
 }
 
-func (a adapt_plot_vg_CanvasSizer) Pop() {
-	dyn.Bound[func()](a.Boxed, "Pop")()
-}
+type adapt_hash_Cloner_10 struct{ adapt_hash_Cloner_1 }
 
-func (a adapt_plot_vg_CanvasSizer) Push() {
-	dyn.Bound[func()](a.Boxed, "Push")()
+//go:noinline
+func (a adapt_hash_Cloner_10) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
 }
 
-func (a adapt_plot_vg_CanvasSizer) Rotate(p0 float64) {
-	dyn.Bound[func(p0 float64)](a.Boxed, "Rotate")(p0)
-}
+type adapt_hash_Cloner_11 struct{ adapt_hash_Cloner_1 }
 
-func (a adapt_plot_vg_CanvasSizer) Scale(p0 float64, p1 float64) {
-	dyn.Bound[func(p0 float64, p1 float64)](a.Boxed, "Scale")(p0, p1)
+//go:noinline
+func (a adapt_hash_Cloner_11) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
 }
 
-func (a adapt_plot_vg_CanvasSizer) SetColor(p0 image_color.Color) {
-	dyn.Bound[func(p0 image_color.Color)](a.Boxed, "SetColor")(p0)
-}
+type adapt_hash_Cloner_12 struct{ adapt_hash_Cloner_5 }
 
-func (a adapt_plot_vg_CanvasSizer) SetLineDash(p0 []plot_vg.Length, p1 plot_vg.Length) {
-	dyn.Bound[func(p0 []plot_vg.Length, p1 plot_vg.Length)](a.Boxed, "SetLineDash")(p0, p1)
+//go:noinline
+func (a adapt_hash_Cloner_12) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
 }
 
-func (a adapt_plot_vg_CanvasSizer) SetLineWidth(p0 plot_vg.Length) {
-	dyn.Bound[func(p0 plot_vg.Length)](a.Boxed, "SetLineWidth")(p0)
-}
+type adapt_hash_Cloner_13 struct{ adapt_hash_Cloner_7 }
 
-func (a adapt_plot_vg_CanvasSizer) Size() (plot_vg.Length, plot_vg.Length) {
-	return dyn.Bound[func() (plot_vg.Length, plot_vg.Length)](a.Boxed, "Size")()
+//go:noinline
+func (a adapt_hash_Cloner_13) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
 }
 
-func (a adapt_plot_vg_CanvasSizer) Stroke(p0 plot_vg.Path) {
-	dyn.Bound[func(p0 plot_vg.Path)](a.Boxed, "Stroke")(p0)
-}
+type adapt_hash_Cloner_14 struct{ adapt_hash_Cloner_6 }
 
-func (a adapt_plot_vg_CanvasSizer) Translate(p0 plot_vg.Point) {
-	dyn.Bound[func(p0 plot_vg.Point)](a.Boxed, "Translate")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_14) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
 }
-
-type adapt_plot_vg_CanvasWriterTo struct{ Boxed }
 
-func (a adapt_plot_vg_CanvasWriterTo) DrawImage(p0 plot_vg.Rectangle, p1 image.Image) {
-	dyn.Bound[func(p0 plot_vg.Rectangle, p1 image.Image)](a.Boxed, "DrawImage")(p0, p1)
-}
+type adapt_hash_Cloner_15 struct{ adapt_hash_Cloner_6 }
 
-func (a adapt_plot_vg_CanvasWriterTo) Fill(p0 plot_vg.Path) {
-	dyn.Bound[func(p0 plot_vg.Path)](a.Boxed, "Fill")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_15) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-func (a adapt_plot_vg_CanvasWriterTo) FillString(p0 plot_font.Face, p1 plot_vg.Point, p2 string) {
-	dyn.Bound[func(p0 plot_font.Face, p1 plot_vg.Point, p2 string)](a.Boxed, "FillString")(p0, p1, p2)
-}
+type adapt_hash_Cloner_16 struct{ adapt_hash_Cloner_5 }
 
-func (a adapt_plot_vg_CanvasWriterTo) Pop() {
-	dyn.Bound[func()](a.Boxed, "Pop")()
+//go:noinline
+func (a adapt_hash_Cloner_16) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
 }
 
-func (a adapt_plot_vg_CanvasWriterTo) Push() {
-	dyn.Bound[func()](a.Boxed, "Push")()
-}
+type adapt_hash_Cloner_17 struct{ adapt_hash_Cloner_7 }
 
-func (a adapt_plot_vg_CanvasWriterTo) Rotate(p0 float64) {
-	dyn.Bound[func(p0 float64)](a.Boxed, "Rotate")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_17) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
 }
 
-func (a adapt_plot_vg_CanvasWriterTo) Scale(p0 float64, p1 float64) {
-	dyn.Bound[func(p0 float64, p1 float64)](a.Boxed, "Scale")(p0, p1)
-}
+type adapt_hash_Cloner_18 struct{ adapt_hash_Cloner_5 }
 
-func (a adapt_plot_vg_CanvasWriterTo) SetColor(p0 image_color.Color) {
-	dyn.Bound[func(p0 image_color.Color)](a.Boxed, "SetColor")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_18) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-func (a adapt_plot_vg_CanvasWriterTo) SetLineDash(p0 []plot_vg.Length, p1 plot_vg.Length) {
-	dyn.Bound[func(p0 []plot_vg.Length, p1 plot_vg.Length)](a.Boxed, "SetLineDash")(p0, p1)
-}
+type adapt_hash_Cloner_19 struct{ adapt_hash_Cloner_12 }
 
-func (a adapt_plot_vg_CanvasWriterTo) SetLineWidth(p0 plot_vg.Length) {
-	dyn.Bound[func(p0 plot_vg.Length)](a.Boxed, "SetLineWidth")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_19) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
 }
 
-func (a adapt_plot_vg_CanvasWriterTo) Size() (plot_vg.Length, plot_vg.Length) {
-	return dyn.Bound[func() (plot_vg.Length, plot_vg.Length)](a.Boxed, "Size")()
-}
+type adapt_hash_Cloner_20 struct{ adapt_hash_Cloner_14 }
 
-func (a adapt_plot_vg_CanvasWriterTo) Stroke(p0 plot_vg.Path) {
-	dyn.Bound[func(p0 plot_vg.Path)](a.Boxed, "Stroke")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_20) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-func (a adapt_plot_vg_CanvasWriterTo) Translate(p0 plot_vg.Point) {
-	dyn.Bound[func(p0 plot_vg.Point)](a.Boxed, "Translate")(p0)
-}
+type adapt_hash_Cloner_21 struct{ adapt_hash_Cloner_15 }
 
-func (a adapt_plot_vg_CanvasWriterTo) WriteTo(p0 io.Writer) (int64, error) {
-	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+//go:noinline
+func (a adapt_hash_Cloner_21) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
 }
 
-type adapt_plot_vg_draw_GlyphDrawer struct{ Boxed }
+type adapt_hash_Cloner_22 struct{ adapt_hash_Cloner_12 }
 
-func (a adapt_plot_vg_draw_GlyphDrawer) DrawGlyph(p0 *plot_vg_draw.Canvas, p1 plot_vg_draw.GlyphStyle, p2 plot_vg.Point) {
-	dyn.Bound[func(p0 *plot_vg_draw.Canvas, p1 plot_vg_draw.GlyphStyle, p2 plot_vg.Point)](a.Boxed, "DrawGlyph")(p0, p1, p2)
+//go:noinline
+func (a adapt_hash_Cloner_22) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-type adapt_plot_DataRanger struct{ Boxed }
+type adapt_hash_Cloner_23 struct{ adapt_hash_Cloner_19 }
 
-func (a adapt_plot_DataRanger) DataRange() (float64, float64, float64, float64) {
-	return dyn.Bound[func() (float64, float64, float64, float64)](a.Boxed, "DataRange")()
+//go:noinline
+func (a adapt_hash_Cloner_23) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-type adapt_plot_GlyphBoxer struct{ Boxed }
+type adapt_hash_Hash_0 struct{ Boxed }
 
-func (a adapt_plot_GlyphBoxer) GlyphBoxes(p0 *plot.Plot) []plot.GlyphBox {
-	return dyn.Bound[func(p0 *plot.Plot) []plot.GlyphBox](a.Boxed, "GlyphBoxes")(p0)
+//go:noinline
+func (a adapt_hash_Hash_0) BlockSize() int {
+	return dyn.Bound[func() int](a.Boxed, "BlockSize")()
 }
-
-type adapt_plot_Normalizer struct{ Boxed }
 
-func (a adapt_plot_Normalizer) Normalize(p0 float64, p1 float64, p2 float64) float64 {
-	return dyn.Bound[func(p0 float64, p1 float64, p2 float64) float64](a.Boxed, "Normalize")(p0, p1, p2)
+//go:noinline
+func (a adapt_hash_Hash_0) Reset() {
+	dyn.Bound[func()](a.Boxed, "Reset")()
 }
 
-type adapt_plot_Plotter struct{ Boxed }
-
-func (a adapt_plot_Plotter) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
-	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+//go:noinline
+func (a adapt_hash_Hash_0) Size() int {
+	return dyn.Bound[func() int](a.Boxed, "Size")()
 }
-
-type adapt_plot_Thumbnailer struct{ Boxed }
 
-func (a adapt_plot_Thumbnailer) Thumbnail(p0 *plot_vg_draw.Canvas) {
-	dyn.Bound[func(p0 *plot_vg_draw.Canvas)](a.Boxed, "Thumbnail")(p0)
+//go:noinline
+func (a adapt_hash_Hash_0) Sum(p0 []byte) []byte {
+	return dyn.Bound[func(p0 []byte) []byte](a.Boxed, "Sum")(p0)
 }
 
-type adapt_plot_Ticker struct{ Boxed }
-
-func (a adapt_plot_Ticker) Ticks(p0 float64, p1 float64) []plot.Tick {
-	return dyn.Bound[func(p0 float64, p1 float64) []plot.Tick](a.Boxed, "Ticks")(p0, p1)
+//go:noinline
+func (a adapt_hash_Hash_0) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
 }
 
-type adapt_metrolab_kernel_lab_Displayer struct{ Boxed }
+type adapt_hash_Hash_1 struct{ adapt_hash_Hash_0 }
 
-func (a adapt_metrolab_kernel_lab_Displayer) Display() any {
-	return dyn.Bound[func() any](a.Boxed, "Display")()
+//go:noinline
+func (a adapt_hash_Hash_1) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
 }
 
-type adapt_union13 struct{ Boxed }
-
-func (a adapt_union13) DataRange() (float64, float64, float64, float64) {
-	return dyn.Bound[func() (float64, float64, float64, float64)](a.Boxed, "DataRange")()
+//go:noinline
+func (a adapt_hash_Hash_1) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
 }
 
-func (a adapt_union13) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
-	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+//go:noinline
+func (a adapt_hash_Hash_1) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
-
-type adapt_union12 struct{ Boxed }
 
-func (a adapt_union12) GlyphBoxes(p0 *plot.Plot) []plot.GlyphBox {
-	return dyn.Bound[func(p0 *plot.Plot) []plot.GlyphBox](a.Boxed, "GlyphBoxes")(p0)
+//go:noinline
+func (a adapt_hash_Hash_1) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
 }
 
-func (a adapt_union12) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
-	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+//go:noinline
+func (a adapt_hash_Hash_1) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
 }
 
-type adapt_union11 struct{ Boxed }
+type adapt_hash_Hash32_0 struct{ adapt_hash_Hash_0 }
 
-func (a adapt_union11) DataRange() (float64, float64, float64, float64) {
-	return dyn.Bound[func() (float64, float64, float64, float64)](a.Boxed, "DataRange")()
+//go:noinline
+func (a adapt_hash_Hash32_0) Sum32() uint32 {
+	return dyn.Bound[func() uint32](a.Boxed, "Sum32")()
 }
 
-func (a adapt_union11) GlyphBoxes(p0 *plot.Plot) []plot.GlyphBox {
-	return dyn.Bound[func(p0 *plot.Plot) []plot.GlyphBox](a.Boxed, "GlyphBoxes")(p0)
-}
+type adapt_hash_Hash32_1 struct{ adapt_hash_Hash_1 }
 
-func (a adapt_union11) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
-	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+//go:noinline
+func (a adapt_hash_Hash32_1) Sum32() uint32 {
+	return dyn.Bound[func() uint32](a.Boxed, "Sum32")()
 }
 
-type adapt_union10 struct{ Boxed }
-
-func (a adapt_union10) Dims() (int, int) {
-	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
-}
+type adapt_hash_Hash64_0 struct{ adapt_hash_Hash_0 }
 
-func (a adapt_union10) Max() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Max")()
+//go:noinline
+func (a adapt_hash_Hash64_0) Sum64() uint64 {
+	return dyn.Bound[func() uint64](a.Boxed, "Sum64")()
 }
 
-func (a adapt_union10) Min() float64 {
-	return dyn.Bound[func() float64](a.Boxed, "Min")()
-}
+type adapt_hash_Hash64_1 struct{ adapt_hash_Hash_1 }
 
-func (a adapt_union10) X(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "X")(p0)
+//go:noinline
+func (a adapt_hash_Hash64_1) Sum64() uint64 {
+	return dyn.Bound[func() uint64](a.Boxed, "Sum64")()
 }
 
-func (a adapt_union10) Y(p0 int) float64 {
-	return dyn.Bound[func(p0 int) float64](a.Boxed, "Y")(p0)
-}
+type adapt_hash_XOF_0 struct{ Boxed }
 
-func (a adapt_union10) Z(p0 int, p1 int) float64 {
-	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "Z")(p0, p1)
+//go:noinline
+func (a adapt_hash_XOF_0) BlockSize() int {
+	return dyn.Bound[func() int](a.Boxed, "BlockSize")()
 }
-
-type adapt_union9 struct{ Boxed }
 
-func (a adapt_union9) Read(p0 []byte) (int, error) {
+//go:noinline
+func (a adapt_hash_XOF_0) Read(p0 []byte) (int, error) {
 	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
 }
 
-func (a adapt_union9) ReadByte() (byte, error) {
+//go:noinline
+func (a adapt_hash_XOF_0) Reset() {
+	dyn.Bound[func()](a.Boxed, "Reset")()
+}
+
+//go:noinline
+func (a adapt_hash_XOF_0) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_hash_XOF_1 struct{ adapt_compress_flate_Reader_1 }
+
+//go:noinline
+func (a adapt_hash_XOF_1) BlockSize() int {
+	return dyn.Bound[func() int](a.Boxed, "BlockSize")()
+}
+
+//go:noinline
+func (a adapt_hash_XOF_1) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+//go:noinline
+func (a adapt_hash_XOF_1) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+//go:noinline
+func (a adapt_hash_XOF_1) Reset() {
+	dyn.Bound[func()](a.Boxed, "Reset")()
+}
+
+//go:noinline
+func (a adapt_hash_XOF_1) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+//go:noinline
+func (a adapt_hash_XOF_1) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+//go:noinline
+func (a adapt_hash_XOF_1) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_image_Image_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_image_Image_0) At(p0 int, p1 int) image_color.Color {
+	return dyn.Bound[func(p0 int, p1 int) image_color.Color](a.Boxed, "At")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_image_Image_0) Bounds() image.Rectangle {
+	return dyn.Bound[func() image.Rectangle](a.Boxed, "Bounds")()
+}
+
+//go:noinline
+func (a adapt_image_Image_0) ColorModel() image_color.Model {
+	return dyn.Bound[func() image_color.Model](a.Boxed, "ColorModel")()
+}
+
+type adapt_image_Image_1 struct{ adapt_image_Image_0 }
+
+//go:noinline
+func (a adapt_image_Image_1) RGBA64At(p0 int, p1 int) image_color.RGBA64 {
+	return dyn.Bound[func(p0 int, p1 int) image_color.RGBA64](a.Boxed, "RGBA64At")(p0, p1)
+}
+
+type adapt_image_Image_2 struct{ adapt_image_Image_0 }
+
+//go:noinline
+func (a adapt_image_Image_2) ColorIndexAt(p0 int, p1 int) uint8 {
+	return dyn.Bound[func(p0 int, p1 int) uint8](a.Boxed, "ColorIndexAt")(p0, p1)
+}
+
+type adapt_image_Image_3 struct{ adapt_image_Image_0 }
+
+//go:noinline
+func (a adapt_image_Image_3) Set(p0 int, p1 int, p2 image_color.Color) {
+	dyn.Bound[func(p0 int, p1 int, p2 image_color.Color)](a.Boxed, "Set")(p0, p1, p2)
+}
+
+type adapt_image_Image_4 struct{ adapt_image_Image_0 }
+
+//go:noinline
+func (a adapt_image_Image_4) Opaque() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Opaque")()
+}
+
+type adapt_image_Image_5 struct{ adapt_image_Image_1 }
+
+//go:noinline
+func (a adapt_image_Image_5) Opaque() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Opaque")()
+}
+
+type adapt_image_Image_6 struct{ adapt_image_Image_1 }
+
+//go:noinline
+func (a adapt_image_Image_6) ColorIndexAt(p0 int, p1 int) uint8 {
+	return dyn.Bound[func(p0 int, p1 int) uint8](a.Boxed, "ColorIndexAt")(p0, p1)
+}
+
+type adapt_image_Image_7 struct{ adapt_image_Image_2 }
+
+//go:noinline
+func (a adapt_image_Image_7) Set(p0 int, p1 int, p2 image_color.Color) {
+	dyn.Bound[func(p0 int, p1 int, p2 image_color.Color)](a.Boxed, "Set")(p0, p1, p2)
+}
+
+type adapt_image_Image_8 struct{ adapt_image_Image_2 }
+
+//go:noinline
+func (a adapt_image_Image_8) Opaque() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Opaque")()
+}
+
+type adapt_image_Image_9 struct{ adapt_image_Image_1 }
+
+//go:noinline
+func (a adapt_image_Image_9) Set(p0 int, p1 int, p2 image_color.Color) {
+	dyn.Bound[func(p0 int, p1 int, p2 image_color.Color)](a.Boxed, "Set")(p0, p1, p2)
+}
+
+type adapt_image_Image_10 struct{ adapt_image_Image_3 }
+
+//go:noinline
+func (a adapt_image_Image_10) Opaque() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Opaque")()
+}
+
+type adapt_image_Image_11 struct{ adapt_image_Image_5 }
+
+//go:noinline
+func (a adapt_image_Image_11) Set(p0 int, p1 int, p2 image_color.Color) {
+	dyn.Bound[func(p0 int, p1 int, p2 image_color.Color)](a.Boxed, "Set")(p0, p1, p2)
+}
+
+type adapt_image_Image_12 struct{ adapt_image_Image_6 }
+
+//go:noinline
+func (a adapt_image_Image_12) Set(p0 int, p1 int, p2 image_color.Color) {
+	dyn.Bound[func(p0 int, p1 int, p2 image_color.Color)](a.Boxed, "Set")(p0, p1, p2)
+}
+
+type adapt_image_Image_13 struct{ adapt_image_Image_5 }
+
+//go:noinline
+func (a adapt_image_Image_13) ColorIndexAt(p0 int, p1 int) uint8 {
+	return dyn.Bound[func(p0 int, p1 int) uint8](a.Boxed, "ColorIndexAt")(p0, p1)
+}
+
+type adapt_image_Image_14 struct{ adapt_image_Image_7 }
+
+//go:noinline
+func (a adapt_image_Image_14) Opaque() bool {
+	return dyn.Bound[func() bool](a.Boxed, "Opaque")()
+}
+
+type adapt_image_Image_15 struct{ adapt_image_Image_11 }
+
+//go:noinline
+func (a adapt_image_Image_15) ColorIndexAt(p0 int, p1 int) uint8 {
+	return dyn.Bound[func(p0 int, p1 int) uint8](a.Boxed, "ColorIndexAt")(p0, p1)
+}
+
+type adapt_image_color_Color_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_image_color_Color_0) RGBA() (uint32, uint32, uint32, uint32) {
+	return dyn.Bound[func() (uint32, uint32, uint32, uint32)](a.Boxed, "RGBA")()
+}
+
+type adapt_image_color_Model_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_image_color_Model_0) Convert(p0 image_color.Color) image_color.Color {
+	return dyn.Bound[func(p0 image_color.Color) image_color.Color](a.Boxed, "Convert")(p0)
+}
+
+type adapt_image_draw_Drawer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_image_draw_Drawer_0) Draw(p0 image_draw.Image, p1 image.Rectangle, p2 image.Image, p3 image.Point) {
+	dyn.Bound[func(p0 image_draw.Image, p1 image.Rectangle, p2 image.Image, p3 image.Point)](a.Boxed, "Draw")(p0, p1, p2, p3)
+}
+
+type adapt_image_draw_Image_0 struct{ adapt_image_Image_9 }
+
+//go:noinline
+func (a adapt_image_draw_Image_0) SetRGBA64(p0 int, p1 int, p2 image_color.RGBA64) {
+	dyn.Bound[func(p0 int, p1 int, p2 image_color.RGBA64)](a.Boxed, "SetRGBA64")(p0, p1, p2)
+}
+
+type adapt_image_draw_Image_1 struct{ adapt_image_Image_11 }
+
+//go:noinline
+func (a adapt_image_draw_Image_1) SetRGBA64(p0 int, p1 int, p2 image_color.RGBA64) {
+	dyn.Bound[func(p0 int, p1 int, p2 image_color.RGBA64)](a.Boxed, "SetRGBA64")(p0, p1, p2)
+}
+
+type adapt_image_draw_Image_2 struct{ adapt_image_Image_12 }
+
+//go:noinline
+func (a adapt_image_draw_Image_2) SetRGBA64(p0 int, p1 int, p2 image_color.RGBA64) {
+	dyn.Bound[func(p0 int, p1 int, p2 image_color.RGBA64)](a.Boxed, "SetRGBA64")(p0, p1, p2)
+}
+
+type adapt_image_draw_Image_3 struct{ adapt_image_Image_15 }
+
+//go:noinline
+func (a adapt_image_draw_Image_3) SetRGBA64(p0 int, p1 int, p2 image_color.RGBA64) {
+	dyn.Bound[func(p0 int, p1 int, p2 image_color.RGBA64)](a.Boxed, "SetRGBA64")(p0, p1, p2)
+}
+
+type adapt_image_draw_Quantizer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_image_draw_Quantizer_0) Quantize(p0 image_color.Palette, p1 image.Image) image_color.Palette {
+	return dyn.Bound[func(p0 image_color.Palette, p1 image.Image) image_color.Palette](a.Boxed, "Quantize")(p0, p1)
+}
+
+type adapt_image_png_EncoderBufferPool_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_image_png_EncoderBufferPool_0) Get() *image_png.EncoderBuffer {
+	return dyn.Bound[func() *image_png.EncoderBuffer](a.Boxed, "Get")()
+}
+
+//go:noinline
+func (a adapt_image_png_EncoderBufferPool_0) Put(p0 *image_png.EncoderBuffer) {
+	dyn.Bound[func(p0 *image_png.EncoderBuffer)](a.Boxed, "Put")(p0)
+}
+
+type adapt_io_ByteReader_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_ByteReader_0) ReadByte() (byte, error) {
 	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
 }
 
-func (a adapt_union9) UnreadByte() error {
+type adapt_io_ByteScanner_0 struct{ adapt_io_ByteReader_0 }
+
+//go:noinline
+func (a adapt_io_ByteScanner_0) UnreadByte() error {
 	return dyn.Bound[func() error](a.Boxed, "UnreadByte")()
 }
 
-type adapt_union8 struct{ Boxed }
+type adapt_io_ByteScanner_1 struct{ adapt_compress_flate_Reader_0 }
 
-func (a adapt_union8) Read(p0 []byte) (int, error) {
+//go:noinline
+func (a adapt_io_ByteScanner_1) UnreadByte() error {
+	return dyn.Bound[func() error](a.Boxed, "UnreadByte")()
+}
+
+type adapt_io_ByteWriter_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_ByteWriter_0) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_io_Closer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_Closer_0) Close() error {
+	return dyn.Bound[func() error](a.Boxed, "Close")()
+}
+
+type adapt_io_ReadCloser_0 struct{ adapt_io_Closer_0 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_0) Read(p0 []byte) (int, error) {
 	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
 }
 
-func (a adapt_union8) ReadRune() (rune, int, error) {
+type adapt_io_ReadCloser_1 struct{ adapt_io_ReadCloser_0 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_1) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_ReadCloser_2 struct{ adapt_io_ReadCloser_0 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_2) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_ReadCloser_3 struct{ adapt_io_ReadCloser_0 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_3) Stat() (io_fs.FileInfo, error) {
+	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
+}
+
+type adapt_io_ReadCloser_4 struct{ adapt_io_ReadCloser_0 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_4) Reset(p0 io.Reader, p1 []byte) error {
+	return dyn.Bound[func(p0 io.Reader, p1 []byte) error](a.Boxed, "Reset")(p0, p1)
+}
+
+type adapt_io_ReadCloser_5 struct{ adapt_io_ReadCloser_0 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_5) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_ReadCloser_6 struct{ adapt_compress_flate_Reader_0 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_6) Close() error {
+	return dyn.Bound[func() error](a.Boxed, "Close")()
+}
+
+type adapt_io_ReadCloser_7 struct{ adapt_io_ReadCloser_0 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_7) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadCloser_8 struct{ adapt_io_ReadCloser_0 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_8) ReadRune() (rune, int, error) {
 	return dyn.Bound[func() (rune, int, error)](a.Boxed, "ReadRune")()
 }
 
-func (a adapt_union8) UnreadRune() error {
+//go:noinline
+func (a adapt_io_ReadCloser_8) UnreadRune() error {
 	return dyn.Bound[func() error](a.Boxed, "UnreadRune")()
 }
 
-type adapt_union7 struct{ Boxed }
+type adapt_io_ReadCloser_9 struct{ adapt_io_ReadCloser_3 }
 
-func (a adapt_union7) Error() string {
-	return dyn.Bound[func() string](a.Boxed, "Error")()
+//go:noinline
+func (a adapt_io_ReadCloser_9) Reset(p0 io.Reader, p1 []byte) error {
+	return dyn.Bound[func(p0 io.Reader, p1 []byte) error](a.Boxed, "Reset")(p0, p1)
 }
 
-func (a adapt_union7) Unwrap() error {
-	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+type adapt_io_ReadCloser_10 struct{ adapt_io_ReadCloser_1 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_10) Stat() (io_fs.FileInfo, error) {
+	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
 }
 
-type adapt_union6 struct{ Boxed }
+type adapt_io_ReadCloser_11 struct{ adapt_io_ReadCloser_3 }
 
-func (a adapt_union6) Error() string {
-	return dyn.Bound[func() string](a.Boxed, "Error")()
+//go:noinline
+func (a adapt_io_ReadCloser_11) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
 }
 
-func (a adapt_union6) Is(p0 error) bool {
-	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+type adapt_io_ReadCloser_12 struct{ adapt_io_ReadCloser_3 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_12) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
 }
 
-type adapt_union5 struct{ Boxed }
+type adapt_io_ReadCloser_13 struct{ adapt_io_ReadCloser_2 }
 
-func (a adapt_union5) Error() string {
-	return dyn.Bound[func() string](a.Boxed, "Error")()
+//go:noinline
+func (a adapt_io_ReadCloser_13) Stat() (io_fs.FileInfo, error) {
+	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
 }
 
-func (a adapt_union5) Timeout() bool {
-	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+type adapt_io_ReadCloser_14 struct{ adapt_io_ReadCloser_3 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_14) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
 }
 
-type adapt_union4 struct{ Boxed }
+type adapt_io_ReadCloser_15 struct{ adapt_io_ReadCloser_1 }
 
-func (a adapt_union4) Error() string {
-	return dyn.Bound[func() string](a.Boxed, "Error")()
+//go:noinline
+func (a adapt_io_ReadCloser_15) Reset(p0 io.Reader, p1 []byte) error {
+	return dyn.Bound[func(p0 io.Reader, p1 []byte) error](a.Boxed, "Reset")(p0, p1)
 }
 
-func (a adapt_union4) Is(p0 error) bool {
-	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+type adapt_io_ReadCloser_16 struct{ adapt_io_ReadCloser_4 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_16) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
 }
 
-func (a adapt_union4) Unwrap() error {
-	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+type adapt_io_ReadCloser_17 struct{ adapt_io_ReadCloser_4 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_17) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
 }
 
-type adapt_union3 struct{ Boxed }
+type adapt_io_ReadCloser_18 struct{ adapt_io_ReadCloser_2 }
 
-func (a adapt_union3) Error() string {
-	return dyn.Bound[func() string](a.Boxed, "Error")()
+//go:noinline
+func (a adapt_io_ReadCloser_18) Reset(p0 io.Reader, p1 []byte) error {
+	return dyn.Bound[func(p0 io.Reader, p1 []byte) error](a.Boxed, "Reset")(p0, p1)
 }
 
-func (a adapt_union3) Timeout() bool {
-	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+type adapt_io_ReadCloser_19 struct{ adapt_io_ReadCloser_4 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_19) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
 }
 
-func (a adapt_union3) Unwrap() error {
-	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+type adapt_io_ReadCloser_20 struct{ adapt_io_ReadCloser_1 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_20) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
 }
 
-type adapt_union2 struct{ Boxed }
+type adapt_io_ReadCloser_21 struct{ adapt_io_ReadCloser_1 }
 
-func (a adapt_union2) Error() string {
-	return dyn.Bound[func() string](a.Boxed, "Error")()
+//go:noinline
+func (a adapt_io_ReadCloser_21) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
 }
 
-func (a adapt_union2) Is(p0 error) bool {
-	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+type adapt_io_ReadCloser_22 struct{ adapt_io_ReadCloser_1 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_22) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
 }
 
-func (a adapt_union2) Timeout() bool {
-	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+type adapt_io_ReadCloser_23 struct{ adapt_io_ReadCloser_1 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_23) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
 }
 
-type adapt_union1 struct{ Boxed }
+type adapt_io_ReadCloser_24 struct{ adapt_io_ReadCloser_5 }
 
-func (a adapt_union1) Error() string {
-	return dyn.Bound[func() string](a.Boxed, "Error")()
+//go:noinline
+func (a adapt_io_ReadCloser_24) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
 }
 
-func (a adapt_union1) Is(p0 error) bool {
-	return dyn.Bound[func(p0 error) bool](a.Boxed, "Is")(p0)
+type adapt_io_ReadCloser_25 struct{ adapt_io_ReadCloser_2 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_25) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
 }
 
-func (a adapt_union1) Timeout() bool {
-	return dyn.Bound[func() bool](a.Boxed, "Timeout")()
+type adapt_io_ReadCloser_26 struct{ adapt_io_ReadCloser_5 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_26) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
 }
 
-func (a adapt_union1) Unwrap() error {
-	return dyn.Bound[func() error](a.Boxed, "Unwrap")()
+type adapt_io_ReadCloser_27 struct{ adapt_io_ReadCloser_2 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_27) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
 }
 
-func adapters() []dyn.Adapter {
-	return []dyn.Adapter{
-		adapt_error{},
-		adapt_archive_tar_FileInfoNames{},
-		adapt_compress_flate_Reader{},
-		adapt_compress_flate_Resetter{},
-		adapt_container_heap_Interface{},
-		adapt_context_Context{},
-		adapt_encoding_BinaryAppender{},
-		adapt_encoding_BinaryMarshaler{},
-		adapt_encoding_BinaryUnmarshaler{},
-		adapt_encoding_TextAppender{},
-		adapt_encoding_TextMarshaler{},
-		adapt_encoding_TextUnmarshaler{},
-		adapt_encoding_binary_AppendByteOrder{},
-		adapt_encoding_binary_ByteOrder{},
-		adapt_encoding_gob_GobDecoder{},
-		adapt_encoding_gob_GobEncoder{},
-		adapt_encoding_json_Marshaler{},
-		adapt_encoding_json_Unmarshaler{},
-		adapt_encoding_xml_Marshaler{},
-		adapt_encoding_xml_MarshalerAttr{},
-		adapt_encoding_xml_TokenReader{},
-		adapt_encoding_xml_Unmarshaler{},
-		adapt_encoding_xml_UnmarshalerAttr{},
-		adapt_fmt_Formatter{},
-		adapt_fmt_GoStringer{},
-		adapt_fmt_ScanState{},
-		adapt_fmt_Scanner{},
-		adapt_fmt_State{},
-		adapt_fmt_Stringer{},
-		adapt_hash_Cloner{},
-		adapt_hash_Hash{},
-		adapt_hash_Hash32{},
-		adapt_hash_Hash64{},
-		adapt_hash_XOF{},
-		adapt_image_Image{},
-		adapt_image_PalettedImage{},
-		adapt_image_RGBA64Image{},
-		adapt_image_color_Color{},
-		adapt_image_color_Model{},
-		adapt_image_draw_Drawer{},
-		adapt_image_draw_Image{},
-		adapt_image_draw_Quantizer{},
-		adapt_image_draw_RGBA64Image{},
-		adapt_image_png_EncoderBufferPool{},
-		adapt_io_ByteReader{},
-		adapt_io_ByteScanner{},
-		adapt_io_ByteWriter{},
-		adapt_io_Closer{},
-		adapt_io_ReadCloser{},
-		adapt_io_ReadSeekCloser{},
-		adapt_io_ReadSeeker{},
-		adapt_io_ReadWriteCloser{},
-		adapt_io_ReadWriteSeeker{},
-		adapt_io_ReadWriter{},
-		adapt_io_Reader{},
-		adapt_io_ReaderAt{},
-		adapt_io_ReaderFrom{},
-		adapt_io_RuneReader{},
-		adapt_io_RuneScanner{},
-		adapt_io_Seeker{},
-		adapt_io_StringWriter{},
-		adapt_io_WriteCloser{},
-		adapt_io_WriteSeeker{},
-		adapt_io_Writer{},
-		adapt_io_WriterAt{},
-		adapt_io_WriterTo{},
-		adapt_io_fs_DirEntry{},
-		adapt_io_fs_FS{},
-		adapt_io_fs_File{},
-		adapt_io_fs_FileInfo{},
-		adapt_io_fs_GlobFS{},
-		adapt_io_fs_ReadDirFS{},
-		adapt_io_fs_ReadDirFile{},
-		adapt_io_fs_ReadFileFS{},
-		adapt_io_fs_ReadLinkFS{},
-		adapt_io_fs_StatFS{},
-		adapt_io_fs_SubFS{},
-		adapt_math_rand_Source{},
-		adapt_math_rand_Source64{},
-		adapt_math_rand_v2_Source{},
-		adapt_net_http_CloseNotifier{},
-		adapt_net_http_CookieJar{},
-		adapt_net_http_File{},
-		adapt_net_http_FileSystem{},
-		adapt_net_http_Flusher{},
-		adapt_net_http_Handler{},
-		adapt_net_http_Hijacker{},
-		adapt_net_http_Pusher{},
-		adapt_net_http_ResponseWriter{},
-		adapt_net_http_RoundTripper{},
-		adapt_os_Signal{},
-		adapt_runtime_Error{},
-		adapt_sort_Interface{},
-		adapt_sync_Locker{},
-		adapt_gonum_integrate_quad_FixedLocationSingler{},
-		adapt_gonum_integrate_quad_FixedLocationer{},
-		adapt_gonum_interp_DerivativePredictor{},
-		adapt_gonum_interp_FittablePredictor{},
-		adapt_gonum_interp_Fitter{},
-		adapt_gonum_interp_Predictor{},
-		adapt_gonum_mat_Banded{},
-		adapt_gonum_mat_CMatrix{},
-		adapt_gonum_mat_CUntransposer{},
-		adapt_gonum_mat_ClonerFrom{},
-		adapt_gonum_mat_ColNonZeroDoer{},
-		adapt_gonum_mat_ColViewer{},
-		adapt_gonum_mat_Copier{},
-		adapt_gonum_mat_Diagonal{},
-		adapt_gonum_mat_Grower{},
-		adapt_gonum_mat_Matrix{},
-		adapt_gonum_mat_Mutable{},
-		adapt_gonum_mat_MutableBanded{},
-		adapt_gonum_mat_MutableDiagonal{},
-		adapt_gonum_mat_MutableSymBanded{},
-		adapt_gonum_mat_MutableSymmetric{},
-		adapt_gonum_mat_MutableTriBanded{},
-		adapt_gonum_mat_MutableTriangular{},
-		adapt_gonum_mat_MutableVector{},
-		adapt_gonum_mat_NonZeroDoer{},
-		adapt_gonum_mat_Normer{},
-		adapt_gonum_mat_RawBander{},
-		adapt_gonum_mat_RawCMatrixer{},
-		adapt_gonum_mat_RawColViewer{},
-		adapt_gonum_mat_RawMatrixSetter{},
-		adapt_gonum_mat_RawMatrixer{},
-		adapt_gonum_mat_RawRowViewer{},
-		adapt_gonum_mat_RawSymBander{},
-		adapt_gonum_mat_RawSymmetricer{},
-		adapt_gonum_mat_RawTriBander{},
-		adapt_gonum_mat_RawTriangular{},
-		adapt_gonum_mat_RawTridiagonaler{},
-		adapt_gonum_mat_RawVectorer{},
-		adapt_gonum_mat_Reseter{},
-		adapt_gonum_mat_RowNonZeroDoer{},
-		adapt_gonum_mat_RowViewer{},
-		adapt_gonum_mat_SolveToer{},
-		adapt_gonum_mat_SymBanded{},
-		adapt_gonum_mat_Symmetric{},
-		adapt_gonum_mat_Tracer{},
-		adapt_gonum_mat_TriBanded{},
-		adapt_gonum_mat_Triangular{},
-		adapt_gonum_mat_UnConjTransposer{},
-		adapt_gonum_mat_UntransposeBander{},
-		adapt_gonum_mat_UntransposeTriBander{},
-		adapt_gonum_mat_UntransposeTrier{},
-		adapt_gonum_mat_Untransposer{},
-		adapt_gonum_mat_Vector{},
-		adapt_gonum_optimize_CGVariant{},
-		adapt_gonum_optimize_Converger{},
-		adapt_gonum_optimize_Linesearcher{},
-		adapt_gonum_optimize_Method{},
-		adapt_gonum_optimize_NextDirectioner{},
-		adapt_gonum_optimize_Recorder{},
-		adapt_gonum_optimize_Statuser{},
-		adapt_gonum_optimize_StepSizer{},
-		adapt_gonum_stat_distmv_EigenSym{},
-		adapt_gonum_stat_distmv_LogProber{},
-		adapt_gonum_stat_distmv_Quantiler{},
-		adapt_gonum_stat_distmv_RandLogProber{},
-		adapt_gonum_stat_distmv_Rander{},
-		adapt_gonum_stat_distuv_LogProber{},
-		adapt_gonum_stat_distuv_Quantiler{},
-		adapt_gonum_stat_distuv_RandLogProber{},
-		adapt_gonum_stat_distuv_Rander{},
-		adapt_gonum_stat_samplemv_MHProposal{},
-		adapt_gonum_stat_samplemv_Sampler{},
-		adapt_gonum_stat_samplemv_WeightedSampler{},
-		adapt_gonum_stat_sampleuv_MHProposal{},
-		adapt_gonum_stat_sampleuv_Sampler{},
-		adapt_gonum_stat_sampleuv_WeightedSampler{},
-		adapt_plot_palette_ColorMap{},
-		adapt_plot_palette_DivergingColorMap{},
-		adapt_plot_palette_DivergingPalette{},
-		adapt_plot_palette_Palette{},
-		adapt_plot_plotter_FieldXY{},
-		adapt_plot_plotter_GridXYZ{},
-		adapt_plot_plotter_Labeller{},
-		adapt_plot_plotter_Valuer{},
-		adapt_plot_plotter_XErrorer{},
-		adapt_plot_plotter_XYLabeller{},
-		adapt_plot_plotter_XYZer{},
-		adapt_plot_plotter_XYer{},
-		adapt_plot_plotter_YErrorer{},
-		adapt_plot_text_Handler{},
-		adapt_plot_vg_Canvas{},
-		adapt_plot_vg_CanvasSizer{},
-		adapt_plot_vg_CanvasWriterTo{},
-		adapt_plot_vg_draw_GlyphDrawer{},
-		adapt_plot_DataRanger{},
-		adapt_plot_GlyphBoxer{},
-		adapt_plot_Normalizer{},
-		adapt_plot_Plotter{},
-		adapt_plot_Thumbnailer{},
-		adapt_plot_Ticker{},
-		adapt_metrolab_kernel_lab_Displayer{},
-		adapt_union13{},
-		adapt_union12{},
-		adapt_union11{},
-		adapt_union10{},
-		adapt_union9{},
-		adapt_union8{},
-		adapt_union7{},
-		adapt_union6{},
-		adapt_union5{},
-		adapt_union4{},
-		adapt_union3{},
-		adapt_union2{},
-		adapt_union1{},
+type adapt_io_ReadCloser_28 struct{ adapt_io_ReadCloser_6 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_28) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadCloser_29 struct{ adapt_io_ReadCloser_2 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_29) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadCloser_30 struct{ adapt_io_ReadCloser_8 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_30) Stat() (io_fs.FileInfo, error) {
+	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
+}
+
+type adapt_io_ReadCloser_31 struct{ adapt_io_ReadCloser_8 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_31) Reset(p0 io.Reader, p1 []byte) error {
+	return dyn.Bound[func(p0 io.Reader, p1 []byte) error](a.Boxed, "Reset")(p0, p1)
+}
+
+type adapt_io_ReadCloser_32 struct{ adapt_io_ReadCloser_8 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_32) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_ReadCloser_33 struct{ adapt_io_ReadCloser_8 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_33) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_ReadCloser_34 struct{ adapt_io_ReadCloser_8 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_34) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_ReadCloser_35 struct{ adapt_io_ReadCloser_8 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_35) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_ReadCloser_36 struct{ adapt_io_ReadCloser_8 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_36) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadCloser_37 struct{ adapt_io_ReadCloser_10 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_37) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_io_ReadCloser_37) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadCloser_38 struct{ adapt_io_ReadCloser_33 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_38) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+//go:noinline
+func (a adapt_io_ReadCloser_38) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadCloser_39 struct{ adapt_io_ReadCloser_34 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_39) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_io_ReadCloser_39) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadCloser_40 struct{ adapt_io_ReadCloser_38 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_40) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_ReadCloser_41 struct{ adapt_compress_flate_Reader_1 }
+
+//go:noinline
+func (a adapt_io_ReadCloser_41) Reset(p0 io.Reader, p1 []byte) error {
+	return dyn.Bound[func(p0 io.Reader, p1 []byte) error](a.Boxed, "Reset")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_io_ReadCloser_41) Stat() (io_fs.FileInfo, error) {
+	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
+}
+
+//go:noinline
+func (a adapt_io_ReadCloser_41) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_ReadSeeker_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_0) Read(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
+}
+
+//go:noinline
+func (a adapt_io_ReadSeeker_0) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_ReadSeeker_1 struct{ adapt_io_ReadSeeker_0 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_1) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_ReadSeeker_2 struct{ adapt_compress_flate_Reader_0 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_2) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_ReadSeeker_3 struct{ adapt_io_ReadSeeker_0 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_3) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_4 struct{ adapt_io_ReadSeeker_0 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_4) ReadRune() (rune, int, error) {
+	return dyn.Bound[func() (rune, int, error)](a.Boxed, "ReadRune")()
+}
+
+//go:noinline
+func (a adapt_io_ReadSeeker_4) UnreadRune() error {
+	return dyn.Bound[func() error](a.Boxed, "UnreadRune")()
+}
+
+type adapt_io_ReadSeeker_5 struct{ adapt_io_ReadSeeker_1 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_5) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_ReadSeeker_6 struct{ adapt_io_ReadSeeker_1 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_6) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_7 struct{ adapt_io_ReadSeeker_2 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_7) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_8 struct{ adapt_io_ReadSeeker_4 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_8) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_ReadSeeker_9 struct{ adapt_io_ReadSeeker_4 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_9) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_ReadSeeker_10 struct{ adapt_io_ReadSeeker_4 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_10) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_11 struct{ adapt_io_ReadCloser_24 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_11) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_ReadSeeker_12 struct{ adapt_io_ReadCloser_25 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_12) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_13 struct{ adapt_io_ReadCloser_27 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_13) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_14 struct{ adapt_io_ReadSeeker_5 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_14) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_15 struct{ adapt_io_ReadSeeker_9 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_15) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_16 struct{ adapt_io_ReadCloser_33 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_16) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_ReadSeeker_17 struct{ adapt_io_ReadCloser_34 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_17) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_ReadSeeker_18 struct{ adapt_io_ReadCloser_35 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_18) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_19 struct{ adapt_io_ReadSeeker_8 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_19) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_ReadSeeker_20 struct{ adapt_io_ReadSeeker_8 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_20) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_21 struct{ adapt_io_ReadSeeker_11 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_21) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadSeeker_22 struct{ adapt_io_ReadSeeker_15 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_22) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_ReadSeeker_23 struct{ adapt_io_ReadSeeker_16 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_23) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_ReadSeeker_24 struct{ adapt_io_ReadSeeker_16 }
+
+//go:noinline
+func (a adapt_io_ReadSeeker_24) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReadWriteCloser_0 struct{ adapt_io_ReadCloser_41 }
+
+//go:noinline
+func (a adapt_io_ReadWriteCloser_0) CloseWrite() error {
+	return dyn.Bound[func() error](a.Boxed, "CloseWrite")()
+}
+
+//go:noinline
+func (a adapt_io_ReadWriteCloser_0) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+//go:noinline
+func (a adapt_io_ReadWriteCloser_0) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+//go:noinline
+func (a adapt_io_ReadWriteCloser_0) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+//go:noinline
+func (a adapt_io_ReadWriteCloser_0) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_io_ReadWriteSeeker_0 struct{ adapt_io_ReadSeeker_0 }
+
+//go:noinline
+func (a adapt_io_ReadWriteSeeker_0) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_ReadWriteSeeker_1 struct{ adapt_compress_flate_Reader_1 }
+
+//go:noinline
+func (a adapt_io_ReadWriteSeeker_1) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+//go:noinline
+func (a adapt_io_ReadWriteSeeker_1) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+//go:noinline
+func (a adapt_io_ReadWriteSeeker_1) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+//go:noinline
+func (a adapt_io_ReadWriteSeeker_1) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+//go:noinline
+func (a adapt_io_ReadWriteSeeker_1) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_io_ReadWriter_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_ReadWriter_0) Read(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
+}
+
+//go:noinline
+func (a adapt_io_ReadWriter_0) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_Reader_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_Reader_0) Read(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Read")(p0)
+}
+
+type adapt_io_Reader_1 struct{ adapt_io_Reader_0 }
+
+//go:noinline
+func (a adapt_io_Reader_1) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_Reader_2 struct{ adapt_io_Reader_0 }
+
+//go:noinline
+func (a adapt_io_Reader_2) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_Reader_3 struct{ adapt_io_Reader_0 }
+
+//go:noinline
+func (a adapt_io_Reader_3) ReadRune() (rune, int, error) {
+	return dyn.Bound[func() (rune, int, error)](a.Boxed, "ReadRune")()
+}
+
+//go:noinline
+func (a adapt_io_Reader_3) UnreadRune() error {
+	return dyn.Bound[func() error](a.Boxed, "UnreadRune")()
+}
+
+type adapt_io_Reader_4 struct{ adapt_compress_flate_Reader_0 }
+
+//go:noinline
+func (a adapt_io_Reader_4) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_Reader_5 struct{ adapt_io_Reader_1 }
+
+//go:noinline
+func (a adapt_io_Reader_5) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_Reader_6 struct{ adapt_compress_flate_Reader_0 }
+
+//go:noinline
+func (a adapt_io_Reader_6) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_Reader_7 struct{ adapt_io_Reader_3 }
+
+//go:noinline
+func (a adapt_io_Reader_7) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_Reader_8 struct{ adapt_io_Reader_3 }
+
+//go:noinline
+func (a adapt_io_Reader_8) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_Reader_9 struct{ adapt_io_Reader_3 }
+
+//go:noinline
+func (a adapt_io_Reader_9) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_Reader_10 struct{ adapt_io_Reader_4 }
+
+//go:noinline
+func (a adapt_io_Reader_10) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_Reader_11 struct{ adapt_io_Reader_7 }
+
+//go:noinline
+func (a adapt_io_Reader_11) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_Reader_12 struct{ adapt_io_Reader_7 }
+
+//go:noinline
+func (a adapt_io_Reader_12) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_Reader_13 struct{ adapt_io_Reader_8 }
+
+//go:noinline
+func (a adapt_io_Reader_13) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_Reader_14 struct{ adapt_io_ReadCloser_24 }
+
+//go:noinline
+func (a adapt_io_Reader_14) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_Reader_15 struct{ adapt_io_Reader_11 }
+
+//go:noinline
+func (a adapt_io_Reader_15) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_Reader_16 struct{ adapt_io_ReadCloser_33 }
+
+//go:noinline
+func (a adapt_io_Reader_16) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_Reader_17 struct{ adapt_io_ReadCloser_33 }
+
+//go:noinline
+func (a adapt_io_Reader_17) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_Reader_18 struct{ adapt_io_ReadCloser_34 }
+
+//go:noinline
+func (a adapt_io_Reader_18) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_ReaderAt_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_ReaderAt_0) ReadAt(p0 []byte, p1 int64) (int, error) {
+	return dyn.Bound[func(p0 []byte, p1 int64) (int, error)](a.Boxed, "ReadAt")(p0, p1)
+}
+
+type adapt_io_ReaderFrom_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_ReaderFrom_0) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_io_RuneReader_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_RuneReader_0) ReadRune() (rune, int, error) {
+	return dyn.Bound[func() (rune, int, error)](a.Boxed, "ReadRune")()
+}
+
+type adapt_io_RuneScanner_0 struct{ adapt_io_RuneReader_0 }
+
+//go:noinline
+func (a adapt_io_RuneScanner_0) UnreadRune() error {
+	return dyn.Bound[func() error](a.Boxed, "UnreadRune")()
+}
+
+type adapt_io_Seeker_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_Seeker_0) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_StringWriter_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_StringWriter_0) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_io_WriteCloser_0 struct{ adapt_io_Closer_0 }
+
+//go:noinline
+func (a adapt_io_WriteCloser_0) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_WriteCloser_1 struct{ adapt_io_WriteCloser_0 }
+
+//go:noinline
+func (a adapt_io_WriteCloser_1) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+//go:noinline
+func (a adapt_io_WriteCloser_1) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+//go:noinline
+func (a adapt_io_WriteCloser_1) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_io_WriteCloser_1) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+//go:noinline
+func (a adapt_io_WriteCloser_1) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_io_WriteSeeker_0 struct{ adapt_io_Seeker_0 }
+
+//go:noinline
+func (a adapt_io_WriteSeeker_0) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_WriteSeeker_1 struct{ adapt_io_WriteSeeker_0 }
+
+//go:noinline
+func (a adapt_io_WriteSeeker_1) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+//go:noinline
+func (a adapt_io_WriteSeeker_1) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+//go:noinline
+func (a adapt_io_WriteSeeker_1) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+//go:noinline
+func (a adapt_io_WriteSeeker_1) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_io_Writer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_Writer_0) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_Writer_1 struct{ adapt_io_ReaderFrom_0 }
+
+//go:noinline
+func (a adapt_io_Writer_1) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_Writer_2 struct{ adapt_io_ByteWriter_0 }
+
+//go:noinline
+func (a adapt_io_Writer_2) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_Writer_3 struct{ adapt_io_StringWriter_0 }
+
+//go:noinline
+func (a adapt_io_Writer_3) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_Writer_4 struct{ adapt_io_Writer_2 }
+
+//go:noinline
+func (a adapt_io_Writer_4) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_io_Writer_5 struct{ adapt_io_Writer_2 }
+
+//go:noinline
+func (a adapt_io_Writer_5) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+type adapt_io_Writer_6 struct{ adapt_io_WriteSeeker_0 }
+
+//go:noinline
+func (a adapt_io_Writer_6) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_io_Writer_7 struct{ adapt_io_Writer_1 }
+
+//go:noinline
+func (a adapt_io_Writer_7) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_io_Writer_8 struct{ adapt_io_Writer_1 }
+
+//go:noinline
+func (a adapt_io_Writer_8) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_io_Writer_9 struct{ adapt_io_WriteSeeker_0 }
+
+//go:noinline
+func (a adapt_io_Writer_9) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_io_Writer_10 struct{ adapt_io_WriteSeeker_0 }
+
+//go:noinline
+func (a adapt_io_Writer_10) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_io_Writer_11 struct{ adapt_io_Writer_4 }
+
+//go:noinline
+func (a adapt_io_Writer_11) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_io_Writer_12 struct{ adapt_io_Writer_6 }
+
+//go:noinline
+func (a adapt_io_Writer_12) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_io_Writer_13 struct{ adapt_io_Writer_5 }
+
+//go:noinline
+func (a adapt_io_Writer_13) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_io_Writer_14 struct{ adapt_io_Writer_5 }
+
+//go:noinline
+func (a adapt_io_Writer_14) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_Writer_15 struct{ adapt_io_Writer_4 }
+
+//go:noinline
+func (a adapt_io_Writer_15) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+type adapt_io_Writer_16 struct{ adapt_io_Writer_6 }
+
+//go:noinline
+func (a adapt_io_Writer_16) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_io_Writer_17 struct{ adapt_io_Writer_4 }
+
+//go:noinline
+func (a adapt_io_Writer_17) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_Writer_18 struct{ adapt_io_Writer_11 }
+
+//go:noinline
+func (a adapt_io_Writer_18) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+type adapt_io_Writer_19 struct{ adapt_io_Writer_13 }
+
+//go:noinline
+func (a adapt_io_Writer_19) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_Writer_20 struct{ adapt_io_Writer_14 }
+
+//go:noinline
+func (a adapt_io_Writer_20) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_io_Writer_21 struct{ adapt_io_Writer_11 }
+
+//go:noinline
+func (a adapt_io_Writer_21) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_WriterAt_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_WriterAt_0) WriteAt(p0 []byte, p1 int64) (int, error) {
+	return dyn.Bound[func(p0 []byte, p1 int64) (int, error)](a.Boxed, "WriteAt")(p0, p1)
+}
+
+type adapt_io_WriterTo_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_WriterTo_0) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_fs_DirEntry_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_fs_DirEntry_0) Info() (io_fs.FileInfo, error) {
+	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Info")()
+}
+
+//go:noinline
+func (a adapt_io_fs_DirEntry_0) IsDir() bool {
+	return dyn.Bound[func() bool](a.Boxed, "IsDir")()
+}
+
+//go:noinline
+func (a adapt_io_fs_DirEntry_0) Name() string {
+	return dyn.Bound[func() string](a.Boxed, "Name")()
+}
+
+//go:noinline
+func (a adapt_io_fs_DirEntry_0) Type() io_fs.FileMode {
+	return dyn.Bound[func() io_fs.FileMode](a.Boxed, "Type")()
+}
+
+type adapt_io_fs_FS_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_fs_FS_0) Open(p0 string) (io_fs.File, error) {
+	return dyn.Bound[func(p0 string) (io_fs.File, error)](a.Boxed, "Open")(p0)
+}
+
+type adapt_io_fs_FS_1 struct{ adapt_io_fs_FS_0 }
+
+//go:noinline
+func (a adapt_io_fs_FS_1) Glob(p0 string) ([]string, error) {
+	return dyn.Bound[func(p0 string) ([]string, error)](a.Boxed, "Glob")(p0)
+}
+
+type adapt_io_fs_FS_2 struct{ adapt_io_fs_FS_0 }
+
+//go:noinline
+func (a adapt_io_fs_FS_2) ReadDir(p0 string) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 string) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_FS_3 struct{ adapt_io_fs_FS_0 }
+
+//go:noinline
+func (a adapt_io_fs_FS_3) ReadFile(p0 string) ([]byte, error) {
+	return dyn.Bound[func(p0 string) ([]byte, error)](a.Boxed, "ReadFile")(p0)
+}
+
+type adapt_io_fs_FS_4 struct{ adapt_io_fs_FS_0 }
+
+//go:noinline
+func (a adapt_io_fs_FS_4) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_5 struct{ adapt_io_fs_FS_0 }
+
+//go:noinline
+func (a adapt_io_fs_FS_5) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_6 struct{ adapt_io_fs_FS_0 }
+
+//go:noinline
+func (a adapt_io_fs_FS_6) Lstat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Lstat")(p0)
+}
+
+//go:noinline
+func (a adapt_io_fs_FS_6) ReadLink(p0 string) (string, error) {
+	return dyn.Bound[func(p0 string) (string, error)](a.Boxed, "ReadLink")(p0)
+}
+
+type adapt_io_fs_FS_7 struct{ adapt_io_fs_FS_1 }
+
+//go:noinline
+func (a adapt_io_fs_FS_7) ReadDir(p0 string) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 string) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_FS_8 struct{ adapt_io_fs_FS_1 }
+
+//go:noinline
+func (a adapt_io_fs_FS_8) ReadFile(p0 string) ([]byte, error) {
+	return dyn.Bound[func(p0 string) ([]byte, error)](a.Boxed, "ReadFile")(p0)
+}
+
+type adapt_io_fs_FS_9 struct{ adapt_io_fs_FS_1 }
+
+//go:noinline
+func (a adapt_io_fs_FS_9) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_10 struct{ adapt_io_fs_FS_1 }
+
+//go:noinline
+func (a adapt_io_fs_FS_10) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_11 struct{ adapt_io_fs_FS_2 }
+
+//go:noinline
+func (a adapt_io_fs_FS_11) ReadFile(p0 string) ([]byte, error) {
+	return dyn.Bound[func(p0 string) ([]byte, error)](a.Boxed, "ReadFile")(p0)
+}
+
+type adapt_io_fs_FS_12 struct{ adapt_io_fs_FS_2 }
+
+//go:noinline
+func (a adapt_io_fs_FS_12) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_13 struct{ adapt_io_fs_FS_2 }
+
+//go:noinline
+func (a adapt_io_fs_FS_13) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_14 struct{ adapt_io_fs_FS_3 }
+
+//go:noinline
+func (a adapt_io_fs_FS_14) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_15 struct{ adapt_io_fs_FS_3 }
+
+//go:noinline
+func (a adapt_io_fs_FS_15) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_16 struct{ adapt_io_fs_FS_4 }
+
+//go:noinline
+func (a adapt_io_fs_FS_16) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_17 struct{ adapt_io_fs_FS_6 }
+
+//go:noinline
+func (a adapt_io_fs_FS_17) Glob(p0 string) ([]string, error) {
+	return dyn.Bound[func(p0 string) ([]string, error)](a.Boxed, "Glob")(p0)
+}
+
+type adapt_io_fs_FS_18 struct{ adapt_io_fs_FS_6 }
+
+//go:noinline
+func (a adapt_io_fs_FS_18) ReadDir(p0 string) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 string) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_FS_19 struct{ adapt_io_fs_FS_6 }
+
+//go:noinline
+func (a adapt_io_fs_FS_19) ReadFile(p0 string) ([]byte, error) {
+	return dyn.Bound[func(p0 string) ([]byte, error)](a.Boxed, "ReadFile")(p0)
+}
+
+type adapt_io_fs_FS_20 struct{ adapt_io_fs_FS_6 }
+
+//go:noinline
+func (a adapt_io_fs_FS_20) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_21 struct{ adapt_io_fs_FS_6 }
+
+//go:noinline
+func (a adapt_io_fs_FS_21) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_22 struct{ adapt_io_fs_FS_7 }
+
+//go:noinline
+func (a adapt_io_fs_FS_22) ReadFile(p0 string) ([]byte, error) {
+	return dyn.Bound[func(p0 string) ([]byte, error)](a.Boxed, "ReadFile")(p0)
+}
+
+type adapt_io_fs_FS_23 struct{ adapt_io_fs_FS_7 }
+
+//go:noinline
+func (a adapt_io_fs_FS_23) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_24 struct{ adapt_io_fs_FS_7 }
+
+//go:noinline
+func (a adapt_io_fs_FS_24) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_25 struct{ adapt_io_fs_FS_8 }
+
+//go:noinline
+func (a adapt_io_fs_FS_25) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_26 struct{ adapt_io_fs_FS_8 }
+
+//go:noinline
+func (a adapt_io_fs_FS_26) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_27 struct{ adapt_io_fs_FS_9 }
+
+//go:noinline
+func (a adapt_io_fs_FS_27) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_28 struct{ adapt_io_fs_FS_11 }
+
+//go:noinline
+func (a adapt_io_fs_FS_28) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_29 struct{ adapt_io_fs_FS_11 }
+
+//go:noinline
+func (a adapt_io_fs_FS_29) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_30 struct{ adapt_io_fs_FS_12 }
+
+//go:noinline
+func (a adapt_io_fs_FS_30) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_31 struct{ adapt_io_fs_FS_14 }
+
+//go:noinline
+func (a adapt_io_fs_FS_31) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_32 struct{ adapt_io_fs_FS_17 }
+
+//go:noinline
+func (a adapt_io_fs_FS_32) ReadDir(p0 string) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 string) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_FS_33 struct{ adapt_io_fs_FS_17 }
+
+//go:noinline
+func (a adapt_io_fs_FS_33) ReadFile(p0 string) ([]byte, error) {
+	return dyn.Bound[func(p0 string) ([]byte, error)](a.Boxed, "ReadFile")(p0)
+}
+
+type adapt_io_fs_FS_34 struct{ adapt_io_fs_FS_17 }
+
+//go:noinline
+func (a adapt_io_fs_FS_34) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_35 struct{ adapt_io_fs_FS_17 }
+
+//go:noinline
+func (a adapt_io_fs_FS_35) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_36 struct{ adapt_io_fs_FS_18 }
+
+//go:noinline
+func (a adapt_io_fs_FS_36) ReadFile(p0 string) ([]byte, error) {
+	return dyn.Bound[func(p0 string) ([]byte, error)](a.Boxed, "ReadFile")(p0)
+}
+
+type adapt_io_fs_FS_37 struct{ adapt_io_fs_FS_18 }
+
+//go:noinline
+func (a adapt_io_fs_FS_37) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_38 struct{ adapt_io_fs_FS_18 }
+
+//go:noinline
+func (a adapt_io_fs_FS_38) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_39 struct{ adapt_io_fs_FS_19 }
+
+//go:noinline
+func (a adapt_io_fs_FS_39) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_40 struct{ adapt_io_fs_FS_19 }
+
+//go:noinline
+func (a adapt_io_fs_FS_40) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_41 struct{ adapt_io_fs_FS_20 }
+
+//go:noinline
+func (a adapt_io_fs_FS_41) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_42 struct{ adapt_io_fs_FS_22 }
+
+//go:noinline
+func (a adapt_io_fs_FS_42) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_43 struct{ adapt_io_fs_FS_22 }
+
+//go:noinline
+func (a adapt_io_fs_FS_43) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_44 struct{ adapt_io_fs_FS_23 }
+
+//go:noinline
+func (a adapt_io_fs_FS_44) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_45 struct{ adapt_io_fs_FS_25 }
+
+//go:noinline
+func (a adapt_io_fs_FS_45) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_46 struct{ adapt_io_fs_FS_28 }
+
+//go:noinline
+func (a adapt_io_fs_FS_46) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_47 struct{ adapt_io_fs_FS_32 }
+
+//go:noinline
+func (a adapt_io_fs_FS_47) ReadFile(p0 string) ([]byte, error) {
+	return dyn.Bound[func(p0 string) ([]byte, error)](a.Boxed, "ReadFile")(p0)
+}
+
+type adapt_io_fs_FS_48 struct{ adapt_io_fs_FS_32 }
+
+//go:noinline
+func (a adapt_io_fs_FS_48) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_49 struct{ adapt_io_fs_FS_32 }
+
+//go:noinline
+func (a adapt_io_fs_FS_49) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_50 struct{ adapt_io_fs_FS_33 }
+
+//go:noinline
+func (a adapt_io_fs_FS_50) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_51 struct{ adapt_io_fs_FS_33 }
+
+//go:noinline
+func (a adapt_io_fs_FS_51) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_52 struct{ adapt_io_fs_FS_34 }
+
+//go:noinline
+func (a adapt_io_fs_FS_52) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_53 struct{ adapt_io_fs_FS_36 }
+
+//go:noinline
+func (a adapt_io_fs_FS_53) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_54 struct{ adapt_io_fs_FS_36 }
+
+//go:noinline
+func (a adapt_io_fs_FS_54) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_55 struct{ adapt_io_fs_FS_37 }
+
+//go:noinline
+func (a adapt_io_fs_FS_55) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_56 struct{ adapt_io_fs_FS_39 }
+
+//go:noinline
+func (a adapt_io_fs_FS_56) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_57 struct{ adapt_io_fs_FS_42 }
+
+//go:noinline
+func (a adapt_io_fs_FS_57) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_58 struct{ adapt_io_fs_FS_47 }
+
+//go:noinline
+func (a adapt_io_fs_FS_58) Stat(p0 string) (io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FileInfo, error)](a.Boxed, "Stat")(p0)
+}
+
+type adapt_io_fs_FS_59 struct{ adapt_io_fs_FS_47 }
+
+//go:noinline
+func (a adapt_io_fs_FS_59) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_60 struct{ adapt_io_fs_FS_48 }
+
+//go:noinline
+func (a adapt_io_fs_FS_60) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_61 struct{ adapt_io_fs_FS_50 }
+
+//go:noinline
+func (a adapt_io_fs_FS_61) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_62 struct{ adapt_io_fs_FS_53 }
+
+//go:noinline
+func (a adapt_io_fs_FS_62) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_FS_63 struct{ adapt_io_fs_FS_58 }
+
+//go:noinline
+func (a adapt_io_fs_FS_63) Sub(p0 string) (io_fs.FS, error) {
+	return dyn.Bound[func(p0 string) (io_fs.FS, error)](a.Boxed, "Sub")(p0)
+}
+
+type adapt_io_fs_File_0 struct{ adapt_io_ReadCloser_3 }
+
+//go:noinline
+func (a adapt_io_fs_File_0) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_File_1 struct{ adapt_io_ReadCloser_9 }
+
+//go:noinline
+func (a adapt_io_fs_File_1) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_fs_File_2 struct{ adapt_io_ReadCloser_9 }
+
+//go:noinline
+func (a adapt_io_fs_File_2) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_File_3 struct{ adapt_io_ReadCloser_9 }
+
+//go:noinline
+func (a adapt_io_fs_File_3) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_fs_File_4 struct{ adapt_io_ReadCloser_9 }
+
+//go:noinline
+func (a adapt_io_fs_File_4) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_fs_File_5 struct{ adapt_io_ReadCloser_9 }
+
+//go:noinline
+func (a adapt_io_fs_File_5) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_fs_File_6 struct{ adapt_io_ReadCloser_9 }
+
+//go:noinline
+func (a adapt_io_fs_File_6) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_fs_File_7 struct{ adapt_io_ReadCloser_10 }
+
+//go:noinline
+func (a adapt_io_fs_File_7) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_File_8 struct{ adapt_io_ReadCloser_10 }
+
+//go:noinline
+func (a adapt_io_fs_File_8) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_fs_File_9 struct{ adapt_io_ReadCloser_10 }
+
+//go:noinline
+func (a adapt_io_fs_File_9) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_fs_File_10 struct{ adapt_io_ReadCloser_10 }
+
+//go:noinline
+func (a adapt_io_fs_File_10) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_fs_File_11 struct{ adapt_io_ReadCloser_10 }
+
+//go:noinline
+func (a adapt_io_fs_File_11) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_fs_File_12 struct{ adapt_io_ReadCloser_13 }
+
+//go:noinline
+func (a adapt_io_fs_File_12) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_File_13 struct{ adapt_io_ReadCloser_11 }
+
+//go:noinline
+func (a adapt_io_fs_File_13) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_File_14 struct{ adapt_io_ReadCloser_12 }
+
+//go:noinline
+func (a adapt_io_fs_File_14) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_File_15 struct{ adapt_io_ReadCloser_14 }
+
+//go:noinline
+func (a adapt_io_fs_File_15) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_File_16 struct{ adapt_io_ReadCloser_11 }
+
+//go:noinline
+func (a adapt_io_fs_File_16) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_fs_File_17 struct{ adapt_io_ReadCloser_12 }
+
+//go:noinline
+func (a adapt_io_fs_File_17) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_fs_File_18 struct{ adapt_io_ReadCloser_13 }
+
+//go:noinline
+func (a adapt_io_fs_File_18) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_fs_File_19 struct{ adapt_io_ReadCloser_11 }
+
+//go:noinline
+func (a adapt_io_fs_File_19) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_fs_File_20 struct{ adapt_io_ReadCloser_11 }
+
+//go:noinline
+func (a adapt_io_fs_File_20) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_fs_File_21 struct{ adapt_io_ReadCloser_12 }
+
+//go:noinline
+func (a adapt_io_fs_File_21) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_fs_File_22 struct{ adapt_io_ReadCloser_30 }
+
+//go:noinline
+func (a adapt_io_fs_File_22) Reset(p0 io.Reader, p1 []byte) error {
+	return dyn.Bound[func(p0 io.Reader, p1 []byte) error](a.Boxed, "Reset")(p0, p1)
+}
+
+type adapt_io_fs_File_23 struct{ adapt_io_ReadCloser_30 }
+
+//go:noinline
+func (a adapt_io_fs_File_23) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_io_fs_File_24 struct{ adapt_io_ReadCloser_30 }
+
+//go:noinline
+func (a adapt_io_fs_File_24) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_File_25 struct{ adapt_io_ReadCloser_30 }
+
+//go:noinline
+func (a adapt_io_fs_File_25) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_io_fs_File_26 struct{ adapt_io_ReadCloser_30 }
+
+//go:noinline
+func (a adapt_io_fs_File_26) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_io_fs_File_27 struct{ adapt_io_ReadCloser_30 }
+
+//go:noinline
+func (a adapt_io_fs_File_27) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_io_fs_File_28 struct{ adapt_io_ReadCloser_30 }
+
+//go:noinline
+func (a adapt_io_fs_File_28) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_io_fs_File_29 struct{ adapt_io_ReadCloser_37 }
+
+//go:noinline
+func (a adapt_io_fs_File_29) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_File_30 struct{ adapt_io_ReadCloser_38 }
+
+//go:noinline
+func (a adapt_io_fs_File_30) Stat() (io_fs.FileInfo, error) {
+	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
+}
+
+type adapt_io_fs_File_31 struct{ adapt_io_ReadCloser_39 }
+
+//go:noinline
+func (a adapt_io_fs_File_31) Stat() (io_fs.FileInfo, error) {
+	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
+}
+
+type adapt_io_fs_File_32 struct{ adapt_io_ReadCloser_40 }
+
+//go:noinline
+func (a adapt_io_fs_File_32) Stat() (io_fs.FileInfo, error) {
+	return dyn.Bound[func() (io_fs.FileInfo, error)](a.Boxed, "Stat")()
+}
+
+type adapt_io_fs_File_33 struct{ adapt_io_ReadCloser_41 }
+
+//go:noinline
+func (a adapt_io_fs_File_33) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_io_fs_FileInfo_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_io_fs_FileInfo_0) IsDir() bool {
+	return dyn.Bound[func() bool](a.Boxed, "IsDir")()
+}
+
+//go:noinline
+func (a adapt_io_fs_FileInfo_0) ModTime() time.Time {
+	return dyn.Bound[func() time.Time](a.Boxed, "ModTime")()
+}
+
+//go:noinline
+func (a adapt_io_fs_FileInfo_0) Mode() io_fs.FileMode {
+	return dyn.Bound[func() io_fs.FileMode](a.Boxed, "Mode")()
+}
+
+//go:noinline
+func (a adapt_io_fs_FileInfo_0) Name() string {
+	return dyn.Bound[func() string](a.Boxed, "Name")()
+}
+
+//go:noinline
+func (a adapt_io_fs_FileInfo_0) Size() int64 {
+	return dyn.Bound[func() int64](a.Boxed, "Size")()
+}
+
+//go:noinline
+func (a adapt_io_fs_FileInfo_0) Sys() any {
+	return dyn.Bound[func() any](a.Boxed, "Sys")()
+}
+
+type adapt_math_rand_Source_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_math_rand_Source_0) Int63() int64 {
+	return dyn.Bound[func() int64](a.Boxed, "Int63")()
+}
+
+//go:noinline
+func (a adapt_math_rand_Source_0) Seed(p0 int64) {
+	dyn.Bound[func(p0 int64)](a.Boxed, "Seed")(p0)
+}
+
+type adapt_math_rand_Source_1 struct{ adapt_math_rand_Source_0 }
+
+//go:noinline
+func (a adapt_math_rand_Source_1) Uint64() uint64 {
+	return dyn.Bound[func() uint64](a.Boxed, "Uint64")()
+}
+
+type adapt_math_rand_v2_Source_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_math_rand_v2_Source_0) Uint64() uint64 {
+	return dyn.Bound[func() uint64](a.Boxed, "Uint64")()
+}
+
+type adapt_net_http_CloseNotifier_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_net_http_CloseNotifier_0) CloseNotify() <-chan bool {
+	return dyn.Bound[func() <-chan bool](a.Boxed, "CloseNotify")()
+}
+
+type adapt_net_http_CookieJar_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_net_http_CookieJar_0) Cookies(p0 *net_url.URL) []*net_http.Cookie {
+	return dyn.Bound[func(p0 *net_url.URL) []*net_http.Cookie](a.Boxed, "Cookies")(p0)
+}
+
+//go:noinline
+func (a adapt_net_http_CookieJar_0) SetCookies(p0 *net_url.URL, p1 []*net_http.Cookie) {
+	dyn.Bound[func(p0 *net_url.URL, p1 []*net_http.Cookie)](a.Boxed, "SetCookies")(p0, p1)
+}
+
+type adapt_net_http_File_0 struct{ adapt_io_ReadCloser_13 }
+
+//go:noinline
+func (a adapt_net_http_File_0) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_1 struct{ adapt_io_fs_File_8 }
+
+//go:noinline
+func (a adapt_net_http_File_1) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_2 struct{ adapt_io_fs_File_3 }
+
+//go:noinline
+func (a adapt_net_http_File_2) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_3 struct{ adapt_io_fs_File_12 }
+
+//go:noinline
+func (a adapt_net_http_File_3) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_4 struct{ adapt_io_fs_File_16 }
+
+//go:noinline
+func (a adapt_net_http_File_4) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_5 struct{ adapt_io_fs_File_17 }
+
+//go:noinline
+func (a adapt_net_http_File_5) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_6 struct{ adapt_io_fs_File_18 }
+
+//go:noinline
+func (a adapt_net_http_File_6) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_7 struct{ adapt_io_fs_File_25 }
+
+//go:noinline
+func (a adapt_net_http_File_7) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_8 struct{ adapt_net_http_File_1 }
+
+//go:noinline
+func (a adapt_net_http_File_8) Reset(p0 io.Reader, p1 []byte) error {
+	return dyn.Bound[func(p0 io.Reader, p1 []byte) error](a.Boxed, "Reset")(p0, p1)
+}
+
+type adapt_net_http_File_9 struct{ adapt_net_http_File_2 }
+
+//go:noinline
+func (a adapt_net_http_File_9) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_net_http_File_10 struct{ adapt_net_http_File_2 }
+
+//go:noinline
+func (a adapt_net_http_File_10) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_net_http_File_11 struct{ adapt_net_http_File_2 }
+
+//go:noinline
+func (a adapt_net_http_File_11) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_net_http_File_12 struct{ adapt_net_http_File_2 }
+
+//go:noinline
+func (a adapt_net_http_File_12) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_net_http_File_13 struct{ adapt_net_http_File_1 }
+
+//go:noinline
+func (a adapt_net_http_File_13) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_net_http_File_14 struct{ adapt_net_http_File_1 }
+
+//go:noinline
+func (a adapt_net_http_File_14) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_net_http_File_15 struct{ adapt_net_http_File_1 }
+
+//go:noinline
+func (a adapt_net_http_File_15) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_net_http_File_16 struct{ adapt_io_ReadCloser_37 }
+
+//go:noinline
+func (a adapt_net_http_File_16) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_17 struct{ adapt_net_http_File_3 }
+
+//go:noinline
+func (a adapt_net_http_File_17) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_net_http_File_18 struct{ adapt_net_http_File_3 }
+
+//go:noinline
+func (a adapt_net_http_File_18) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_net_http_File_19 struct{ adapt_net_http_File_3 }
+
+//go:noinline
+func (a adapt_net_http_File_19) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_net_http_File_20 struct{ adapt_net_http_File_4 }
+
+//go:noinline
+func (a adapt_net_http_File_20) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_net_http_File_21 struct{ adapt_net_http_File_4 }
+
+//go:noinline
+func (a adapt_net_http_File_21) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_net_http_File_22 struct{ adapt_net_http_File_5 }
+
+//go:noinline
+func (a adapt_net_http_File_22) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_net_http_File_23 struct{ adapt_io_fs_File_29 }
+
+//go:noinline
+func (a adapt_net_http_File_23) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_24 struct{ adapt_net_http_File_7 }
+
+//go:noinline
+func (a adapt_net_http_File_24) Reset(p0 io.Reader, p1 []byte) error {
+	return dyn.Bound[func(p0 io.Reader, p1 []byte) error](a.Boxed, "Reset")(p0, p1)
+}
+
+type adapt_net_http_File_25 struct{ adapt_net_http_File_7 }
+
+//go:noinline
+func (a adapt_net_http_File_25) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_net_http_File_26 struct{ adapt_net_http_File_7 }
+
+//go:noinline
+func (a adapt_net_http_File_26) ReadDir(p0 int) ([]io_fs.DirEntry, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.DirEntry, error)](a.Boxed, "ReadDir")(p0)
+}
+
+type adapt_net_http_File_27 struct{ adapt_net_http_File_7 }
+
+//go:noinline
+func (a adapt_net_http_File_27) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_net_http_File_28 struct{ adapt_net_http_File_7 }
+
+//go:noinline
+func (a adapt_net_http_File_28) ReadByte() (byte, error) {
+	return dyn.Bound[func() (byte, error)](a.Boxed, "ReadByte")()
+}
+
+type adapt_net_http_File_29 struct{ adapt_net_http_File_7 }
+
+//go:noinline
+func (a adapt_net_http_File_29) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_net_http_File_30 struct{ adapt_io_fs_File_31 }
+
+//go:noinline
+func (a adapt_net_http_File_30) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_File_31 struct{ adapt_net_http_File_30 }
+
+//go:noinline
+func (a adapt_net_http_File_31) Peek(p0 int) ([]byte, error) {
+	return dyn.Bound[func(p0 int) ([]byte, error)](a.Boxed, "Peek")(p0)
+}
+
+type adapt_net_http_File_32 struct{ adapt_net_http_File_31 }
+
+//go:noinline
+func (a adapt_net_http_File_32) Write(p0 []byte) (int, error) {
+	return dyn.Bound[func(p0 []byte) (int, error)](a.Boxed, "Write")(p0)
+}
+
+type adapt_net_http_File_33 struct{ adapt_io_fs_File_33 }
+
+//go:noinline
+func (a adapt_net_http_File_33) Readdir(p0 int) ([]io_fs.FileInfo, error) {
+	return dyn.Bound[func(p0 int) ([]io_fs.FileInfo, error)](a.Boxed, "Readdir")(p0)
+}
+
+type adapt_net_http_FileSystem_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_net_http_FileSystem_0) Open(p0 string) (net_http.File, error) {
+	return dyn.Bound[func(p0 string) (net_http.File, error)](a.Boxed, "Open")(p0)
+}
+
+type adapt_net_http_Flusher_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_net_http_Flusher_0) Flush() {
+	dyn.Bound[func()](a.Boxed, "Flush")()
+}
+
+type adapt_net_http_Handler_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_net_http_Handler_0) ServeHTTP(p0 net_http.ResponseWriter, p1 *net_http.Request) {
+	dyn.Bound[func(p0 net_http.ResponseWriter, p1 *net_http.Request)](a.Boxed, "ServeHTTP")(p0, p1)
+}
+
+type adapt_net_http_Handler_1 struct{ adapt_net_http_Handler_0 }
+
+//go:noinline
+func (a adapt_net_http_Handler_1) BaseContext() context.Context {
+	return dyn.Bound[func() context.Context](a.Boxed, "BaseContext")()
+}
+
+type adapt_net_http_Hijacker_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_net_http_Hijacker_0) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	return dyn.Bound[func() (net.Conn, *bufio.ReadWriter, error)](a.Boxed, "Hijack")()
+}
+
+type adapt_net_http_Pusher_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_net_http_Pusher_0) Push(p0 string, p1 *net_http.PushOptions) error {
+	return dyn.Bound[func(p0 string, p1 *net_http.PushOptions) error](a.Boxed, "Push")(p0, p1)
+}
+
+type adapt_net_http_ResponseWriter_0 struct{ adapt_io_Writer_0 }
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_0) Header() net_http.Header {
+	return dyn.Bound[func() net_http.Header](a.Boxed, "Header")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_0) WriteHeader(p0 int) {
+	dyn.Bound[func(p0 int)](a.Boxed, "WriteHeader")(p0)
+}
+
+type adapt_net_http_ResponseWriter_1 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_1) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_net_http_ResponseWriter_2 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_2) EnableFullDuplex() error {
+	return dyn.Bound[func() error](a.Boxed, "EnableFullDuplex")()
+}
+
+type adapt_net_http_ResponseWriter_3 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_3) Flush() {
+	dyn.Bound[func()](a.Boxed, "Flush")()
+}
+
+type adapt_net_http_ResponseWriter_4 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_4) FlushError() error {
+	return dyn.Bound[func() error](a.Boxed, "FlushError")()
+}
+
+type adapt_net_http_ResponseWriter_5 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_5) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	return dyn.Bound[func() (net.Conn, *bufio.ReadWriter, error)](a.Boxed, "Hijack")()
+}
+
+type adapt_net_http_ResponseWriter_6 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_6) Push(p0 string, p1 *net_http.PushOptions) error {
+	return dyn.Bound[func(p0 string, p1 *net_http.PushOptions) error](a.Boxed, "Push")(p0, p1)
+}
+
+type adapt_net_http_ResponseWriter_7 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_7) SetReadDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetReadDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_8 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_8) SetWriteDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetWriteDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_9 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_9) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+type adapt_net_http_ResponseWriter_10 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_10) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_11 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_11) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_12 struct {
+	adapt_net_http_ResponseWriter_0
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_12) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_13 struct {
+	adapt_net_http_ResponseWriter_11
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_13) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_14 struct {
+	adapt_net_http_ResponseWriter_11
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_14) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+type adapt_net_http_ResponseWriter_15 struct {
+	adapt_net_http_ResponseWriter_2
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_15) Flush() {
+	dyn.Bound[func()](a.Boxed, "Flush")()
+}
+
+type adapt_net_http_ResponseWriter_16 struct {
+	adapt_net_http_ResponseWriter_2
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_16) FlushError() error {
+	return dyn.Bound[func() error](a.Boxed, "FlushError")()
+}
+
+type adapt_net_http_ResponseWriter_17 struct {
+	adapt_net_http_ResponseWriter_2
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_17) Push(p0 string, p1 *net_http.PushOptions) error {
+	return dyn.Bound[func(p0 string, p1 *net_http.PushOptions) error](a.Boxed, "Push")(p0, p1)
+}
+
+type adapt_net_http_ResponseWriter_18 struct {
+	adapt_net_http_ResponseWriter_2
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_18) SetReadDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetReadDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_19 struct {
+	adapt_net_http_ResponseWriter_2
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_19) SetWriteDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetWriteDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_20 struct {
+	adapt_net_http_ResponseWriter_2
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_20) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+type adapt_net_http_ResponseWriter_21 struct {
+	adapt_net_http_ResponseWriter_2
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_21) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_22 struct {
+	adapt_net_http_ResponseWriter_1
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_22) EnableFullDuplex() error {
+	return dyn.Bound[func() error](a.Boxed, "EnableFullDuplex")()
+}
+
+type adapt_net_http_ResponseWriter_23 struct {
+	adapt_net_http_ResponseWriter_2
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_23) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_24 struct {
+	adapt_net_http_ResponseWriter_2
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_24) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_25 struct {
+	adapt_net_http_ResponseWriter_3
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_25) FlushError() error {
+	return dyn.Bound[func() error](a.Boxed, "FlushError")()
+}
+
+type adapt_net_http_ResponseWriter_26 struct {
+	adapt_net_http_ResponseWriter_3
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_26) Push(p0 string, p1 *net_http.PushOptions) error {
+	return dyn.Bound[func(p0 string, p1 *net_http.PushOptions) error](a.Boxed, "Push")(p0, p1)
+}
+
+type adapt_net_http_ResponseWriter_27 struct {
+	adapt_net_http_ResponseWriter_3
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_27) SetReadDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetReadDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_28 struct {
+	adapt_net_http_ResponseWriter_3
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_28) SetWriteDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetWriteDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_29 struct {
+	adapt_net_http_ResponseWriter_3
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_29) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+type adapt_net_http_ResponseWriter_30 struct {
+	adapt_net_http_ResponseWriter_3
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_30) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_31 struct {
+	adapt_net_http_ResponseWriter_1
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_31) Flush() {
+	dyn.Bound[func()](a.Boxed, "Flush")()
+}
+
+type adapt_net_http_ResponseWriter_32 struct {
+	adapt_net_http_ResponseWriter_3
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_32) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_33 struct {
+	adapt_net_http_ResponseWriter_3
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_33) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_34 struct {
+	adapt_net_http_ResponseWriter_4
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_34) Push(p0 string, p1 *net_http.PushOptions) error {
+	return dyn.Bound[func(p0 string, p1 *net_http.PushOptions) error](a.Boxed, "Push")(p0, p1)
+}
+
+type adapt_net_http_ResponseWriter_35 struct {
+	adapt_net_http_ResponseWriter_4
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_35) SetReadDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetReadDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_36 struct {
+	adapt_net_http_ResponseWriter_4
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_36) SetWriteDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetWriteDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_37 struct {
+	adapt_net_http_ResponseWriter_4
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_37) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+type adapt_net_http_ResponseWriter_38 struct {
+	adapt_net_http_ResponseWriter_4
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_38) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_39 struct {
+	adapt_net_http_ResponseWriter_1
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_39) FlushError() error {
+	return dyn.Bound[func() error](a.Boxed, "FlushError")()
+}
+
+type adapt_net_http_ResponseWriter_40 struct {
+	adapt_net_http_ResponseWriter_4
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_40) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_41 struct {
+	adapt_net_http_ResponseWriter_4
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_41) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_42 struct {
+	adapt_net_http_ResponseWriter_6
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_42) SetReadDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetReadDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_43 struct {
+	adapt_net_http_ResponseWriter_6
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_43) SetWriteDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetWriteDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_44 struct {
+	adapt_net_http_ResponseWriter_6
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_44) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+type adapt_net_http_ResponseWriter_45 struct {
+	adapt_net_http_ResponseWriter_6
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_45) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_46 struct {
+	adapt_net_http_ResponseWriter_1
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_46) Push(p0 string, p1 *net_http.PushOptions) error {
+	return dyn.Bound[func(p0 string, p1 *net_http.PushOptions) error](a.Boxed, "Push")(p0, p1)
+}
+
+type adapt_net_http_ResponseWriter_47 struct {
+	adapt_net_http_ResponseWriter_6
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_47) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_48 struct {
+	adapt_net_http_ResponseWriter_6
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_48) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_49 struct {
+	adapt_net_http_ResponseWriter_7
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_49) SetWriteDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetWriteDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_50 struct {
+	adapt_net_http_ResponseWriter_7
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_50) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+type adapt_net_http_ResponseWriter_51 struct {
+	adapt_net_http_ResponseWriter_7
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_51) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_52 struct {
+	adapt_net_http_ResponseWriter_1
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_52) SetReadDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetReadDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_53 struct {
+	adapt_net_http_ResponseWriter_7
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_53) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_54 struct {
+	adapt_net_http_ResponseWriter_7
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_54) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_55 struct {
+	adapt_net_http_ResponseWriter_8
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_55) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+type adapt_net_http_ResponseWriter_56 struct {
+	adapt_net_http_ResponseWriter_8
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_56) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_57 struct {
+	adapt_net_http_ResponseWriter_1
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_57) SetWriteDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetWriteDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_58 struct {
+	adapt_net_http_ResponseWriter_8
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_58) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_59 struct {
+	adapt_net_http_ResponseWriter_8
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_59) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_60 struct {
+	adapt_net_http_ResponseWriter_9
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_60) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_61 struct {
+	adapt_net_http_ResponseWriter_1
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_61) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+type adapt_net_http_ResponseWriter_62 struct {
+	adapt_net_http_ResponseWriter_9
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_62) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_63 struct {
+	adapt_net_http_ResponseWriter_9
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_63) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_64 struct {
+	adapt_net_http_ResponseWriter_1
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_64) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_65 struct {
+	adapt_net_http_ResponseWriter_10
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_65) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_66 struct {
+	adapt_net_http_ResponseWriter_10
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_66) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_67 struct {
+	adapt_net_http_ResponseWriter_1
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_67) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_68 struct {
+	adapt_net_http_ResponseWriter_1
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_68) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_69 struct {
+	adapt_net_http_ResponseWriter_13
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_69) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_70 struct {
+	adapt_net_http_ResponseWriter_14
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_70) EnableFullDuplex() error {
+	return dyn.Bound[func() error](a.Boxed, "EnableFullDuplex")()
+}
+
+type adapt_net_http_ResponseWriter_71 struct {
+	adapt_net_http_ResponseWriter_14
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_71) FlushError() error {
+	return dyn.Bound[func() error](a.Boxed, "FlushError")()
+}
+
+type adapt_net_http_ResponseWriter_72 struct {
+	adapt_net_http_ResponseWriter_14
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_72) Push(p0 string, p1 *net_http.PushOptions) error {
+	return dyn.Bound[func(p0 string, p1 *net_http.PushOptions) error](a.Boxed, "Push")(p0, p1)
+}
+
+type adapt_net_http_ResponseWriter_73 struct {
+	adapt_net_http_ResponseWriter_14
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_73) SetReadDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetReadDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_74 struct {
+	adapt_net_http_ResponseWriter_14
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_74) SetWriteDeadline(p0 time.Time) error {
+	return dyn.Bound[func(p0 time.Time) error](a.Boxed, "SetWriteDeadline")(p0)
+}
+
+type adapt_net_http_ResponseWriter_75 struct {
+	adapt_net_http_ResponseWriter_14
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_75) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+type adapt_net_http_ResponseWriter_76 struct {
+	adapt_net_http_ResponseWriter_14
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_76) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+type adapt_net_http_ResponseWriter_77 struct {
+	adapt_net_http_ResponseWriter_14
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_77) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+type adapt_net_http_ResponseWriter_78 struct {
+	adapt_net_http_ResponseWriter_13
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_78) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+type adapt_net_http_ResponseWriter_79 struct {
+	adapt_net_http_ResponseWriter_69
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_79) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+type adapt_net_http_ResponseWriter_80 struct {
+	adapt_net_http_ResponseWriter_49
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_80) ReadFrom(p0 io.Reader) (int64, error) {
+	return dyn.Bound[func(p0 io.Reader) (int64, error)](a.Boxed, "ReadFrom")(p0)
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_80) Seek(p0 int64, p1 int) (int64, error) {
+	return dyn.Bound[func(p0 int64, p1 int) (int64, error)](a.Boxed, "Seek")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_80) WriteString(p0 string) (int, error) {
+	return dyn.Bound[func(p0 string) (int, error)](a.Boxed, "WriteString")(p0)
+}
+
+type adapt_net_http_ResponseWriter_81 struct {
+	adapt_net_http_ResponseWriter_80
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_81) EnableFullDuplex() error {
+	return dyn.Bound[func() error](a.Boxed, "EnableFullDuplex")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_81) Flush() {
+	dyn.Bound[func()](a.Boxed, "Flush")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_81) FlushError() error {
+	return dyn.Bound[func() error](a.Boxed, "FlushError")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_81) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	return dyn.Bound[func() (net.Conn, *bufio.ReadWriter, error)](a.Boxed, "Hijack")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_81) Push(p0 string, p1 *net_http.PushOptions) error {
+	return dyn.Bound[func(p0 string, p1 *net_http.PushOptions) error](a.Boxed, "Push")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_81) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_81) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_ResponseWriter_82 struct {
+	adapt_net_http_ResponseWriter_80
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_82) EnableFullDuplex() error {
+	return dyn.Bound[func() error](a.Boxed, "EnableFullDuplex")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_82) Flush() error {
+	return dyn.Bound[func() error](a.Boxed, "Flush")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_82) FlushError() error {
+	return dyn.Bound[func() error](a.Boxed, "FlushError")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_82) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	return dyn.Bound[func() (net.Conn, *bufio.ReadWriter, error)](a.Boxed, "Hijack")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_82) Push(p0 string, p1 *net_http.PushOptions) error {
+	return dyn.Bound[func(p0 string, p1 *net_http.PushOptions) error](a.Boxed, "Push")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_82) Unwrap() net_http.ResponseWriter {
+	return dyn.Bound[func() net_http.ResponseWriter](a.Boxed, "Unwrap")()
+}
+
+//go:noinline
+func (a adapt_net_http_ResponseWriter_82) WriteByte(p0 byte) error {
+	return dyn.Bound[func(p0 byte) error](a.Boxed, "WriteByte")(p0)
+}
+
+type adapt_net_http_RoundTripper_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_0) RoundTrip(p0 *net_http.Request) (*net_http.Response, error) {
+	return dyn.Bound[func(p0 *net_http.Request) (*net_http.Response, error)](a.Boxed, "RoundTrip")(p0)
+}
+
+type adapt_net_http_RoundTripper_1 struct{ adapt_net_http_RoundTripper_0 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_1) CancelRequest(p0 *net_http.Request) {
+	dyn.Bound[func(p0 *net_http.Request)](a.Boxed, "CancelRequest")(p0)
+}
+
+type adapt_net_http_RoundTripper_2 struct{ adapt_io_Closer_0 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_2) RoundTrip(p0 *net_http.Request) (*net_http.Response, error) {
+	return dyn.Bound[func(p0 *net_http.Request) (*net_http.Response, error)](a.Boxed, "RoundTrip")(p0)
+}
+
+type adapt_net_http_RoundTripper_3 struct{ adapt_net_http_RoundTripper_0 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_3) CloseIdleConnections() {
+	dyn.Bound[func()](a.Boxed, "CloseIdleConnections")()
+}
+
+type adapt_net_http_RoundTripper_4 struct{ adapt_net_http_RoundTripper_0 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_4) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_5 struct{ adapt_net_http_RoundTripper_0 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_5) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_6 struct{ adapt_net_http_RoundTripper_1 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_6) CloseIdleConnections() {
+	dyn.Bound[func()](a.Boxed, "CloseIdleConnections")()
+}
+
+type adapt_net_http_RoundTripper_7 struct{ adapt_net_http_RoundTripper_1 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_7) Close() error {
+	return dyn.Bound[func() error](a.Boxed, "Close")()
+}
+
+type adapt_net_http_RoundTripper_8 struct{ adapt_net_http_RoundTripper_1 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_8) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_9 struct{ adapt_net_http_RoundTripper_1 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_9) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_10 struct{ adapt_net_http_RoundTripper_2 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_10) CloseIdleConnections() {
+	dyn.Bound[func()](a.Boxed, "CloseIdleConnections")()
+}
+
+type adapt_net_http_RoundTripper_11 struct{ adapt_net_http_RoundTripper_2 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_11) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_12 struct{ adapt_net_http_RoundTripper_2 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_12) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_13 struct{ adapt_net_http_RoundTripper_3 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_13) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_14 struct{ adapt_net_http_RoundTripper_3 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_14) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_15 struct{ adapt_net_http_RoundTripper_4 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_15) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_16 struct{ adapt_net_http_RoundTripper_6 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_16) Close() error {
+	return dyn.Bound[func() error](a.Boxed, "Close")()
+}
+
+type adapt_net_http_RoundTripper_17 struct{ adapt_net_http_RoundTripper_7 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_17) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_18 struct{ adapt_net_http_RoundTripper_7 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_18) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_19 struct{ adapt_net_http_RoundTripper_6 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_19) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_20 struct{ adapt_net_http_RoundTripper_6 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_20) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_21 struct{ adapt_net_http_RoundTripper_8 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_21) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_22 struct{ adapt_net_http_RoundTripper_10 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_22) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_23 struct{ adapt_net_http_RoundTripper_10 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_23) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_24 struct{ adapt_net_http_RoundTripper_11 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_24) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_25 struct{ adapt_net_http_RoundTripper_13 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_25) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_26 struct{ adapt_net_http_RoundTripper_16 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_26) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_27 struct{ adapt_net_http_RoundTripper_16 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_27) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_28 struct{ adapt_net_http_RoundTripper_17 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_28) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_29 struct{ adapt_net_http_RoundTripper_19 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_29) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_30 struct{ adapt_net_http_RoundTripper_22 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_30) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_31 struct{ adapt_net_http_RoundTripper_26 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_31) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_32 struct{ adapt_net_http_RoundTripper_2 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_32) Available() int {
+	return dyn.Bound[func() int](a.Boxed, "Available")()
+}
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_32) Err() error {
+	return dyn.Bound[func() error](a.Boxed, "Err")()
+}
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_32) InFlight() int {
+	return dyn.Bound[func() int](a.Boxed, "InFlight")()
+}
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_32) Release() {
+	dyn.Bound[func()](a.Boxed, "Release")()
+}
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_32) Reserve() error {
+	return dyn.Bound[func() error](a.Boxed, "Reserve")()
+}
+
+type adapt_net_http_RoundTripper_33 struct{ adapt_net_http_RoundTripper_32 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_33) CancelRequest(p0 *net_http.Request) {
+	dyn.Bound[func(p0 *net_http.Request)](a.Boxed, "CancelRequest")(p0)
+}
+
+type adapt_net_http_RoundTripper_34 struct{ adapt_net_http_RoundTripper_32 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_34) CloseIdleConnections() {
+	dyn.Bound[func()](a.Boxed, "CloseIdleConnections")()
+}
+
+type adapt_net_http_RoundTripper_35 struct{ adapt_net_http_RoundTripper_32 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_35) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_36 struct{ adapt_net_http_RoundTripper_32 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_36) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_37 struct{ adapt_net_http_RoundTripper_33 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_37) CloseIdleConnections() {
+	dyn.Bound[func()](a.Boxed, "CloseIdleConnections")()
+}
+
+type adapt_net_http_RoundTripper_38 struct{ adapt_net_http_RoundTripper_33 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_38) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_39 struct{ adapt_net_http_RoundTripper_33 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_39) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_40 struct{ adapt_net_http_RoundTripper_34 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_40) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_41 struct{ adapt_net_http_RoundTripper_34 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_41) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_42 struct{ adapt_net_http_RoundTripper_35 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_42) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_43 struct{ adapt_net_http_RoundTripper_37 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_43) DialClientConn(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error) {
+	return dyn.Bound[func(p0 context.Context, p1 string, p2 *net_url.URL, p3 func()) (net_http.RoundTripper, error)](a.Boxed, "DialClientConn")(p0, p1, p2, p3)
+}
+
+type adapt_net_http_RoundTripper_44 struct{ adapt_net_http_RoundTripper_37 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_44) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_45 struct{ adapt_net_http_RoundTripper_38 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_45) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_46 struct{ adapt_net_http_RoundTripper_40 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_46) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_net_http_RoundTripper_47 struct{ adapt_net_http_RoundTripper_43 }
+
+//go:noinline
+func (a adapt_net_http_RoundTripper_47) RoundTripErr() error {
+	return dyn.Bound[func() error](a.Boxed, "RoundTripErr")()
+}
+
+type adapt_os_Signal_0 struct{ adapt_fmt_Stringer_0 }
+
+//go:noinline
+func (a adapt_os_Signal_0) Signal() {
+	dyn.Bound[func()](a.Boxed, "Signal")()
+}
+
+type adapt_runtime_Error_0 struct{ adapt_error_0 }
+
+//go:noinline
+func (a adapt_runtime_Error_0) RuntimeError() {
+	dyn.Bound[func()](a.Boxed, "RuntimeError")()
+}
+
+type adapt_runtime_Error_1 struct{ adapt_error_94 }
+
+//go:noinline
+func (a adapt_runtime_Error_1) RuntimeError() {
+	dyn.Bound[func()](a.Boxed, "RuntimeError")()
+}
+
+type adapt_runtime_Error_2 struct{ adapt_error_95 }
+
+//go:noinline
+func (a adapt_runtime_Error_2) RuntimeError() {
+	dyn.Bound[func()](a.Boxed, "RuntimeError")()
+}
+
+type adapt_sort_Interface_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_sort_Interface_0) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+//go:noinline
+func (a adapt_sort_Interface_0) Less(p0 int, p1 int) bool {
+	return dyn.Bound[func(p0 int, p1 int) bool](a.Boxed, "Less")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_sort_Interface_0) Swap(p0 int, p1 int) {
+	dyn.Bound[func(p0 int, p1 int)](a.Boxed, "Swap")(p0, p1)
+}
+
+type adapt_sync_Locker_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_sync_Locker_0) Lock() {
+	dyn.Bound[func()](a.Boxed, "Lock")()
+}
+
+//go:noinline
+func (a adapt_sync_Locker_0) Unlock() {
+	dyn.Bound[func()](a.Boxed, "Unlock")()
+}
+
+type adapt_gonum_integrate_quad_FixedLocationSingler_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_integrate_quad_FixedLocationSingler_0) FixedLocationSingle(p0 int, p1 int, p2 float64, p3 float64) (float64, float64) {
+	return dyn.Bound[func(p0 int, p1 int, p2 float64, p3 float64) (float64, float64)](a.Boxed, "FixedLocationSingle")(p0, p1, p2, p3)
+}
+
+type adapt_gonum_integrate_quad_FixedLocationer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_integrate_quad_FixedLocationer_0) FixedLocations(p0 []float64, p1 []float64, p2 float64, p3 float64) {
+	dyn.Bound[func(p0 []float64, p1 []float64, p2 float64, p3 float64)](a.Boxed, "FixedLocations")(p0, p1, p2, p3)
+}
+
+type adapt_gonum_integrate_quad_FixedLocationer_1 struct {
+	adapt_gonum_integrate_quad_FixedLocationSingler_0
+}
+
+//go:noinline
+func (a adapt_gonum_integrate_quad_FixedLocationer_1) FixedLocations(p0 []float64, p1 []float64, p2 float64, p3 float64) {
+	dyn.Bound[func(p0 []float64, p1 []float64, p2 float64, p3 float64)](a.Boxed, "FixedLocations")(p0, p1, p2, p3)
+}
+
+type adapt_gonum_interp_DerivativePredictor_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_interp_DerivativePredictor_0) Predict(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Predict")(p0)
+}
+
+//go:noinline
+func (a adapt_gonum_interp_DerivativePredictor_0) PredictDerivative(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "PredictDerivative")(p0)
+}
+
+type adapt_gonum_interp_FittablePredictor_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_interp_FittablePredictor_0) Fit(p0 []float64, p1 []float64) error {
+	return dyn.Bound[func(p0 []float64, p1 []float64) error](a.Boxed, "Fit")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_gonum_interp_FittablePredictor_0) Predict(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Predict")(p0)
+}
+
+type adapt_gonum_interp_Fitter_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_interp_Fitter_0) Fit(p0 []float64, p1 []float64) error {
+	return dyn.Bound[func(p0 []float64, p1 []float64) error](a.Boxed, "Fit")(p0, p1)
+}
+
+type adapt_gonum_interp_Predictor_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_interp_Predictor_0) Predict(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Predict")(p0)
+}
+
+type adapt_gonum_mat_Banded_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_0) At(p0 int, p1 int) float64 {
+	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_0) Bandwidth() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "Bandwidth")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_0) Dims() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_0) T() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_0) TBand() gonum_mat.Banded {
+	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "TBand")()
+}
+
+type adapt_gonum_mat_Banded_1 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_1) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Banded_2 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_2) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_3 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_3) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_Banded_4 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_4) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Banded_5 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_5) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_Banded_6 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_6) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Banded_7 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_7) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_Banded_8 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_8) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+type adapt_gonum_mat_Banded_9 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_9) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+type adapt_gonum_mat_Banded_10 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_10) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+type adapt_gonum_mat_Banded_11 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_11) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_Banded_12 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_12) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Banded_13 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_13) AtVec(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "AtVec")(p0)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_13) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+type adapt_gonum_mat_Banded_14 struct{ adapt_gonum_mat_Banded_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_14) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Banded_15 struct{ adapt_gonum_mat_Banded_4 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_15) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Banded_16 struct{ adapt_gonum_mat_Banded_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_16) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Banded_17 struct{ adapt_gonum_mat_Banded_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_17) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Banded_18 struct{ adapt_gonum_mat_Banded_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_18) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_19 struct{ adapt_gonum_mat_Banded_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_19) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Banded_20 struct{ adapt_gonum_mat_Banded_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_20) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_Banded_21 struct{ adapt_gonum_mat_Banded_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_21) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_Banded_22 struct{ adapt_gonum_mat_Banded_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_22) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Banded_23 struct{ adapt_gonum_mat_Banded_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_23) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_Banded_24 struct{ adapt_gonum_mat_Banded_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_24) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_25 struct{ adapt_gonum_mat_Banded_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_25) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Banded_26 struct{ adapt_gonum_mat_Banded_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_26) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Banded_27 struct{ adapt_gonum_mat_Banded_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_27) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Banded_28 struct{ adapt_gonum_mat_Banded_14 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_28) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Banded_29 struct{ adapt_gonum_mat_Banded_14 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_29) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_30 struct{ adapt_gonum_mat_Banded_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_30) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_31 struct{ adapt_gonum_mat_Banded_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_31) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_32 struct{ adapt_gonum_mat_Banded_20 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_32) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Banded_33 struct{ adapt_gonum_mat_Banded_28 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_33) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+type adapt_gonum_mat_Banded_34 struct{ adapt_gonum_mat_Banded_28 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_34) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+type adapt_gonum_mat_Banded_35 struct{ adapt_gonum_mat_Banded_28 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_35) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+type adapt_gonum_mat_Banded_36 struct{ adapt_gonum_mat_Banded_25 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_36) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_Banded_37 struct{ adapt_gonum_mat_Banded_25 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_37) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Banded_38 struct{ adapt_gonum_mat_Banded_25 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_38) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Banded_39 struct{ adapt_gonum_mat_Banded_24 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_39) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Banded_40 struct{ adapt_gonum_mat_Banded_26 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_40) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Banded_41 struct{ adapt_gonum_mat_Banded_24 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_41) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Banded_42 struct{ adapt_gonum_mat_Banded_24 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_42) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Banded_43 struct{ adapt_gonum_mat_Banded_28 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_43) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_44 struct{ adapt_gonum_mat_Banded_37 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_44) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Banded_45 struct{ adapt_gonum_mat_Banded_37 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_45) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_46 struct{ adapt_gonum_mat_Banded_38 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_46) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_47 struct{ adapt_gonum_mat_Banded_40 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_47) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_48 struct{ adapt_gonum_mat_Banded_44 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_48) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Banded_49 struct{ adapt_gonum_mat_Banded_48 }
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_49) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_49) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_49) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_49) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_49) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_49) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_49) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Banded_49) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_CMatrix_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_CMatrix_0) At(p0 int, p1 int) complex128 {
+	return dyn.Bound[func(p0 int, p1 int) complex128](a.Boxed, "At")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_CMatrix_0) Dims() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_CMatrix_0) H() gonum_mat.CMatrix {
+	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "H")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_CMatrix_0) T() gonum_mat.CMatrix {
+	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "T")()
+}
+
+type adapt_gonum_mat_CMatrix_1 struct{ adapt_gonum_mat_CMatrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_CMatrix_1) RawCMatrix() gonum_blas_cblas128.General {
+	return dyn.Bound[func() gonum_blas_cblas128.General](a.Boxed, "RawCMatrix")()
+}
+
+type adapt_gonum_mat_CMatrix_2 struct{ adapt_gonum_mat_CMatrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_CMatrix_2) Untranspose() gonum_mat.CMatrix {
+	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_CMatrix_3 struct{ adapt_gonum_mat_CMatrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_CMatrix_3) UnConjTranspose() gonum_mat.CMatrix {
+	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "UnConjTranspose")()
+}
+
+type adapt_gonum_mat_CMatrix_4 struct{ adapt_gonum_mat_CMatrix_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_CMatrix_4) UnConjTranspose() gonum_mat.CMatrix {
+	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "UnConjTranspose")()
+}
+
+type adapt_gonum_mat_CMatrix_5 struct{ adapt_gonum_mat_CMatrix_4 }
+
+//go:noinline
+func (a adapt_gonum_mat_CMatrix_5) RawCMatrix() gonum_blas_cblas128.General {
+	return dyn.Bound[func() gonum_blas_cblas128.General](a.Boxed, "RawCMatrix")()
+}
+
+type adapt_gonum_mat_CUntransposer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_CUntransposer_0) Untranspose() gonum_mat.CMatrix {
+	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_ClonerFrom_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_ClonerFrom_0) CloneFrom(p0 gonum_mat.Matrix) {
+	dyn.Bound[func(p0 gonum_mat.Matrix)](a.Boxed, "CloneFrom")(p0)
+}
+
+type adapt_gonum_mat_ColNonZeroDoer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_ColNonZeroDoer_0) DoColNonZero(p0 int, p1 func(i int, j int, v float64)) {
+	dyn.Bound[func(p0 int, p1 func(i int, j int, v float64))](a.Boxed, "DoColNonZero")(p0, p1)
+}
+
+type adapt_gonum_mat_ColViewer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_ColViewer_0) ColView(p0 int) gonum_mat.Vector {
+	return dyn.Bound[func(p0 int) gonum_mat.Vector](a.Boxed, "ColView")(p0)
+}
+
+type adapt_gonum_mat_Copier_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_Copier_0) Copy(p0 gonum_mat.Matrix) (int, int) {
+	return dyn.Bound[func(p0 gonum_mat.Matrix) (int, int)](a.Boxed, "Copy")(p0)
+}
+
+type adapt_gonum_mat_Diagonal_0 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_0) Diag() int {
+	return dyn.Bound[func() int](a.Boxed, "Diag")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_0) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_0) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_0) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_0) TTriBand() gonum_mat.TriBanded {
+	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_0) TriBand() (int, int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_0) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+type adapt_gonum_mat_Diagonal_1 struct{ adapt_gonum_mat_Banded_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_1) Diag() int {
+	return dyn.Bound[func() int](a.Boxed, "Diag")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_1) RawQ() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "RawQ")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_1) RawValues() []float64 {
+	return dyn.Bound[func() []float64](a.Boxed, "RawValues")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_1) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_1) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_1) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_1) TTriBand() gonum_mat.TriBanded {
+	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_1) TriBand() (int, int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_1) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Diagonal_1) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_Grower_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_Grower_0) Caps() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "Caps")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Grower_0) Grow(p0 int, p1 int) gonum_mat.Matrix {
+	return dyn.Bound[func(p0 int, p1 int) gonum_mat.Matrix](a.Boxed, "Grow")(p0, p1)
+}
+
+type adapt_gonum_mat_Matrix_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_0) At(p0 int, p1 int) float64 {
+	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "At")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_0) Dims() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_0) T() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "T")()
+}
+
+type adapt_gonum_mat_Matrix_1 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_1) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Matrix_2 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_2) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_3 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_3) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_Matrix_4 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_4) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Matrix_5 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_5) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_Matrix_6 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_6) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Matrix_7 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_7) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_Matrix_8 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_8) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+type adapt_gonum_mat_Matrix_9 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_9) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+type adapt_gonum_mat_Matrix_10 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_10) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+type adapt_gonum_mat_Matrix_11 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_11) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_Matrix_12 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_12) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Matrix_13 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_13) AtVec(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "AtVec")(p0)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_13) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+type adapt_gonum_mat_Matrix_14 struct{ adapt_gonum_mat_Matrix_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_14) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Matrix_15 struct{ adapt_gonum_mat_Matrix_4 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_15) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Matrix_16 struct{ adapt_gonum_mat_Matrix_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_16) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Matrix_17 struct{ adapt_gonum_mat_Matrix_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_17) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Matrix_18 struct{ adapt_gonum_mat_Matrix_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_18) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_19 struct{ adapt_gonum_mat_Matrix_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_19) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Matrix_20 struct{ adapt_gonum_mat_Matrix_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_20) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_Matrix_21 struct{ adapt_gonum_mat_Matrix_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_21) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_Matrix_22 struct{ adapt_gonum_mat_Matrix_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_22) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Matrix_23 struct{ adapt_gonum_mat_Matrix_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_23) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_Matrix_24 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_24) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_25 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_25) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Matrix_26 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_26) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Matrix_27 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_27) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Matrix_28 struct{ adapt_gonum_mat_Matrix_14 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_28) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Matrix_29 struct{ adapt_gonum_mat_Matrix_14 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_29) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_30 struct{ adapt_gonum_mat_Matrix_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_30) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_31 struct{ adapt_gonum_mat_Matrix_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_31) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_32 struct{ adapt_gonum_mat_Matrix_20 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_32) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Matrix_33 struct{ adapt_gonum_mat_Matrix_28 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_33) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+type adapt_gonum_mat_Matrix_34 struct{ adapt_gonum_mat_Matrix_28 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_34) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+type adapt_gonum_mat_Matrix_35 struct{ adapt_gonum_mat_Matrix_28 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_35) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+type adapt_gonum_mat_Matrix_36 struct{ adapt_gonum_mat_Matrix_25 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_36) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_Matrix_37 struct{ adapt_gonum_mat_Matrix_25 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_37) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Matrix_38 struct{ adapt_gonum_mat_Matrix_25 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_38) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Matrix_39 struct{ adapt_gonum_mat_Matrix_24 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_39) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Matrix_40 struct{ adapt_gonum_mat_Matrix_26 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_40) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Matrix_41 struct{ adapt_gonum_mat_Matrix_24 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_41) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Matrix_42 struct{ adapt_gonum_mat_Matrix_24 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_42) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Matrix_43 struct{ adapt_gonum_mat_Matrix_28 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_43) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_44 struct{ adapt_gonum_mat_Matrix_37 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_44) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Matrix_45 struct{ adapt_gonum_mat_Matrix_37 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_45) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_46 struct{ adapt_gonum_mat_Matrix_38 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_46) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_47 struct{ adapt_gonum_mat_Matrix_40 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_47) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_48 struct{ adapt_gonum_mat_Matrix_44 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_48) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Matrix_49 struct{ adapt_gonum_mat_Matrix_48 }
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_49) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_49) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_49) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_49) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_49) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_49) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_49) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Matrix_49) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_Mutable_0 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Mutable_0) Set(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "Set")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Mutable_1 struct{ adapt_gonum_mat_Matrix_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_Mutable_1) Set(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "Set")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_MutableBanded_0 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableBanded_0) SetBand(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetBand")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_MutableBanded_1 struct{ adapt_gonum_mat_Banded_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableBanded_1) SetBand(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetBand")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_MutableDiagonal_0 struct{ adapt_gonum_mat_Diagonal_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableDiagonal_0) SetDiag(p0 int, p1 float64) {
+	dyn.Bound[func(p0 int, p1 float64)](a.Boxed, "SetDiag")(p0, p1)
+}
+
+type adapt_gonum_mat_MutableDiagonal_1 struct{ adapt_gonum_mat_Diagonal_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableDiagonal_1) SetDiag(p0 int, p1 float64) {
+	dyn.Bound[func(p0 int, p1 float64)](a.Boxed, "SetDiag")(p0, p1)
+}
+
+type adapt_gonum_mat_MutableSymBanded_0 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymBanded_0) SetSymBand(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetSymBand")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymBanded_0) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymBanded_0) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_MutableSymBanded_1 struct{ adapt_gonum_mat_Banded_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymBanded_1) RawQ() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "RawQ")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymBanded_1) RawValues() []float64 {
+	return dyn.Bound[func() []float64](a.Boxed, "RawValues")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymBanded_1) SetSymBand(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetSymBand")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymBanded_1) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymBanded_1) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_MutableSymmetric_0 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymmetric_0) SetSym(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetSym")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymmetric_0) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_MutableSymmetric_1 struct{ adapt_gonum_mat_Matrix_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymmetric_1) RawQ() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "RawQ")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymmetric_1) RawValues() []float64 {
+	return dyn.Bound[func() []float64](a.Boxed, "RawValues")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymmetric_1) SetSym(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetSym")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableSymmetric_1) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_MutableTriBanded_0 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_0) SetTriBand(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetTriBand")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_0) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_0) TTriBand() gonum_mat.TriBanded {
+	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_0) TriBand() (int, int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_0) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+type adapt_gonum_mat_MutableTriBanded_1 struct{ adapt_gonum_mat_Banded_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_1) Diag() int {
+	return dyn.Bound[func() int](a.Boxed, "Diag")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_1) SetTriBand(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetTriBand")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_1) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_1) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_1) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_1) TTriBand() gonum_mat.TriBanded {
+	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_1) TriBand() (int, int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_1) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriBanded_1) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_MutableTriangular_0 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_0) SetTri(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetTri")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_0) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_0) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+type adapt_gonum_mat_MutableTriangular_1 struct{ adapt_gonum_mat_Banded_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_1) Diag() int {
+	return dyn.Bound[func() int](a.Boxed, "Diag")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_1) SetTri(p0 int, p1 int, p2 float64) {
+	dyn.Bound[func(p0 int, p1 int, p2 float64)](a.Boxed, "SetTri")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_1) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_1) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_1) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_1) TTriBand() gonum_mat.TriBanded {
+	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_1) TriBand() (int, int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_1) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_MutableTriangular_1) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_MutableVector_0 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableVector_0) SetVec(p0 int, p1 float64) {
+	dyn.Bound[func(p0 int, p1 float64)](a.Boxed, "SetVec")(p0, p1)
+}
+
+type adapt_gonum_mat_MutableVector_1 struct{ adapt_gonum_mat_Matrix_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_MutableVector_1) SetVec(p0 int, p1 float64) {
+	dyn.Bound[func(p0 int, p1 float64)](a.Boxed, "SetVec")(p0, p1)
+}
+
+type adapt_gonum_mat_NonZeroDoer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_NonZeroDoer_0) DoNonZero(p0 func(i int, j int, v float64)) {
+	dyn.Bound[func(p0 func(i int, j int, v float64))](a.Boxed, "DoNonZero")(p0)
+}
+
+type adapt_gonum_mat_Normer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_Normer_0) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_RawBander_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawBander_0) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_RawCMatrixer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawCMatrixer_0) RawCMatrix() gonum_blas_cblas128.General {
+	return dyn.Bound[func() gonum_blas_cblas128.General](a.Boxed, "RawCMatrix")()
+}
+
+type adapt_gonum_mat_RawColViewer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawColViewer_0) RawColView(p0 int) []float64 {
+	return dyn.Bound[func(p0 int) []float64](a.Boxed, "RawColView")(p0)
+}
+
+type adapt_gonum_mat_RawMatrixSetter_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawMatrixSetter_0) SetRawMatrix(p0 gonum_blas_blas64.General) {
+	dyn.Bound[func(p0 gonum_blas_blas64.General)](a.Boxed, "SetRawMatrix")(p0)
+}
+
+type adapt_gonum_mat_RawMatrixer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawMatrixer_0) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_RawRowViewer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawRowViewer_0) RawRowView(p0 int) []float64 {
+	return dyn.Bound[func(p0 int) []float64](a.Boxed, "RawRowView")(p0)
+}
+
+type adapt_gonum_mat_RawSymBander_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawSymBander_0) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_RawSymmetricer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawSymmetricer_0) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_RawTriBander_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawTriBander_0) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+type adapt_gonum_mat_RawTriangular_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawTriangular_0) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+type adapt_gonum_mat_RawTridiagonaler_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawTridiagonaler_0) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+type adapt_gonum_mat_RawVectorer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RawVectorer_0) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_Reseter_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_Reseter_0) Reset() {
+	dyn.Bound[func()](a.Boxed, "Reset")()
+}
+
+type adapt_gonum_mat_RowNonZeroDoer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RowNonZeroDoer_0) DoRowNonZero(p0 int, p1 func(i int, j int, v float64)) {
+	dyn.Bound[func(p0 int, p1 func(i int, j int, v float64))](a.Boxed, "DoRowNonZero")(p0, p1)
+}
+
+type adapt_gonum_mat_RowViewer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_RowViewer_0) RowView(p0 int) gonum_mat.Vector {
+	return dyn.Bound[func(p0 int) gonum_mat.Vector](a.Boxed, "RowView")(p0)
+}
+
+type adapt_gonum_mat_SolveToer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_SolveToer_0) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_SymBanded_0 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_0) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_0) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_SymBanded_1 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_1) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_SymBanded_2 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_2) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_SymBanded_3 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_3) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_SymBanded_4 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_4) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_SymBanded_5 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_5) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_SymBanded_6 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_6) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_SymBanded_7 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_7) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_SymBanded_8 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_8) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+type adapt_gonum_mat_SymBanded_9 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_9) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+type adapt_gonum_mat_SymBanded_10 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_10) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+type adapt_gonum_mat_SymBanded_11 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_11) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_SymBanded_12 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_12) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_SymBanded_13 struct{ adapt_gonum_mat_SymBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_13) RawQ() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "RawQ")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_13) RawValues() []float64 {
+	return dyn.Bound[func() []float64](a.Boxed, "RawValues")()
+}
+
+type adapt_gonum_mat_SymBanded_14 struct{ adapt_gonum_mat_Banded_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_14) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_14) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_SymBanded_15 struct{ adapt_gonum_mat_SymBanded_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_15) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_SymBanded_16 struct{ adapt_gonum_mat_SymBanded_5 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_16) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_SymBanded_17 struct{ adapt_gonum_mat_SymBanded_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_17) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_SymBanded_18 struct{ adapt_gonum_mat_SymBanded_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_18) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_SymBanded_19 struct{ adapt_gonum_mat_SymBanded_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_19) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_SymBanded_20 struct{ adapt_gonum_mat_SymBanded_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_20) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_SymBanded_21 struct{ adapt_gonum_mat_SymBanded_16 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_21) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_SymBanded_22 struct{ adapt_gonum_mat_SymBanded_16 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_22) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_SymBanded_23 struct{ adapt_gonum_mat_SymBanded_16 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_23) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_SymBanded_24 struct{ adapt_gonum_mat_SymBanded_16 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_24) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_SymBanded_25 struct{ adapt_gonum_mat_SymBanded_14 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_25) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_SymBanded_26 struct{ adapt_gonum_mat_SymBanded_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_26) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_SymBanded_27 struct{ adapt_gonum_mat_SymBanded_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_27) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_SymBanded_28 struct{ adapt_gonum_mat_SymBanded_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_28) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_SymBanded_29 struct{ adapt_gonum_mat_SymBanded_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_29) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_SymBanded_30 struct{ adapt_gonum_mat_SymBanded_14 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_30) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_SymBanded_31 struct{ adapt_gonum_mat_SymBanded_14 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_31) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_SymBanded_32 struct{ adapt_gonum_mat_SymBanded_14 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_32) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_SymBanded_33 struct{ adapt_gonum_mat_SymBanded_21 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_33) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_SymBanded_34 struct{ adapt_gonum_mat_Banded_33 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_34) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_34) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_SymBanded_35 struct{ adapt_gonum_mat_Banded_34 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_35) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_35) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_SymBanded_36 struct{ adapt_gonum_mat_Banded_35 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_36) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_36) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_SymBanded_37 struct{ adapt_gonum_mat_SymBanded_30 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_37) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_SymBanded_38 struct{ adapt_gonum_mat_SymBanded_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_38) AtVec(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "AtVec")(p0)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_38) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+type adapt_gonum_mat_SymBanded_39 struct{ adapt_gonum_mat_Banded_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_39) RawQ() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "RawQ")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_39) RawValues() []float64 {
+	return dyn.Bound[func() []float64](a.Boxed, "RawValues")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_39) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_SymBanded_39) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_0 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_0) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_1 struct{ adapt_gonum_mat_Matrix_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_1) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_2 struct{ adapt_gonum_mat_Matrix_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_2) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_3 struct{ adapt_gonum_mat_Matrix_3 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_3) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_4 struct{ adapt_gonum_mat_Matrix_7 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_4) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_5 struct{ adapt_gonum_mat_Matrix_4 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_5) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_6 struct{ adapt_gonum_mat_Matrix_5 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_6) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_7 struct{ adapt_gonum_mat_Matrix_6 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_7) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_8 struct{ adapt_gonum_mat_Matrix_8 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_8) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_9 struct{ adapt_gonum_mat_Matrix_9 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_9) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_10 struct{ adapt_gonum_mat_Matrix_10 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_10) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_11 struct{ adapt_gonum_mat_Matrix_11 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_11) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_12 struct{ adapt_gonum_mat_Matrix_12 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_12) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_13 struct{ adapt_gonum_mat_Symmetric_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_13) RawQ() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "RawQ")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_13) RawValues() []float64 {
+	return dyn.Bound[func() []float64](a.Boxed, "RawValues")()
+}
+
+type adapt_gonum_mat_Symmetric_14 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_14) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_15 struct{ adapt_gonum_mat_Matrix_14 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_15) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_16 struct{ adapt_gonum_mat_Matrix_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_16) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_17 struct{ adapt_gonum_mat_Matrix_16 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_17) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_18 struct{ adapt_gonum_mat_Matrix_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_18) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_19 struct{ adapt_gonum_mat_Matrix_18 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_19) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_20 struct{ adapt_gonum_mat_Matrix_19 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_20) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_21 struct{ adapt_gonum_mat_Matrix_20 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_21) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_22 struct{ adapt_gonum_mat_Matrix_21 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_22) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_23 struct{ adapt_gonum_mat_Matrix_22 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_23) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_24 struct{ adapt_gonum_mat_Matrix_23 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_24) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_25 struct{ adapt_gonum_mat_Matrix_24 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_25) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_26 struct{ adapt_gonum_mat_Symmetric_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_26) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Symmetric_27 struct{ adapt_gonum_mat_Symmetric_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_27) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Symmetric_28 struct{ adapt_gonum_mat_Symmetric_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_28) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Symmetric_29 struct{ adapt_gonum_mat_Symmetric_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_29) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Symmetric_30 struct{ adapt_gonum_mat_Matrix_25 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_30) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_31 struct{ adapt_gonum_mat_Matrix_26 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_31) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_32 struct{ adapt_gonum_mat_Matrix_27 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_32) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_33 struct{ adapt_gonum_mat_Matrix_28 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_33) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_34 struct{ adapt_gonum_mat_Matrix_29 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_34) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_35 struct{ adapt_gonum_mat_Matrix_30 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_35) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_36 struct{ adapt_gonum_mat_Matrix_31 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_36) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_37 struct{ adapt_gonum_mat_Matrix_32 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_37) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_38 struct{ adapt_gonum_mat_Matrix_33 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_38) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_39 struct{ adapt_gonum_mat_Matrix_34 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_39) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_40 struct{ adapt_gonum_mat_Matrix_35 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_40) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_41 struct{ adapt_gonum_mat_Matrix_36 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_41) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_42 struct{ adapt_gonum_mat_Symmetric_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_42) AtVec(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "AtVec")(p0)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_42) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+type adapt_gonum_mat_Symmetric_43 struct{ adapt_gonum_mat_Symmetric_26 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_43) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Symmetric_44 struct{ adapt_gonum_mat_Symmetric_26 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_44) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Symmetric_45 struct{ adapt_gonum_mat_Symmetric_26 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_45) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Symmetric_46 struct{ adapt_gonum_mat_Symmetric_27 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_46) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Symmetric_47 struct{ adapt_gonum_mat_Symmetric_27 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_47) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Symmetric_48 struct{ adapt_gonum_mat_Symmetric_28 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_48) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Symmetric_49 struct{ adapt_gonum_mat_Matrix_37 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_49) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_50 struct{ adapt_gonum_mat_Matrix_38 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_50) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_51 struct{ adapt_gonum_mat_Matrix_39 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_51) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_52 struct{ adapt_gonum_mat_Matrix_40 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_52) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_53 struct{ adapt_gonum_mat_Matrix_41 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_53) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_54 struct{ adapt_gonum_mat_Matrix_42 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_54) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Symmetric_55 struct{ adapt_gonum_mat_Symmetric_42 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_55) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Symmetric_56 struct{ adapt_gonum_mat_Symmetric_42 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_56) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Symmetric_57 struct{ adapt_gonum_mat_Symmetric_42 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_57) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Symmetric_58 struct{ adapt_gonum_mat_Symmetric_42 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_58) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Symmetric_59 struct{ adapt_gonum_mat_Matrix_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_59) RawQ() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "RawQ")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_59) RawValues() []float64 {
+	return dyn.Bound[func() []float64](a.Boxed, "RawValues")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Symmetric_59) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+type adapt_gonum_mat_Tracer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_Tracer_0) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_0 struct{ adapt_gonum_mat_Banded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_0) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_0) TTriBand() gonum_mat.TriBanded {
+	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_0) TriBand() (int, int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_0) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+type adapt_gonum_mat_TriBanded_1 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_1) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_TriBanded_2 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_2) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_TriBanded_3 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_3) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_TriBanded_4 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_4) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_TriBanded_5 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_5) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_TriBanded_6 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_6) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_TriBanded_7 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_7) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_TriBanded_8 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_8) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+type adapt_gonum_mat_TriBanded_9 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_9) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+type adapt_gonum_mat_TriBanded_10 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_10) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+type adapt_gonum_mat_TriBanded_11 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_11) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_TriBanded_12 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_12) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_13 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_13) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_TriBanded_14 struct{ adapt_gonum_mat_TriBanded_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_14) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_TriBanded_15 struct{ adapt_gonum_mat_TriBanded_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_15) AtVec(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "AtVec")(p0)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_15) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+type adapt_gonum_mat_TriBanded_16 struct{ adapt_gonum_mat_TriBanded_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_16) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_TriBanded_17 struct{ adapt_gonum_mat_TriBanded_4 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_17) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_18 struct{ adapt_gonum_mat_TriBanded_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_18) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_TriBanded_19 struct{ adapt_gonum_mat_TriBanded_4 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_19) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_TriBanded_20 struct{ adapt_gonum_mat_TriBanded_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_20) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_21 struct{ adapt_gonum_mat_TriBanded_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_21) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_TriBanded_22 struct{ adapt_gonum_mat_TriBanded_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_22) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_TriBanded_23 struct{ adapt_gonum_mat_TriBanded_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_23) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_24 struct{ adapt_gonum_mat_TriBanded_12 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_24) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_TriBanded_25 struct{ adapt_gonum_mat_TriBanded_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_25) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_TriBanded_26 struct{ adapt_gonum_mat_TriBanded_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_26) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_TriBanded_27 struct{ adapt_gonum_mat_TriBanded_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_27) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_TriBanded_28 struct{ adapt_gonum_mat_TriBanded_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_28) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_TriBanded_29 struct{ adapt_gonum_mat_TriBanded_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_29) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_TriBanded_30 struct{ adapt_gonum_mat_TriBanded_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_30) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_TriBanded_31 struct{ adapt_gonum_mat_TriBanded_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_31) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_TriBanded_32 struct{ adapt_gonum_mat_TriBanded_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_32) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_33 struct{ adapt_gonum_mat_TriBanded_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_33) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_TriBanded_34 struct{ adapt_gonum_mat_TriBanded_16 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_34) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_34) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_35 struct{ adapt_gonum_mat_TriBanded_16 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_35) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_35) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_36 struct{ adapt_gonum_mat_TriBanded_16 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_36) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_36) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_37 struct{ adapt_gonum_mat_TriBanded_30 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_37) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_TriBanded_38 struct{ adapt_gonum_mat_Diagonal_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_38) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_TriBanded_39 struct{ adapt_gonum_mat_Diagonal_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_39) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_TriBanded_40 struct{ adapt_gonum_mat_Diagonal_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_40) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_41 struct{ adapt_gonum_mat_Diagonal_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_41) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_TriBanded_42 struct{ adapt_gonum_mat_Diagonal_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_42) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_TriBanded_43 struct{ adapt_gonum_mat_Diagonal_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_43) AtVec(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "AtVec")(p0)
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_43) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+type adapt_gonum_mat_TriBanded_44 struct{ adapt_gonum_mat_TriBanded_38 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_44) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_44) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_44) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_TriBanded_45 struct{ adapt_gonum_mat_Banded_49 }
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_45) Diag() int {
+	return dyn.Bound[func() int](a.Boxed, "Diag")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_45) SymBand() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "SymBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_45) SymmetricDim() int {
+	return dyn.Bound[func() int](a.Boxed, "SymmetricDim")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_45) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_45) TTriBand() gonum_mat.TriBanded {
+	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "TTriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_45) TriBand() (int, int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, int, gonum_mat.TriKind)](a.Boxed, "TriBand")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_45) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_TriBanded_45) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_Triangular_0 struct{ adapt_gonum_mat_Matrix_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_0) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_0) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+type adapt_gonum_mat_Triangular_1 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_1) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Triangular_2 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_2) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Triangular_3 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_3) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_Triangular_4 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_4) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Triangular_5 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_5) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_Triangular_6 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_6) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Triangular_7 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_7) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_Triangular_8 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_8) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+type adapt_gonum_mat_Triangular_9 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_9) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+type adapt_gonum_mat_Triangular_10 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_10) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+type adapt_gonum_mat_Triangular_11 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_11) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_Triangular_12 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_12) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Triangular_13 struct{ adapt_gonum_mat_Triangular_0 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_13) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_Triangular_14 struct{ adapt_gonum_mat_Triangular_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_14) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_Triangular_15 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_15) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_15) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+type adapt_gonum_mat_Triangular_16 struct{ adapt_gonum_mat_Triangular_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_16) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Triangular_17 struct{ adapt_gonum_mat_Triangular_4 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_17) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Triangular_18 struct{ adapt_gonum_mat_Triangular_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_18) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Triangular_19 struct{ adapt_gonum_mat_Triangular_4 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_19) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_Triangular_20 struct{ adapt_gonum_mat_Triangular_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_20) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Triangular_21 struct{ adapt_gonum_mat_Triangular_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_21) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Triangular_22 struct{ adapt_gonum_mat_Triangular_1 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_22) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_Triangular_23 struct{ adapt_gonum_mat_Triangular_2 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_23) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Triangular_24 struct{ adapt_gonum_mat_Triangular_12 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_24) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_Triangular_25 struct{ adapt_gonum_mat_Triangular_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_25) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_Triangular_26 struct{ adapt_gonum_mat_Triangular_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_26) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_Triangular_27 struct{ adapt_gonum_mat_Triangular_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_27) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Triangular_28 struct{ adapt_gonum_mat_Triangular_17 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_28) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_Triangular_29 struct{ adapt_gonum_mat_Triangular_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_29) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Triangular_30 struct{ adapt_gonum_mat_Triangular_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_30) Norm(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Norm")(p0)
+}
+
+type adapt_gonum_mat_Triangular_31 struct{ adapt_gonum_mat_Triangular_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_31) SolveTo(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error {
+	return dyn.Bound[func(p0 *gonum_mat.Dense, p1 bool, p2 gonum_mat.Matrix) error](a.Boxed, "SolveTo")(p0, p1, p2)
+}
+
+type adapt_gonum_mat_Triangular_32 struct{ adapt_gonum_mat_Triangular_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_32) Trace() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Trace")()
+}
+
+type adapt_gonum_mat_Triangular_33 struct{ adapt_gonum_mat_Triangular_15 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_33) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_Triangular_34 struct{ adapt_gonum_mat_Matrix_33 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_34) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_34) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+type adapt_gonum_mat_Triangular_35 struct{ adapt_gonum_mat_Matrix_34 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_35) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_35) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+type adapt_gonum_mat_Triangular_36 struct{ adapt_gonum_mat_Matrix_35 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_36) TTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "TTri")()
+}
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_36) Triangle() (int, gonum_mat.TriKind) {
+	return dyn.Bound[func() (int, gonum_mat.TriKind)](a.Boxed, "Triangle")()
+}
+
+type adapt_gonum_mat_Triangular_37 struct{ adapt_gonum_mat_Triangular_30 }
+
+//go:noinline
+func (a adapt_gonum_mat_Triangular_37) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_UnConjTransposer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_UnConjTransposer_0) UnConjTranspose() gonum_mat.CMatrix {
+	return dyn.Bound[func() gonum_mat.CMatrix](a.Boxed, "UnConjTranspose")()
+}
+
+type adapt_gonum_mat_UntransposeBander_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_UntransposeBander_0) UntransposeBand() gonum_mat.Banded {
+	return dyn.Bound[func() gonum_mat.Banded](a.Boxed, "UntransposeBand")()
+}
+
+type adapt_gonum_mat_UntransposeTriBander_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_UntransposeTriBander_0) UntransposeTriBand() gonum_mat.TriBanded {
+	return dyn.Bound[func() gonum_mat.TriBanded](a.Boxed, "UntransposeTriBand")()
+}
+
+type adapt_gonum_mat_UntransposeTrier_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_UntransposeTrier_0) UntransposeTri() gonum_mat.Triangular {
+	return dyn.Bound[func() gonum_mat.Triangular](a.Boxed, "UntransposeTri")()
+}
+
+type adapt_gonum_mat_Untransposer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_mat_Untransposer_0) Untranspose() gonum_mat.Matrix {
+	return dyn.Bound[func() gonum_mat.Matrix](a.Boxed, "Untranspose")()
+}
+
+type adapt_gonum_mat_Vector_0 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_0) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_Vector_1 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_1) RawVector() gonum_blas_blas64.Vector {
+	return dyn.Bound[func() gonum_blas_blas64.Vector](a.Boxed, "RawVector")()
+}
+
+type adapt_gonum_mat_Vector_2 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_2) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_Vector_3 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_3) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Vector_4 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_4) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_Vector_5 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_5) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+type adapt_gonum_mat_Vector_6 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_6) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+type adapt_gonum_mat_Vector_7 struct{ adapt_gonum_mat_Matrix_13 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_7) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+type adapt_gonum_mat_Vector_8 struct{ adapt_gonum_mat_Matrix_38 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_8) RawBand() gonum_blas_blas64.Band {
+	return dyn.Bound[func() gonum_blas_blas64.Band](a.Boxed, "RawBand")()
+}
+
+type adapt_gonum_mat_Vector_9 struct{ adapt_gonum_mat_Matrix_38 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_9) RawMatrix() gonum_blas_blas64.General {
+	return dyn.Bound[func() gonum_blas_blas64.General](a.Boxed, "RawMatrix")()
+}
+
+type adapt_gonum_mat_Vector_10 struct{ adapt_gonum_mat_Matrix_38 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_10) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Vector_11 struct{ adapt_gonum_mat_Matrix_38 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_11) RawSymmetric() gonum_blas_blas64.Symmetric {
+	return dyn.Bound[func() gonum_blas_blas64.Symmetric](a.Boxed, "RawSymmetric")()
+}
+
+type adapt_gonum_mat_Vector_12 struct{ adapt_gonum_mat_Vector_8 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_12) RawSymBand() gonum_blas_blas64.SymmetricBand {
+	return dyn.Bound[func() gonum_blas_blas64.SymmetricBand](a.Boxed, "RawSymBand")()
+}
+
+type adapt_gonum_mat_Vector_13 struct{ adapt_gonum_mat_Matrix_44 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_13) RawTriBand() gonum_blas_blas64.TriangularBand {
+	return dyn.Bound[func() gonum_blas_blas64.TriangularBand](a.Boxed, "RawTriBand")()
+}
+
+type adapt_gonum_mat_Vector_14 struct{ adapt_gonum_mat_Matrix_44 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_14) RawTriangular() gonum_blas_blas64.Triangular {
+	return dyn.Bound[func() gonum_blas_blas64.Triangular](a.Boxed, "RawTriangular")()
+}
+
+type adapt_gonum_mat_Vector_15 struct{ adapt_gonum_mat_Matrix_44 }
+
+//go:noinline
+func (a adapt_gonum_mat_Vector_15) RawTridiagonal() gonum_lapack_lapack64.Tridiagonal {
+	return dyn.Bound[func() gonum_lapack_lapack64.Tridiagonal](a.Boxed, "RawTridiagonal")()
+}
+
+type adapt_gonum_optimize_CGVariant_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_optimize_CGVariant_0) Beta(p0 []float64, p1 []float64, p2 []float64) float64 {
+	return dyn.Bound[func(p0 []float64, p1 []float64, p2 []float64) float64](a.Boxed, "Beta")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_optimize_CGVariant_0) Init(p0 *gonum_optimize.Location) {
+	dyn.Bound[func(p0 *gonum_optimize.Location)](a.Boxed, "Init")(p0)
+}
+
+type adapt_gonum_optimize_Converger_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_optimize_Converger_0) Converged(p0 *gonum_optimize.Location) gonum_optimize.Status {
+	return dyn.Bound[func(p0 *gonum_optimize.Location) gonum_optimize.Status](a.Boxed, "Converged")(p0)
+}
+
+//go:noinline
+func (a adapt_gonum_optimize_Converger_0) Init(p0 int) {
+	dyn.Bound[func(p0 int)](a.Boxed, "Init")(p0)
+}
+
+type adapt_gonum_optimize_Linesearcher_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_optimize_Linesearcher_0) Init(p0 float64, p1 float64, p2 float64) gonum_optimize.Operation {
+	return dyn.Bound[func(p0 float64, p1 float64, p2 float64) gonum_optimize.Operation](a.Boxed, "Init")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_optimize_Linesearcher_0) Iterate(p0 float64, p1 float64) (gonum_optimize.Operation, float64, error) {
+	return dyn.Bound[func(p0 float64, p1 float64) (gonum_optimize.Operation, float64, error)](a.Boxed, "Iterate")(p0, p1)
+}
+
+type adapt_gonum_optimize_Method_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_optimize_Method_0) Init(p0 int, p1 int) int {
+	return dyn.Bound[func(p0 int, p1 int) int](a.Boxed, "Init")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_gonum_optimize_Method_0) Run(p0 chan<- gonum_optimize.Task, p1 <-chan gonum_optimize.Task, p2 []gonum_optimize.Task) {
+	dyn.Bound[func(p0 chan<- gonum_optimize.Task, p1 <-chan gonum_optimize.Task, p2 []gonum_optimize.Task)](a.Boxed, "Run")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_gonum_optimize_Method_0) Uses(p0 gonum_optimize.Available) (gonum_optimize.Available, error) {
+	return dyn.Bound[func(p0 gonum_optimize.Available) (gonum_optimize.Available, error)](a.Boxed, "Uses")(p0)
+}
+
+type adapt_gonum_optimize_Method_1 struct{ adapt_gonum_optimize_Method_0 }
+
+//go:noinline
+func (a adapt_gonum_optimize_Method_1) Status() (gonum_optimize.Status, error) {
+	return dyn.Bound[func() (gonum_optimize.Status, error)](a.Boxed, "Status")()
+}
+
+type adapt_gonum_optimize_NextDirectioner_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_optimize_NextDirectioner_0) InitDirection(p0 *gonum_optimize.Location, p1 []float64) float64 {
+	return dyn.Bound[func(p0 *gonum_optimize.Location, p1 []float64) float64](a.Boxed, "InitDirection")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_gonum_optimize_NextDirectioner_0) NextDirection(p0 *gonum_optimize.Location, p1 []float64) float64 {
+	return dyn.Bound[func(p0 *gonum_optimize.Location, p1 []float64) float64](a.Boxed, "NextDirection")(p0, p1)
+}
+
+type adapt_gonum_optimize_Recorder_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_optimize_Recorder_0) Init() error {
+	return dyn.Bound[func() error](a.Boxed, "Init")()
+}
+
+//go:noinline
+func (a adapt_gonum_optimize_Recorder_0) Record(p0 *gonum_optimize.Location, p1 gonum_optimize.Operation, p2 *gonum_optimize.Stats) error {
+	return dyn.Bound[func(p0 *gonum_optimize.Location, p1 gonum_optimize.Operation, p2 *gonum_optimize.Stats) error](a.Boxed, "Record")(p0, p1, p2)
+}
+
+type adapt_gonum_optimize_Statuser_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_optimize_Statuser_0) Status() (gonum_optimize.Status, error) {
+	return dyn.Bound[func() (gonum_optimize.Status, error)](a.Boxed, "Status")()
+}
+
+type adapt_gonum_optimize_StepSizer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_optimize_StepSizer_0) Init(p0 *gonum_optimize.Location, p1 []float64) float64 {
+	return dyn.Bound[func(p0 *gonum_optimize.Location, p1 []float64) float64](a.Boxed, "Init")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_gonum_optimize_StepSizer_0) StepSize(p0 *gonum_optimize.Location, p1 []float64) float64 {
+	return dyn.Bound[func(p0 *gonum_optimize.Location, p1 []float64) float64](a.Boxed, "StepSize")(p0, p1)
+}
+
+type adapt_gonum_stat_distmv_LogProber_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_distmv_LogProber_0) LogProb(p0 []float64) float64 {
+	return dyn.Bound[func(p0 []float64) float64](a.Boxed, "LogProb")(p0)
+}
+
+type adapt_gonum_stat_distmv_Quantiler_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_distmv_Quantiler_0) Quantile(p0 []float64, p1 []float64) []float64 {
+	return dyn.Bound[func(p0 []float64, p1 []float64) []float64](a.Boxed, "Quantile")(p0, p1)
+}
+
+type adapt_gonum_stat_distmv_RandLogProber_0 struct {
+	adapt_gonum_stat_distmv_LogProber_0
+}
+
+//go:noinline
+func (a adapt_gonum_stat_distmv_RandLogProber_0) Rand(p0 []float64) []float64 {
+	return dyn.Bound[func(p0 []float64) []float64](a.Boxed, "Rand")(p0)
+}
+
+type adapt_gonum_stat_distmv_Rander_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_distmv_Rander_0) Rand(p0 []float64) []float64 {
+	return dyn.Bound[func(p0 []float64) []float64](a.Boxed, "Rand")(p0)
+}
+
+type adapt_gonum_stat_distuv_LogProber_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_distuv_LogProber_0) LogProb(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "LogProb")(p0)
+}
+
+type adapt_gonum_stat_distuv_Quantiler_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_distuv_Quantiler_0) Quantile(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "Quantile")(p0)
+}
+
+type adapt_gonum_stat_distuv_RandLogProber_0 struct {
+	adapt_gonum_stat_distuv_LogProber_0
+}
+
+//go:noinline
+func (a adapt_gonum_stat_distuv_RandLogProber_0) Rand() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Rand")()
+}
+
+type adapt_gonum_stat_distuv_Rander_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_distuv_Rander_0) Rand() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Rand")()
+}
+
+type adapt_gonum_stat_samplemv_MHProposal_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_samplemv_MHProposal_0) ConditionalLogProb(p0 []float64, p1 []float64) float64 {
+	return dyn.Bound[func(p0 []float64, p1 []float64) float64](a.Boxed, "ConditionalLogProb")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_gonum_stat_samplemv_MHProposal_0) ConditionalRand(p0 []float64, p1 []float64) []float64 {
+	return dyn.Bound[func(p0 []float64, p1 []float64) []float64](a.Boxed, "ConditionalRand")(p0, p1)
+}
+
+type adapt_gonum_stat_samplemv_Sampler_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_samplemv_Sampler_0) Sample(p0 *gonum_mat.Dense) {
+	dyn.Bound[func(p0 *gonum_mat.Dense)](a.Boxed, "Sample")(p0)
+}
+
+type adapt_gonum_stat_samplemv_WeightedSampler_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_samplemv_WeightedSampler_0) SampleWeighted(p0 *gonum_mat.Dense, p1 []float64) {
+	dyn.Bound[func(p0 *gonum_mat.Dense, p1 []float64)](a.Boxed, "SampleWeighted")(p0, p1)
+}
+
+type adapt_gonum_stat_sampleuv_MHProposal_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_sampleuv_MHProposal_0) ConditionalLogProb(p0 float64, p1 float64) float64 {
+	return dyn.Bound[func(p0 float64, p1 float64) float64](a.Boxed, "ConditionalLogProb")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_gonum_stat_sampleuv_MHProposal_0) ConditionalRand(p0 float64) float64 {
+	return dyn.Bound[func(p0 float64) float64](a.Boxed, "ConditionalRand")(p0)
+}
+
+type adapt_gonum_stat_sampleuv_Sampler_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_sampleuv_Sampler_0) Sample(p0 []float64) {
+	dyn.Bound[func(p0 []float64)](a.Boxed, "Sample")(p0)
+}
+
+type adapt_gonum_stat_sampleuv_WeightedSampler_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_gonum_stat_sampleuv_WeightedSampler_0) SampleWeighted(p0 []float64, p1 []float64) {
+	dyn.Bound[func(p0 []float64, p1 []float64)](a.Boxed, "SampleWeighted")(p0, p1)
+}
+
+type adapt_plot_palette_ColorMap_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_palette_ColorMap_0) Alpha() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Alpha")()
+}
+
+//go:noinline
+func (a adapt_plot_palette_ColorMap_0) At(p0 float64) (image_color.Color, error) {
+	return dyn.Bound[func(p0 float64) (image_color.Color, error)](a.Boxed, "At")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_palette_ColorMap_0) Max() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Max")()
+}
+
+//go:noinline
+func (a adapt_plot_palette_ColorMap_0) Min() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Min")()
+}
+
+//go:noinline
+func (a adapt_plot_palette_ColorMap_0) Palette(p0 int) plot_palette.Palette {
+	return dyn.Bound[func(p0 int) plot_palette.Palette](a.Boxed, "Palette")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_palette_ColorMap_0) SetAlpha(p0 float64) {
+	dyn.Bound[func(p0 float64)](a.Boxed, "SetAlpha")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_palette_ColorMap_0) SetMax(p0 float64) {
+	dyn.Bound[func(p0 float64)](a.Boxed, "SetMax")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_palette_ColorMap_0) SetMin(p0 float64) {
+	dyn.Bound[func(p0 float64)](a.Boxed, "SetMin")(p0)
+}
+
+type adapt_plot_palette_DivergingColorMap_0 struct{ adapt_plot_palette_ColorMap_0 }
+
+//go:noinline
+func (a adapt_plot_palette_DivergingColorMap_0) ConvergePoint() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "ConvergePoint")()
+}
+
+//go:noinline
+func (a adapt_plot_palette_DivergingColorMap_0) SetConvergePoint(p0 float64) {
+	dyn.Bound[func(p0 float64)](a.Boxed, "SetConvergePoint")(p0)
+}
+
+type adapt_plot_palette_DivergingPalette_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_palette_DivergingPalette_0) Colors() []image_color.Color {
+	return dyn.Bound[func() []image_color.Color](a.Boxed, "Colors")()
+}
+
+//go:noinline
+func (a adapt_plot_palette_DivergingPalette_0) CriticalIndex() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "CriticalIndex")()
+}
+
+type adapt_plot_palette_Palette_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_palette_Palette_0) Colors() []image_color.Color {
+	return dyn.Bound[func() []image_color.Color](a.Boxed, "Colors")()
+}
+
+type adapt_plot_plotter_FieldXY_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_plotter_FieldXY_0) Dims() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
+}
+
+//go:noinline
+func (a adapt_plot_plotter_FieldXY_0) Vector(p0 int, p1 int) plot_plotter.XY {
+	return dyn.Bound[func(p0 int, p1 int) plot_plotter.XY](a.Boxed, "Vector")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_plot_plotter_FieldXY_0) X(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "X")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_plotter_FieldXY_0) Y(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "Y")(p0)
+}
+
+type adapt_plot_plotter_GridXYZ_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_plotter_GridXYZ_0) Dims() (int, int) {
+	return dyn.Bound[func() (int, int)](a.Boxed, "Dims")()
+}
+
+//go:noinline
+func (a adapt_plot_plotter_GridXYZ_0) X(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "X")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_plotter_GridXYZ_0) Y(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "Y")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_plotter_GridXYZ_0) Z(p0 int, p1 int) float64 {
+	return dyn.Bound[func(p0 int, p1 int) float64](a.Boxed, "Z")(p0, p1)
+}
+
+type adapt_plot_plotter_GridXYZ_1 struct{ adapt_plot_plotter_GridXYZ_0 }
+
+//go:noinline
+func (a adapt_plot_plotter_GridXYZ_1) Max() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Max")()
+}
+
+//go:noinline
+func (a adapt_plot_plotter_GridXYZ_1) Min() float64 {
+	return dyn.Bound[func() float64](a.Boxed, "Min")()
+}
+
+type adapt_plot_plotter_Labeller_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_plotter_Labeller_0) Label(p0 int) string {
+	return dyn.Bound[func(p0 int) string](a.Boxed, "Label")(p0)
+}
+
+type adapt_plot_plotter_Valuer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_plotter_Valuer_0) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+//go:noinline
+func (a adapt_plot_plotter_Valuer_0) Value(p0 int) float64 {
+	return dyn.Bound[func(p0 int) float64](a.Boxed, "Value")(p0)
+}
+
+type adapt_plot_plotter_XErrorer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_plotter_XErrorer_0) XError(p0 int) (float64, float64) {
+	return dyn.Bound[func(p0 int) (float64, float64)](a.Boxed, "XError")(p0)
+}
+
+type adapt_plot_plotter_XYLabeller_0 struct{ adapt_plot_plotter_Labeller_0 }
+
+//go:noinline
+func (a adapt_plot_plotter_XYLabeller_0) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+//go:noinline
+func (a adapt_plot_plotter_XYLabeller_0) XY(p0 int) (float64, float64) {
+	return dyn.Bound[func(p0 int) (float64, float64)](a.Boxed, "XY")(p0)
+}
+
+type adapt_plot_plotter_XYZer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_plotter_XYZer_0) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+//go:noinline
+func (a adapt_plot_plotter_XYZer_0) XY(p0 int) (float64, float64) {
+	return dyn.Bound[func(p0 int) (float64, float64)](a.Boxed, "XY")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_plotter_XYZer_0) XYZ(p0 int) (float64, float64, float64) {
+	return dyn.Bound[func(p0 int) (float64, float64, float64)](a.Boxed, "XYZ")(p0)
+}
+
+type adapt_plot_plotter_XYer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_plotter_XYer_0) Len() int {
+	return dyn.Bound[func() int](a.Boxed, "Len")()
+}
+
+//go:noinline
+func (a adapt_plot_plotter_XYer_0) XY(p0 int) (float64, float64) {
+	return dyn.Bound[func(p0 int) (float64, float64)](a.Boxed, "XY")(p0)
+}
+
+type adapt_plot_plotter_YErrorer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_plotter_YErrorer_0) YError(p0 int) (float64, float64) {
+	return dyn.Bound[func(p0 int) (float64, float64)](a.Boxed, "YError")(p0)
+}
+
+type adapt_plot_text_Handler_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_text_Handler_0) Box(p0 string, p1 plot_font.Font) (plot_vg.Length, plot_vg.Length, plot_vg.Length) {
+	return dyn.Bound[func(p0 string, p1 plot_font.Font) (plot_vg.Length, plot_vg.Length, plot_vg.Length)](a.Boxed, "Box")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_plot_text_Handler_0) Cache() *plot_font.Cache {
+	return dyn.Bound[func() *plot_font.Cache](a.Boxed, "Cache")()
+}
+
+//go:noinline
+func (a adapt_plot_text_Handler_0) Draw(p0 plot_vg.Canvas, p1 string, p2 plot_text.Style, p3 plot_vg.Point) {
+	dyn.Bound[func(p0 plot_vg.Canvas, p1 string, p2 plot_text.Style, p3 plot_vg.Point)](a.Boxed, "Draw")(p0, p1, p2, p3)
+}
+
+//go:noinline
+func (a adapt_plot_text_Handler_0) Extents(p0 plot_font.Font) plot_font.Extents {
+	return dyn.Bound[func(p0 plot_font.Font) plot_font.Extents](a.Boxed, "Extents")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_text_Handler_0) Lines(p0 string) []string {
+	return dyn.Bound[func(p0 string) []string](a.Boxed, "Lines")(p0)
+}
+
+type adapt_plot_vg_Canvas_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) DrawImage(p0 plot_vg.Rectangle, p1 image.Image) {
+	dyn.Bound[func(p0 plot_vg.Rectangle, p1 image.Image)](a.Boxed, "DrawImage")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) Fill(p0 plot_vg.Path) {
+	dyn.Bound[func(p0 plot_vg.Path)](a.Boxed, "Fill")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) FillString(p0 plot_font.Face, p1 plot_vg.Point, p2 string) {
+	dyn.Bound[func(p0 plot_font.Face, p1 plot_vg.Point, p2 string)](a.Boxed, "FillString")(p0, p1, p2)
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) Pop() {
+	dyn.Bound[func()](a.Boxed, "Pop")()
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) Push() {
+	dyn.Bound[func()](a.Boxed, "Push")()
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) Rotate(p0 float64) {
+	dyn.Bound[func(p0 float64)](a.Boxed, "Rotate")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) Scale(p0 float64, p1 float64) {
+	dyn.Bound[func(p0 float64, p1 float64)](a.Boxed, "Scale")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) SetColor(p0 image_color.Color) {
+	dyn.Bound[func(p0 image_color.Color)](a.Boxed, "SetColor")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) SetLineDash(p0 []plot_vg.Length, p1 plot_vg.Length) {
+	dyn.Bound[func(p0 []plot_vg.Length, p1 plot_vg.Length)](a.Boxed, "SetLineDash")(p0, p1)
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) SetLineWidth(p0 plot_vg.Length) {
+	dyn.Bound[func(p0 plot_vg.Length)](a.Boxed, "SetLineWidth")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) Stroke(p0 plot_vg.Path) {
+	dyn.Bound[func(p0 plot_vg.Path)](a.Boxed, "Stroke")(p0)
+}
+
+//go:noinline
+func (a adapt_plot_vg_Canvas_0) Translate(p0 plot_vg.Point) {
+	dyn.Bound[func(p0 plot_vg.Point)](a.Boxed, "Translate")(p0)
+}
+
+type adapt_plot_vg_CanvasSizer_0 struct{ adapt_plot_vg_Canvas_0 }
+
+//go:noinline
+func (a adapt_plot_vg_CanvasSizer_0) Size() (plot_vg.Length, plot_vg.Length) {
+	return dyn.Bound[func() (plot_vg.Length, plot_vg.Length)](a.Boxed, "Size")()
+}
+
+type adapt_plot_vg_CanvasWriterTo_0 struct{ adapt_plot_vg_CanvasSizer_0 }
+
+//go:noinline
+func (a adapt_plot_vg_CanvasWriterTo_0) WriteTo(p0 io.Writer) (int64, error) {
+	return dyn.Bound[func(p0 io.Writer) (int64, error)](a.Boxed, "WriteTo")(p0)
+}
+
+type adapt_plot_vg_draw_GlyphDrawer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_vg_draw_GlyphDrawer_0) DrawGlyph(p0 *plot_vg_draw.Canvas, p1 plot_vg_draw.GlyphStyle, p2 plot_vg.Point) {
+	dyn.Bound[func(p0 *plot_vg_draw.Canvas, p1 plot_vg_draw.GlyphStyle, p2 plot_vg.Point)](a.Boxed, "DrawGlyph")(p0, p1, p2)
+}
+
+type adapt_plot_DataRanger_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_DataRanger_0) DataRange() (float64, float64, float64, float64) {
+	return dyn.Bound[func() (float64, float64, float64, float64)](a.Boxed, "DataRange")()
+}
+
+type adapt_plot_GlyphBoxer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_GlyphBoxer_0) GlyphBoxes(p0 *plot.Plot) []plot.GlyphBox {
+	return dyn.Bound[func(p0 *plot.Plot) []plot.GlyphBox](a.Boxed, "GlyphBoxes")(p0)
+}
+
+type adapt_plot_Normalizer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_Normalizer_0) Normalize(p0 float64, p1 float64, p2 float64) float64 {
+	return dyn.Bound[func(p0 float64, p1 float64, p2 float64) float64](a.Boxed, "Normalize")(p0, p1, p2)
+}
+
+type adapt_plot_Plotter_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_Plotter_0) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
+	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+}
+
+type adapt_plot_Plotter_1 struct{ adapt_plot_DataRanger_0 }
+
+//go:noinline
+func (a adapt_plot_Plotter_1) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
+	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+}
+
+type adapt_plot_Plotter_2 struct{ adapt_plot_GlyphBoxer_0 }
+
+//go:noinline
+func (a adapt_plot_Plotter_2) Plot(p0 plot_vg_draw.Canvas, p1 *plot.Plot) {
+	dyn.Bound[func(p0 plot_vg_draw.Canvas, p1 *plot.Plot)](a.Boxed, "Plot")(p0, p1)
+}
+
+type adapt_plot_Plotter_3 struct{ adapt_plot_Plotter_1 }
+
+//go:noinline
+func (a adapt_plot_Plotter_3) GlyphBoxes(p0 *plot.Plot) []plot.GlyphBox {
+	return dyn.Bound[func(p0 *plot.Plot) []plot.GlyphBox](a.Boxed, "GlyphBoxes")(p0)
+}
+
+type adapt_plot_Thumbnailer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_Thumbnailer_0) Thumbnail(p0 *plot_vg_draw.Canvas) {
+	dyn.Bound[func(p0 *plot_vg_draw.Canvas)](a.Boxed, "Thumbnail")(p0)
+}
+
+type adapt_plot_Ticker_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_plot_Ticker_0) Ticks(p0 float64, p1 float64) []plot.Tick {
+	return dyn.Bound[func(p0 float64, p1 float64) []plot.Tick](a.Boxed, "Ticks")(p0, p1)
+}
+
+type adapt_metrolab_kernel_lab_Displayer_0 struct{ Boxed }
+
+//go:noinline
+func (a adapt_metrolab_kernel_lab_Displayer_0) Display() any {
+	return dyn.Bound[func() any](a.Boxed, "Display")()
+}
+
+func adapters() dyn.Adapters {
+	return dyn.Adapters{
+		All: []dyn.Adapter{
+			adapt_error_0{},
+			adapt_error_1{},
+			adapt_error_2{},
+			adapt_error_3{},
+			adapt_error_4{},
+			adapt_error_5{},
+			adapt_error_6{},
+			adapt_error_7{},
+			adapt_error_8{},
+			adapt_error_9{},
+			adapt_error_10{},
+			adapt_error_11{},
+			adapt_error_12{},
+			adapt_error_13{},
+			adapt_error_14{},
+			adapt_error_15{},
+			adapt_error_16{},
+			adapt_error_17{},
+			adapt_error_18{},
+			adapt_error_19{},
+			adapt_error_20{},
+			adapt_error_21{},
+			adapt_error_22{},
+			adapt_error_23{},
+			adapt_error_24{},
+			adapt_error_25{},
+			adapt_error_26{},
+			adapt_error_27{},
+			adapt_error_28{},
+			adapt_error_29{},
+			adapt_error_30{},
+			adapt_error_31{},
+			adapt_error_32{},
+			adapt_error_33{},
+			adapt_error_34{},
+			adapt_error_35{},
+			adapt_error_36{},
+			adapt_error_37{},
+			adapt_error_38{},
+			adapt_error_39{},
+			adapt_error_40{},
+			adapt_error_41{},
+			adapt_error_42{},
+			adapt_error_43{},
+			adapt_error_44{},
+			adapt_error_45{},
+			adapt_error_46{},
+			adapt_error_47{},
+			adapt_error_48{},
+			adapt_error_49{},
+			adapt_error_50{},
+			adapt_error_51{},
+			adapt_error_52{},
+			adapt_error_53{},
+			adapt_error_54{},
+			adapt_error_55{},
+			adapt_error_56{},
+			adapt_error_57{},
+			adapt_error_58{},
+			adapt_error_59{},
+			adapt_error_60{},
+			adapt_error_61{},
+			adapt_error_62{},
+			adapt_error_63{},
+			adapt_error_64{},
+			adapt_error_65{},
+			adapt_error_66{},
+			adapt_error_67{},
+			adapt_error_68{},
+			adapt_error_69{},
+			adapt_error_70{},
+			adapt_error_71{},
+			adapt_error_72{},
+			adapt_error_73{},
+			adapt_error_74{},
+			adapt_error_75{},
+			adapt_error_76{},
+			adapt_error_77{},
+			adapt_error_78{},
+			adapt_error_79{},
+			adapt_error_80{},
+			adapt_error_81{},
+			adapt_error_82{},
+			adapt_error_83{},
+			adapt_error_84{},
+			adapt_error_85{},
+			adapt_error_86{},
+			adapt_error_87{},
+			adapt_error_88{},
+			adapt_error_89{},
+			adapt_error_90{},
+			adapt_error_91{},
+			adapt_error_92{},
+			adapt_error_93{},
+			adapt_error_94{},
+			adapt_error_95{},
+			adapt_archive_tar_FileInfoNames_0{},
+			adapt_compress_flate_Reader_0{},
+			adapt_compress_flate_Reader_1{},
+			adapt_compress_flate_Resetter_0{},
+			adapt_container_heap_Interface_0{},
+			adapt_context_Context_0{},
+			adapt_context_Context_1{},
+			adapt_context_Context_2{},
+			adapt_context_Context_3{},
+			adapt_encoding_BinaryAppender_0{},
+			adapt_encoding_BinaryMarshaler_0{},
+			adapt_encoding_BinaryUnmarshaler_0{},
+			adapt_encoding_TextAppender_0{},
+			adapt_encoding_TextMarshaler_0{},
+			adapt_encoding_TextUnmarshaler_0{},
+			adapt_encoding_binary_AppendByteOrder_0{},
+			adapt_encoding_binary_ByteOrder_0{},
+			adapt_encoding_gob_GobDecoder_0{},
+			adapt_encoding_gob_GobEncoder_0{},
+			adapt_encoding_json_Marshaler_0{},
+			adapt_encoding_json_Unmarshaler_0{},
+			adapt_encoding_xml_Marshaler_0{},
+			adapt_encoding_xml_MarshalerAttr_0{},
+			adapt_encoding_xml_TokenReader_0{},
+			adapt_encoding_xml_Unmarshaler_0{},
+			adapt_encoding_xml_UnmarshalerAttr_0{},
+			adapt_fmt_Formatter_0{},
+			adapt_fmt_GoStringer_0{},
+			adapt_fmt_ScanState_0{},
+			adapt_fmt_ScanState_1{},
+			adapt_fmt_ScanState_2{},
+			adapt_fmt_ScanState_3{},
+			adapt_fmt_ScanState_4{},
+			adapt_fmt_ScanState_5{},
+			adapt_fmt_ScanState_6{},
+			adapt_fmt_ScanState_7{},
+			adapt_fmt_ScanState_8{},
+			adapt_fmt_ScanState_9{},
+			adapt_fmt_ScanState_10{},
+			adapt_fmt_ScanState_11{},
+			adapt_fmt_ScanState_12{},
+			adapt_fmt_ScanState_13{},
+			adapt_fmt_ScanState_14{},
+			adapt_fmt_ScanState_15{},
+			adapt_fmt_ScanState_16{},
+			adapt_fmt_ScanState_17{},
+			adapt_fmt_ScanState_18{},
+			adapt_fmt_ScanState_19{},
+			adapt_fmt_ScanState_20{},
+			adapt_fmt_ScanState_21{},
+			adapt_fmt_ScanState_22{},
+			adapt_fmt_ScanState_23{},
+			adapt_fmt_ScanState_24{},
+			adapt_fmt_ScanState_25{},
+			adapt_fmt_ScanState_26{},
+			adapt_fmt_ScanState_27{},
+			adapt_fmt_ScanState_28{},
+			adapt_fmt_ScanState_29{},
+			adapt_fmt_ScanState_30{},
+			adapt_fmt_ScanState_31{},
+			adapt_fmt_Scanner_0{},
+			adapt_fmt_State_0{},
+			adapt_fmt_State_1{},
+			adapt_fmt_State_2{},
+			adapt_fmt_State_3{},
+			adapt_fmt_State_4{},
+			adapt_fmt_State_5{},
+			adapt_fmt_State_6{},
+			adapt_fmt_State_7{},
+			adapt_fmt_State_8{},
+			adapt_fmt_State_9{},
+			adapt_fmt_State_10{},
+			adapt_fmt_State_11{},
+			adapt_fmt_State_12{},
+			adapt_fmt_State_13{},
+			adapt_fmt_State_14{},
+			adapt_fmt_State_15{},
+			adapt_fmt_State_16{},
+			adapt_fmt_State_17{},
+			adapt_fmt_State_18{},
+			adapt_fmt_State_19{},
+			adapt_fmt_State_20{},
+			adapt_fmt_State_21{},
+			adapt_fmt_State_22{},
+			adapt_fmt_State_23{},
+			adapt_fmt_Stringer_0{},
+			adapt_hash_Cloner_0{},
+			adapt_hash_Cloner_1{},
+			adapt_hash_Cloner_2{},
+			adapt_hash_Cloner_3{},
+			adapt_hash_Cloner_4{},
+			adapt_hash_Cloner_5{},
+			adapt_hash_Cloner_6{},
+			adapt_hash_Cloner_7{},
+			adapt_hash_Cloner_8{},
+			adapt_hash_Cloner_9{},
+			adapt_hash_Cloner_10{},
+			adapt_hash_Cloner_11{},
+			adapt_hash_Cloner_12{},
+			adapt_hash_Cloner_13{},
+			adapt_hash_Cloner_14{},
+			adapt_hash_Cloner_15{},
+			adapt_hash_Cloner_16{},
+			adapt_hash_Cloner_17{},
+			adapt_hash_Cloner_18{},
+			adapt_hash_Cloner_19{},
+			adapt_hash_Cloner_20{},
+			adapt_hash_Cloner_21{},
+			adapt_hash_Cloner_22{},
+			adapt_hash_Cloner_23{},
+			adapt_hash_Hash_0{},
+			adapt_hash_Hash_1{},
+			adapt_hash_Hash32_0{},
+			adapt_hash_Hash32_1{},
+			adapt_hash_Hash64_0{},
+			adapt_hash_Hash64_1{},
+			adapt_hash_XOF_0{},
+			adapt_hash_XOF_1{},
+			adapt_image_Image_0{},
+			adapt_image_Image_1{},
+			adapt_image_Image_2{},
+			adapt_image_Image_3{},
+			adapt_image_Image_4{},
+			adapt_image_Image_5{},
+			adapt_image_Image_6{},
+			adapt_image_Image_7{},
+			adapt_image_Image_8{},
+			adapt_image_Image_9{},
+			adapt_image_Image_10{},
+			adapt_image_Image_11{},
+			adapt_image_Image_12{},
+			adapt_image_Image_13{},
+			adapt_image_Image_14{},
+			adapt_image_Image_15{},
+			adapt_image_color_Color_0{},
+			adapt_image_color_Model_0{},
+			adapt_image_draw_Drawer_0{},
+			adapt_image_draw_Image_0{},
+			adapt_image_draw_Image_1{},
+			adapt_image_draw_Image_2{},
+			adapt_image_draw_Image_3{},
+			adapt_image_draw_Quantizer_0{},
+			adapt_image_png_EncoderBufferPool_0{},
+			adapt_io_ByteReader_0{},
+			adapt_io_ByteScanner_0{},
+			adapt_io_ByteScanner_1{},
+			adapt_io_ByteWriter_0{},
+			adapt_io_Closer_0{},
+			adapt_io_ReadCloser_0{},
+			adapt_io_ReadCloser_1{},
+			adapt_io_ReadCloser_2{},
+			adapt_io_ReadCloser_3{},
+			adapt_io_ReadCloser_4{},
+			adapt_io_ReadCloser_5{},
+			adapt_io_ReadCloser_6{},
+			adapt_io_ReadCloser_7{},
+			adapt_io_ReadCloser_8{},
+			adapt_io_ReadCloser_9{},
+			adapt_io_ReadCloser_10{},
+			adapt_io_ReadCloser_11{},
+			adapt_io_ReadCloser_12{},
+			adapt_io_ReadCloser_13{},
+			adapt_io_ReadCloser_14{},
+			adapt_io_ReadCloser_15{},
+			adapt_io_ReadCloser_16{},
+			adapt_io_ReadCloser_17{},
+			adapt_io_ReadCloser_18{},
+			adapt_io_ReadCloser_19{},
+			adapt_io_ReadCloser_20{},
+			adapt_io_ReadCloser_21{},
+			adapt_io_ReadCloser_22{},
+			adapt_io_ReadCloser_23{},
+			adapt_io_ReadCloser_24{},
+			adapt_io_ReadCloser_25{},
+			adapt_io_ReadCloser_26{},
+			adapt_io_ReadCloser_27{},
+			adapt_io_ReadCloser_28{},
+			adapt_io_ReadCloser_29{},
+			adapt_io_ReadCloser_30{},
+			adapt_io_ReadCloser_31{},
+			adapt_io_ReadCloser_32{},
+			adapt_io_ReadCloser_33{},
+			adapt_io_ReadCloser_34{},
+			adapt_io_ReadCloser_35{},
+			adapt_io_ReadCloser_36{},
+			adapt_io_ReadCloser_37{},
+			adapt_io_ReadCloser_38{},
+			adapt_io_ReadCloser_39{},
+			adapt_io_ReadCloser_40{},
+			adapt_io_ReadCloser_41{},
+			adapt_io_ReadSeeker_0{},
+			adapt_io_ReadSeeker_1{},
+			adapt_io_ReadSeeker_2{},
+			adapt_io_ReadSeeker_3{},
+			adapt_io_ReadSeeker_4{},
+			adapt_io_ReadSeeker_5{},
+			adapt_io_ReadSeeker_6{},
+			adapt_io_ReadSeeker_7{},
+			adapt_io_ReadSeeker_8{},
+			adapt_io_ReadSeeker_9{},
+			adapt_io_ReadSeeker_10{},
+			adapt_io_ReadSeeker_11{},
+			adapt_io_ReadSeeker_12{},
+			adapt_io_ReadSeeker_13{},
+			adapt_io_ReadSeeker_14{},
+			adapt_io_ReadSeeker_15{},
+			adapt_io_ReadSeeker_16{},
+			adapt_io_ReadSeeker_17{},
+			adapt_io_ReadSeeker_18{},
+			adapt_io_ReadSeeker_19{},
+			adapt_io_ReadSeeker_20{},
+			adapt_io_ReadSeeker_21{},
+			adapt_io_ReadSeeker_22{},
+			adapt_io_ReadSeeker_23{},
+			adapt_io_ReadSeeker_24{},
+			adapt_io_ReadWriteCloser_0{},
+			adapt_io_ReadWriteSeeker_0{},
+			adapt_io_ReadWriteSeeker_1{},
+			adapt_io_ReadWriter_0{},
+			adapt_io_Reader_0{},
+			adapt_io_Reader_1{},
+			adapt_io_Reader_2{},
+			adapt_io_Reader_3{},
+			adapt_io_Reader_4{},
+			adapt_io_Reader_5{},
+			adapt_io_Reader_6{},
+			adapt_io_Reader_7{},
+			adapt_io_Reader_8{},
+			adapt_io_Reader_9{},
+			adapt_io_Reader_10{},
+			adapt_io_Reader_11{},
+			adapt_io_Reader_12{},
+			adapt_io_Reader_13{},
+			adapt_io_Reader_14{},
+			adapt_io_Reader_15{},
+			adapt_io_Reader_16{},
+			adapt_io_Reader_17{},
+			adapt_io_Reader_18{},
+			adapt_io_ReaderAt_0{},
+			adapt_io_ReaderFrom_0{},
+			adapt_io_RuneReader_0{},
+			adapt_io_RuneScanner_0{},
+			adapt_io_Seeker_0{},
+			adapt_io_StringWriter_0{},
+			adapt_io_WriteCloser_0{},
+			adapt_io_WriteCloser_1{},
+			adapt_io_WriteSeeker_0{},
+			adapt_io_WriteSeeker_1{},
+			adapt_io_Writer_0{},
+			adapt_io_Writer_1{},
+			adapt_io_Writer_2{},
+			adapt_io_Writer_3{},
+			adapt_io_Writer_4{},
+			adapt_io_Writer_5{},
+			adapt_io_Writer_6{},
+			adapt_io_Writer_7{},
+			adapt_io_Writer_8{},
+			adapt_io_Writer_9{},
+			adapt_io_Writer_10{},
+			adapt_io_Writer_11{},
+			adapt_io_Writer_12{},
+			adapt_io_Writer_13{},
+			adapt_io_Writer_14{},
+			adapt_io_Writer_15{},
+			adapt_io_Writer_16{},
+			adapt_io_Writer_17{},
+			adapt_io_Writer_18{},
+			adapt_io_Writer_19{},
+			adapt_io_Writer_20{},
+			adapt_io_Writer_21{},
+			adapt_io_WriterAt_0{},
+			adapt_io_WriterTo_0{},
+			adapt_io_fs_DirEntry_0{},
+			adapt_io_fs_FS_0{},
+			adapt_io_fs_FS_1{},
+			adapt_io_fs_FS_2{},
+			adapt_io_fs_FS_3{},
+			adapt_io_fs_FS_4{},
+			adapt_io_fs_FS_5{},
+			adapt_io_fs_FS_6{},
+			adapt_io_fs_FS_7{},
+			adapt_io_fs_FS_8{},
+			adapt_io_fs_FS_9{},
+			adapt_io_fs_FS_10{},
+			adapt_io_fs_FS_11{},
+			adapt_io_fs_FS_12{},
+			adapt_io_fs_FS_13{},
+			adapt_io_fs_FS_14{},
+			adapt_io_fs_FS_15{},
+			adapt_io_fs_FS_16{},
+			adapt_io_fs_FS_17{},
+			adapt_io_fs_FS_18{},
+			adapt_io_fs_FS_19{},
+			adapt_io_fs_FS_20{},
+			adapt_io_fs_FS_21{},
+			adapt_io_fs_FS_22{},
+			adapt_io_fs_FS_23{},
+			adapt_io_fs_FS_24{},
+			adapt_io_fs_FS_25{},
+			adapt_io_fs_FS_26{},
+			adapt_io_fs_FS_27{},
+			adapt_io_fs_FS_28{},
+			adapt_io_fs_FS_29{},
+			adapt_io_fs_FS_30{},
+			adapt_io_fs_FS_31{},
+			adapt_io_fs_FS_32{},
+			adapt_io_fs_FS_33{},
+			adapt_io_fs_FS_34{},
+			adapt_io_fs_FS_35{},
+			adapt_io_fs_FS_36{},
+			adapt_io_fs_FS_37{},
+			adapt_io_fs_FS_38{},
+			adapt_io_fs_FS_39{},
+			adapt_io_fs_FS_40{},
+			adapt_io_fs_FS_41{},
+			adapt_io_fs_FS_42{},
+			adapt_io_fs_FS_43{},
+			adapt_io_fs_FS_44{},
+			adapt_io_fs_FS_45{},
+			adapt_io_fs_FS_46{},
+			adapt_io_fs_FS_47{},
+			adapt_io_fs_FS_48{},
+			adapt_io_fs_FS_49{},
+			adapt_io_fs_FS_50{},
+			adapt_io_fs_FS_51{},
+			adapt_io_fs_FS_52{},
+			adapt_io_fs_FS_53{},
+			adapt_io_fs_FS_54{},
+			adapt_io_fs_FS_55{},
+			adapt_io_fs_FS_56{},
+			adapt_io_fs_FS_57{},
+			adapt_io_fs_FS_58{},
+			adapt_io_fs_FS_59{},
+			adapt_io_fs_FS_60{},
+			adapt_io_fs_FS_61{},
+			adapt_io_fs_FS_62{},
+			adapt_io_fs_FS_63{},
+			adapt_io_fs_File_0{},
+			adapt_io_fs_File_1{},
+			adapt_io_fs_File_2{},
+			adapt_io_fs_File_3{},
+			adapt_io_fs_File_4{},
+			adapt_io_fs_File_5{},
+			adapt_io_fs_File_6{},
+			adapt_io_fs_File_7{},
+			adapt_io_fs_File_8{},
+			adapt_io_fs_File_9{},
+			adapt_io_fs_File_10{},
+			adapt_io_fs_File_11{},
+			adapt_io_fs_File_12{},
+			adapt_io_fs_File_13{},
+			adapt_io_fs_File_14{},
+			adapt_io_fs_File_15{},
+			adapt_io_fs_File_16{},
+			adapt_io_fs_File_17{},
+			adapt_io_fs_File_18{},
+			adapt_io_fs_File_19{},
+			adapt_io_fs_File_20{},
+			adapt_io_fs_File_21{},
+			adapt_io_fs_File_22{},
+			adapt_io_fs_File_23{},
+			adapt_io_fs_File_24{},
+			adapt_io_fs_File_25{},
+			adapt_io_fs_File_26{},
+			adapt_io_fs_File_27{},
+			adapt_io_fs_File_28{},
+			adapt_io_fs_File_29{},
+			adapt_io_fs_File_30{},
+			adapt_io_fs_File_31{},
+			adapt_io_fs_File_32{},
+			adapt_io_fs_File_33{},
+			adapt_io_fs_FileInfo_0{},
+			adapt_math_rand_Source_0{},
+			adapt_math_rand_Source_1{},
+			adapt_math_rand_v2_Source_0{},
+			adapt_net_http_CloseNotifier_0{},
+			adapt_net_http_CookieJar_0{},
+			adapt_net_http_File_0{},
+			adapt_net_http_File_1{},
+			adapt_net_http_File_2{},
+			adapt_net_http_File_3{},
+			adapt_net_http_File_4{},
+			adapt_net_http_File_5{},
+			adapt_net_http_File_6{},
+			adapt_net_http_File_7{},
+			adapt_net_http_File_8{},
+			adapt_net_http_File_9{},
+			adapt_net_http_File_10{},
+			adapt_net_http_File_11{},
+			adapt_net_http_File_12{},
+			adapt_net_http_File_13{},
+			adapt_net_http_File_14{},
+			adapt_net_http_File_15{},
+			adapt_net_http_File_16{},
+			adapt_net_http_File_17{},
+			adapt_net_http_File_18{},
+			adapt_net_http_File_19{},
+			adapt_net_http_File_20{},
+			adapt_net_http_File_21{},
+			adapt_net_http_File_22{},
+			adapt_net_http_File_23{},
+			adapt_net_http_File_24{},
+			adapt_net_http_File_25{},
+			adapt_net_http_File_26{},
+			adapt_net_http_File_27{},
+			adapt_net_http_File_28{},
+			adapt_net_http_File_29{},
+			adapt_net_http_File_30{},
+			adapt_net_http_File_31{},
+			adapt_net_http_File_32{},
+			adapt_net_http_File_33{},
+			adapt_net_http_FileSystem_0{},
+			adapt_net_http_Flusher_0{},
+			adapt_net_http_Handler_0{},
+			adapt_net_http_Handler_1{},
+			adapt_net_http_Hijacker_0{},
+			adapt_net_http_Pusher_0{},
+			adapt_net_http_ResponseWriter_0{},
+			adapt_net_http_ResponseWriter_1{},
+			adapt_net_http_ResponseWriter_2{},
+			adapt_net_http_ResponseWriter_3{},
+			adapt_net_http_ResponseWriter_4{},
+			adapt_net_http_ResponseWriter_5{},
+			adapt_net_http_ResponseWriter_6{},
+			adapt_net_http_ResponseWriter_7{},
+			adapt_net_http_ResponseWriter_8{},
+			adapt_net_http_ResponseWriter_9{},
+			adapt_net_http_ResponseWriter_10{},
+			adapt_net_http_ResponseWriter_11{},
+			adapt_net_http_ResponseWriter_12{},
+			adapt_net_http_ResponseWriter_13{},
+			adapt_net_http_ResponseWriter_14{},
+			adapt_net_http_ResponseWriter_15{},
+			adapt_net_http_ResponseWriter_16{},
+			adapt_net_http_ResponseWriter_17{},
+			adapt_net_http_ResponseWriter_18{},
+			adapt_net_http_ResponseWriter_19{},
+			adapt_net_http_ResponseWriter_20{},
+			adapt_net_http_ResponseWriter_21{},
+			adapt_net_http_ResponseWriter_22{},
+			adapt_net_http_ResponseWriter_23{},
+			adapt_net_http_ResponseWriter_24{},
+			adapt_net_http_ResponseWriter_25{},
+			adapt_net_http_ResponseWriter_26{},
+			adapt_net_http_ResponseWriter_27{},
+			adapt_net_http_ResponseWriter_28{},
+			adapt_net_http_ResponseWriter_29{},
+			adapt_net_http_ResponseWriter_30{},
+			adapt_net_http_ResponseWriter_31{},
+			adapt_net_http_ResponseWriter_32{},
+			adapt_net_http_ResponseWriter_33{},
+			adapt_net_http_ResponseWriter_34{},
+			adapt_net_http_ResponseWriter_35{},
+			adapt_net_http_ResponseWriter_36{},
+			adapt_net_http_ResponseWriter_37{},
+			adapt_net_http_ResponseWriter_38{},
+			adapt_net_http_ResponseWriter_39{},
+			adapt_net_http_ResponseWriter_40{},
+			adapt_net_http_ResponseWriter_41{},
+			adapt_net_http_ResponseWriter_42{},
+			adapt_net_http_ResponseWriter_43{},
+			adapt_net_http_ResponseWriter_44{},
+			adapt_net_http_ResponseWriter_45{},
+			adapt_net_http_ResponseWriter_46{},
+			adapt_net_http_ResponseWriter_47{},
+			adapt_net_http_ResponseWriter_48{},
+			adapt_net_http_ResponseWriter_49{},
+			adapt_net_http_ResponseWriter_50{},
+			adapt_net_http_ResponseWriter_51{},
+			adapt_net_http_ResponseWriter_52{},
+			adapt_net_http_ResponseWriter_53{},
+			adapt_net_http_ResponseWriter_54{},
+			adapt_net_http_ResponseWriter_55{},
+			adapt_net_http_ResponseWriter_56{},
+			adapt_net_http_ResponseWriter_57{},
+			adapt_net_http_ResponseWriter_58{},
+			adapt_net_http_ResponseWriter_59{},
+			adapt_net_http_ResponseWriter_60{},
+			adapt_net_http_ResponseWriter_61{},
+			adapt_net_http_ResponseWriter_62{},
+			adapt_net_http_ResponseWriter_63{},
+			adapt_net_http_ResponseWriter_64{},
+			adapt_net_http_ResponseWriter_65{},
+			adapt_net_http_ResponseWriter_66{},
+			adapt_net_http_ResponseWriter_67{},
+			adapt_net_http_ResponseWriter_68{},
+			adapt_net_http_ResponseWriter_69{},
+			adapt_net_http_ResponseWriter_70{},
+			adapt_net_http_ResponseWriter_71{},
+			adapt_net_http_ResponseWriter_72{},
+			adapt_net_http_ResponseWriter_73{},
+			adapt_net_http_ResponseWriter_74{},
+			adapt_net_http_ResponseWriter_75{},
+			adapt_net_http_ResponseWriter_76{},
+			adapt_net_http_ResponseWriter_77{},
+			adapt_net_http_ResponseWriter_78{},
+			adapt_net_http_ResponseWriter_79{},
+			adapt_net_http_ResponseWriter_80{},
+			adapt_net_http_ResponseWriter_81{},
+			adapt_net_http_ResponseWriter_82{},
+			adapt_net_http_RoundTripper_0{},
+			adapt_net_http_RoundTripper_1{},
+			adapt_net_http_RoundTripper_2{},
+			adapt_net_http_RoundTripper_3{},
+			adapt_net_http_RoundTripper_4{},
+			adapt_net_http_RoundTripper_5{},
+			adapt_net_http_RoundTripper_6{},
+			adapt_net_http_RoundTripper_7{},
+			adapt_net_http_RoundTripper_8{},
+			adapt_net_http_RoundTripper_9{},
+			adapt_net_http_RoundTripper_10{},
+			adapt_net_http_RoundTripper_11{},
+			adapt_net_http_RoundTripper_12{},
+			adapt_net_http_RoundTripper_13{},
+			adapt_net_http_RoundTripper_14{},
+			adapt_net_http_RoundTripper_15{},
+			adapt_net_http_RoundTripper_16{},
+			adapt_net_http_RoundTripper_17{},
+			adapt_net_http_RoundTripper_18{},
+			adapt_net_http_RoundTripper_19{},
+			adapt_net_http_RoundTripper_20{},
+			adapt_net_http_RoundTripper_21{},
+			adapt_net_http_RoundTripper_22{},
+			adapt_net_http_RoundTripper_23{},
+			adapt_net_http_RoundTripper_24{},
+			adapt_net_http_RoundTripper_25{},
+			adapt_net_http_RoundTripper_26{},
+			adapt_net_http_RoundTripper_27{},
+			adapt_net_http_RoundTripper_28{},
+			adapt_net_http_RoundTripper_29{},
+			adapt_net_http_RoundTripper_30{},
+			adapt_net_http_RoundTripper_31{},
+			adapt_net_http_RoundTripper_32{},
+			adapt_net_http_RoundTripper_33{},
+			adapt_net_http_RoundTripper_34{},
+			adapt_net_http_RoundTripper_35{},
+			adapt_net_http_RoundTripper_36{},
+			adapt_net_http_RoundTripper_37{},
+			adapt_net_http_RoundTripper_38{},
+			adapt_net_http_RoundTripper_39{},
+			adapt_net_http_RoundTripper_40{},
+			adapt_net_http_RoundTripper_41{},
+			adapt_net_http_RoundTripper_42{},
+			adapt_net_http_RoundTripper_43{},
+			adapt_net_http_RoundTripper_44{},
+			adapt_net_http_RoundTripper_45{},
+			adapt_net_http_RoundTripper_46{},
+			adapt_net_http_RoundTripper_47{},
+			adapt_os_Signal_0{},
+			adapt_runtime_Error_0{},
+			adapt_runtime_Error_1{},
+			adapt_runtime_Error_2{},
+			adapt_sort_Interface_0{},
+			adapt_sync_Locker_0{},
+			adapt_gonum_integrate_quad_FixedLocationSingler_0{},
+			adapt_gonum_integrate_quad_FixedLocationer_0{},
+			adapt_gonum_integrate_quad_FixedLocationer_1{},
+			adapt_gonum_interp_DerivativePredictor_0{},
+			adapt_gonum_interp_FittablePredictor_0{},
+			adapt_gonum_interp_Fitter_0{},
+			adapt_gonum_interp_Predictor_0{},
+			adapt_gonum_mat_Banded_0{},
+			adapt_gonum_mat_Banded_1{},
+			adapt_gonum_mat_Banded_2{},
+			adapt_gonum_mat_Banded_3{},
+			adapt_gonum_mat_Banded_4{},
+			adapt_gonum_mat_Banded_5{},
+			adapt_gonum_mat_Banded_6{},
+			adapt_gonum_mat_Banded_7{},
+			adapt_gonum_mat_Banded_8{},
+			adapt_gonum_mat_Banded_9{},
+			adapt_gonum_mat_Banded_10{},
+			adapt_gonum_mat_Banded_11{},
+			adapt_gonum_mat_Banded_12{},
+			adapt_gonum_mat_Banded_13{},
+			adapt_gonum_mat_Banded_14{},
+			adapt_gonum_mat_Banded_15{},
+			adapt_gonum_mat_Banded_16{},
+			adapt_gonum_mat_Banded_17{},
+			adapt_gonum_mat_Banded_18{},
+			adapt_gonum_mat_Banded_19{},
+			adapt_gonum_mat_Banded_20{},
+			adapt_gonum_mat_Banded_21{},
+			adapt_gonum_mat_Banded_22{},
+			adapt_gonum_mat_Banded_23{},
+			adapt_gonum_mat_Banded_24{},
+			adapt_gonum_mat_Banded_25{},
+			adapt_gonum_mat_Banded_26{},
+			adapt_gonum_mat_Banded_27{},
+			adapt_gonum_mat_Banded_28{},
+			adapt_gonum_mat_Banded_29{},
+			adapt_gonum_mat_Banded_30{},
+			adapt_gonum_mat_Banded_31{},
+			adapt_gonum_mat_Banded_32{},
+			adapt_gonum_mat_Banded_33{},
+			adapt_gonum_mat_Banded_34{},
+			adapt_gonum_mat_Banded_35{},
+			adapt_gonum_mat_Banded_36{},
+			adapt_gonum_mat_Banded_37{},
+			adapt_gonum_mat_Banded_38{},
+			adapt_gonum_mat_Banded_39{},
+			adapt_gonum_mat_Banded_40{},
+			adapt_gonum_mat_Banded_41{},
+			adapt_gonum_mat_Banded_42{},
+			adapt_gonum_mat_Banded_43{},
+			adapt_gonum_mat_Banded_44{},
+			adapt_gonum_mat_Banded_45{},
+			adapt_gonum_mat_Banded_46{},
+			adapt_gonum_mat_Banded_47{},
+			adapt_gonum_mat_Banded_48{},
+			adapt_gonum_mat_Banded_49{},
+			adapt_gonum_mat_CMatrix_0{},
+			adapt_gonum_mat_CMatrix_1{},
+			adapt_gonum_mat_CMatrix_2{},
+			adapt_gonum_mat_CMatrix_3{},
+			adapt_gonum_mat_CMatrix_4{},
+			adapt_gonum_mat_CMatrix_5{},
+			adapt_gonum_mat_CUntransposer_0{},
+			adapt_gonum_mat_ClonerFrom_0{},
+			adapt_gonum_mat_ColNonZeroDoer_0{},
+			adapt_gonum_mat_ColViewer_0{},
+			adapt_gonum_mat_Copier_0{},
+			adapt_gonum_mat_Diagonal_0{},
+			adapt_gonum_mat_Diagonal_1{},
+			adapt_gonum_mat_Grower_0{},
+			adapt_gonum_mat_Matrix_0{},
+			adapt_gonum_mat_Matrix_1{},
+			adapt_gonum_mat_Matrix_2{},
+			adapt_gonum_mat_Matrix_3{},
+			adapt_gonum_mat_Matrix_4{},
+			adapt_gonum_mat_Matrix_5{},
+			adapt_gonum_mat_Matrix_6{},
+			adapt_gonum_mat_Matrix_7{},
+			adapt_gonum_mat_Matrix_8{},
+			adapt_gonum_mat_Matrix_9{},
+			adapt_gonum_mat_Matrix_10{},
+			adapt_gonum_mat_Matrix_11{},
+			adapt_gonum_mat_Matrix_12{},
+			adapt_gonum_mat_Matrix_13{},
+			adapt_gonum_mat_Matrix_14{},
+			adapt_gonum_mat_Matrix_15{},
+			adapt_gonum_mat_Matrix_16{},
+			adapt_gonum_mat_Matrix_17{},
+			adapt_gonum_mat_Matrix_18{},
+			adapt_gonum_mat_Matrix_19{},
+			adapt_gonum_mat_Matrix_20{},
+			adapt_gonum_mat_Matrix_21{},
+			adapt_gonum_mat_Matrix_22{},
+			adapt_gonum_mat_Matrix_23{},
+			adapt_gonum_mat_Matrix_24{},
+			adapt_gonum_mat_Matrix_25{},
+			adapt_gonum_mat_Matrix_26{},
+			adapt_gonum_mat_Matrix_27{},
+			adapt_gonum_mat_Matrix_28{},
+			adapt_gonum_mat_Matrix_29{},
+			adapt_gonum_mat_Matrix_30{},
+			adapt_gonum_mat_Matrix_31{},
+			adapt_gonum_mat_Matrix_32{},
+			adapt_gonum_mat_Matrix_33{},
+			adapt_gonum_mat_Matrix_34{},
+			adapt_gonum_mat_Matrix_35{},
+			adapt_gonum_mat_Matrix_36{},
+			adapt_gonum_mat_Matrix_37{},
+			adapt_gonum_mat_Matrix_38{},
+			adapt_gonum_mat_Matrix_39{},
+			adapt_gonum_mat_Matrix_40{},
+			adapt_gonum_mat_Matrix_41{},
+			adapt_gonum_mat_Matrix_42{},
+			adapt_gonum_mat_Matrix_43{},
+			adapt_gonum_mat_Matrix_44{},
+			adapt_gonum_mat_Matrix_45{},
+			adapt_gonum_mat_Matrix_46{},
+			adapt_gonum_mat_Matrix_47{},
+			adapt_gonum_mat_Matrix_48{},
+			adapt_gonum_mat_Matrix_49{},
+			adapt_gonum_mat_Mutable_0{},
+			adapt_gonum_mat_Mutable_1{},
+			adapt_gonum_mat_MutableBanded_0{},
+			adapt_gonum_mat_MutableBanded_1{},
+			adapt_gonum_mat_MutableDiagonal_0{},
+			adapt_gonum_mat_MutableDiagonal_1{},
+			adapt_gonum_mat_MutableSymBanded_0{},
+			adapt_gonum_mat_MutableSymBanded_1{},
+			adapt_gonum_mat_MutableSymmetric_0{},
+			adapt_gonum_mat_MutableSymmetric_1{},
+			adapt_gonum_mat_MutableTriBanded_0{},
+			adapt_gonum_mat_MutableTriBanded_1{},
+			adapt_gonum_mat_MutableTriangular_0{},
+			adapt_gonum_mat_MutableTriangular_1{},
+			adapt_gonum_mat_MutableVector_0{},
+			adapt_gonum_mat_MutableVector_1{},
+			adapt_gonum_mat_NonZeroDoer_0{},
+			adapt_gonum_mat_Normer_0{},
+			adapt_gonum_mat_RawBander_0{},
+			adapt_gonum_mat_RawCMatrixer_0{},
+			adapt_gonum_mat_RawColViewer_0{},
+			adapt_gonum_mat_RawMatrixSetter_0{},
+			adapt_gonum_mat_RawMatrixer_0{},
+			adapt_gonum_mat_RawRowViewer_0{},
+			adapt_gonum_mat_RawSymBander_0{},
+			adapt_gonum_mat_RawSymmetricer_0{},
+			adapt_gonum_mat_RawTriBander_0{},
+			adapt_gonum_mat_RawTriangular_0{},
+			adapt_gonum_mat_RawTridiagonaler_0{},
+			adapt_gonum_mat_RawVectorer_0{},
+			adapt_gonum_mat_Reseter_0{},
+			adapt_gonum_mat_RowNonZeroDoer_0{},
+			adapt_gonum_mat_RowViewer_0{},
+			adapt_gonum_mat_SolveToer_0{},
+			adapt_gonum_mat_SymBanded_0{},
+			adapt_gonum_mat_SymBanded_1{},
+			adapt_gonum_mat_SymBanded_2{},
+			adapt_gonum_mat_SymBanded_3{},
+			adapt_gonum_mat_SymBanded_4{},
+			adapt_gonum_mat_SymBanded_5{},
+			adapt_gonum_mat_SymBanded_6{},
+			adapt_gonum_mat_SymBanded_7{},
+			adapt_gonum_mat_SymBanded_8{},
+			adapt_gonum_mat_SymBanded_9{},
+			adapt_gonum_mat_SymBanded_10{},
+			adapt_gonum_mat_SymBanded_11{},
+			adapt_gonum_mat_SymBanded_12{},
+			adapt_gonum_mat_SymBanded_13{},
+			adapt_gonum_mat_SymBanded_14{},
+			adapt_gonum_mat_SymBanded_15{},
+			adapt_gonum_mat_SymBanded_16{},
+			adapt_gonum_mat_SymBanded_17{},
+			adapt_gonum_mat_SymBanded_18{},
+			adapt_gonum_mat_SymBanded_19{},
+			adapt_gonum_mat_SymBanded_20{},
+			adapt_gonum_mat_SymBanded_21{},
+			adapt_gonum_mat_SymBanded_22{},
+			adapt_gonum_mat_SymBanded_23{},
+			adapt_gonum_mat_SymBanded_24{},
+			adapt_gonum_mat_SymBanded_25{},
+			adapt_gonum_mat_SymBanded_26{},
+			adapt_gonum_mat_SymBanded_27{},
+			adapt_gonum_mat_SymBanded_28{},
+			adapt_gonum_mat_SymBanded_29{},
+			adapt_gonum_mat_SymBanded_30{},
+			adapt_gonum_mat_SymBanded_31{},
+			adapt_gonum_mat_SymBanded_32{},
+			adapt_gonum_mat_SymBanded_33{},
+			adapt_gonum_mat_SymBanded_34{},
+			adapt_gonum_mat_SymBanded_35{},
+			adapt_gonum_mat_SymBanded_36{},
+			adapt_gonum_mat_SymBanded_37{},
+			adapt_gonum_mat_SymBanded_38{},
+			adapt_gonum_mat_SymBanded_39{},
+			adapt_gonum_mat_Symmetric_0{},
+			adapt_gonum_mat_Symmetric_1{},
+			adapt_gonum_mat_Symmetric_2{},
+			adapt_gonum_mat_Symmetric_3{},
+			adapt_gonum_mat_Symmetric_4{},
+			adapt_gonum_mat_Symmetric_5{},
+			adapt_gonum_mat_Symmetric_6{},
+			adapt_gonum_mat_Symmetric_7{},
+			adapt_gonum_mat_Symmetric_8{},
+			adapt_gonum_mat_Symmetric_9{},
+			adapt_gonum_mat_Symmetric_10{},
+			adapt_gonum_mat_Symmetric_11{},
+			adapt_gonum_mat_Symmetric_12{},
+			adapt_gonum_mat_Symmetric_13{},
+			adapt_gonum_mat_Symmetric_14{},
+			adapt_gonum_mat_Symmetric_15{},
+			adapt_gonum_mat_Symmetric_16{},
+			adapt_gonum_mat_Symmetric_17{},
+			adapt_gonum_mat_Symmetric_18{},
+			adapt_gonum_mat_Symmetric_19{},
+			adapt_gonum_mat_Symmetric_20{},
+			adapt_gonum_mat_Symmetric_21{},
+			adapt_gonum_mat_Symmetric_22{},
+			adapt_gonum_mat_Symmetric_23{},
+			adapt_gonum_mat_Symmetric_24{},
+			adapt_gonum_mat_Symmetric_25{},
+			adapt_gonum_mat_Symmetric_26{},
+			adapt_gonum_mat_Symmetric_27{},
+			adapt_gonum_mat_Symmetric_28{},
+			adapt_gonum_mat_Symmetric_29{},
+			adapt_gonum_mat_Symmetric_30{},
+			adapt_gonum_mat_Symmetric_31{},
+			adapt_gonum_mat_Symmetric_32{},
+			adapt_gonum_mat_Symmetric_33{},
+			adapt_gonum_mat_Symmetric_34{},
+			adapt_gonum_mat_Symmetric_35{},
+			adapt_gonum_mat_Symmetric_36{},
+			adapt_gonum_mat_Symmetric_37{},
+			adapt_gonum_mat_Symmetric_38{},
+			adapt_gonum_mat_Symmetric_39{},
+			adapt_gonum_mat_Symmetric_40{},
+			adapt_gonum_mat_Symmetric_41{},
+			adapt_gonum_mat_Symmetric_42{},
+			adapt_gonum_mat_Symmetric_43{},
+			adapt_gonum_mat_Symmetric_44{},
+			adapt_gonum_mat_Symmetric_45{},
+			adapt_gonum_mat_Symmetric_46{},
+			adapt_gonum_mat_Symmetric_47{},
+			adapt_gonum_mat_Symmetric_48{},
+			adapt_gonum_mat_Symmetric_49{},
+			adapt_gonum_mat_Symmetric_50{},
+			adapt_gonum_mat_Symmetric_51{},
+			adapt_gonum_mat_Symmetric_52{},
+			adapt_gonum_mat_Symmetric_53{},
+			adapt_gonum_mat_Symmetric_54{},
+			adapt_gonum_mat_Symmetric_55{},
+			adapt_gonum_mat_Symmetric_56{},
+			adapt_gonum_mat_Symmetric_57{},
+			adapt_gonum_mat_Symmetric_58{},
+			adapt_gonum_mat_Symmetric_59{},
+			adapt_gonum_mat_Tracer_0{},
+			adapt_gonum_mat_TriBanded_0{},
+			adapt_gonum_mat_TriBanded_1{},
+			adapt_gonum_mat_TriBanded_2{},
+			adapt_gonum_mat_TriBanded_3{},
+			adapt_gonum_mat_TriBanded_4{},
+			adapt_gonum_mat_TriBanded_5{},
+			adapt_gonum_mat_TriBanded_6{},
+			adapt_gonum_mat_TriBanded_7{},
+			adapt_gonum_mat_TriBanded_8{},
+			adapt_gonum_mat_TriBanded_9{},
+			adapt_gonum_mat_TriBanded_10{},
+			adapt_gonum_mat_TriBanded_11{},
+			adapt_gonum_mat_TriBanded_12{},
+			adapt_gonum_mat_TriBanded_13{},
+			adapt_gonum_mat_TriBanded_14{},
+			adapt_gonum_mat_TriBanded_15{},
+			adapt_gonum_mat_TriBanded_16{},
+			adapt_gonum_mat_TriBanded_17{},
+			adapt_gonum_mat_TriBanded_18{},
+			adapt_gonum_mat_TriBanded_19{},
+			adapt_gonum_mat_TriBanded_20{},
+			adapt_gonum_mat_TriBanded_21{},
+			adapt_gonum_mat_TriBanded_22{},
+			adapt_gonum_mat_TriBanded_23{},
+			adapt_gonum_mat_TriBanded_24{},
+			adapt_gonum_mat_TriBanded_25{},
+			adapt_gonum_mat_TriBanded_26{},
+			adapt_gonum_mat_TriBanded_27{},
+			adapt_gonum_mat_TriBanded_28{},
+			adapt_gonum_mat_TriBanded_29{},
+			adapt_gonum_mat_TriBanded_30{},
+			adapt_gonum_mat_TriBanded_31{},
+			adapt_gonum_mat_TriBanded_32{},
+			adapt_gonum_mat_TriBanded_33{},
+			adapt_gonum_mat_TriBanded_34{},
+			adapt_gonum_mat_TriBanded_35{},
+			adapt_gonum_mat_TriBanded_36{},
+			adapt_gonum_mat_TriBanded_37{},
+			adapt_gonum_mat_TriBanded_38{},
+			adapt_gonum_mat_TriBanded_39{},
+			adapt_gonum_mat_TriBanded_40{},
+			adapt_gonum_mat_TriBanded_41{},
+			adapt_gonum_mat_TriBanded_42{},
+			adapt_gonum_mat_TriBanded_43{},
+			adapt_gonum_mat_TriBanded_44{},
+			adapt_gonum_mat_TriBanded_45{},
+			adapt_gonum_mat_Triangular_0{},
+			adapt_gonum_mat_Triangular_1{},
+			adapt_gonum_mat_Triangular_2{},
+			adapt_gonum_mat_Triangular_3{},
+			adapt_gonum_mat_Triangular_4{},
+			adapt_gonum_mat_Triangular_5{},
+			adapt_gonum_mat_Triangular_6{},
+			adapt_gonum_mat_Triangular_7{},
+			adapt_gonum_mat_Triangular_8{},
+			adapt_gonum_mat_Triangular_9{},
+			adapt_gonum_mat_Triangular_10{},
+			adapt_gonum_mat_Triangular_11{},
+			adapt_gonum_mat_Triangular_12{},
+			adapt_gonum_mat_Triangular_13{},
+			adapt_gonum_mat_Triangular_14{},
+			adapt_gonum_mat_Triangular_15{},
+			adapt_gonum_mat_Triangular_16{},
+			adapt_gonum_mat_Triangular_17{},
+			adapt_gonum_mat_Triangular_18{},
+			adapt_gonum_mat_Triangular_19{},
+			adapt_gonum_mat_Triangular_20{},
+			adapt_gonum_mat_Triangular_21{},
+			adapt_gonum_mat_Triangular_22{},
+			adapt_gonum_mat_Triangular_23{},
+			adapt_gonum_mat_Triangular_24{},
+			adapt_gonum_mat_Triangular_25{},
+			adapt_gonum_mat_Triangular_26{},
+			adapt_gonum_mat_Triangular_27{},
+			adapt_gonum_mat_Triangular_28{},
+			adapt_gonum_mat_Triangular_29{},
+			adapt_gonum_mat_Triangular_30{},
+			adapt_gonum_mat_Triangular_31{},
+			adapt_gonum_mat_Triangular_32{},
+			adapt_gonum_mat_Triangular_33{},
+			adapt_gonum_mat_Triangular_34{},
+			adapt_gonum_mat_Triangular_35{},
+			adapt_gonum_mat_Triangular_36{},
+			adapt_gonum_mat_Triangular_37{},
+			adapt_gonum_mat_UnConjTransposer_0{},
+			adapt_gonum_mat_UntransposeBander_0{},
+			adapt_gonum_mat_UntransposeTriBander_0{},
+			adapt_gonum_mat_UntransposeTrier_0{},
+			adapt_gonum_mat_Untransposer_0{},
+			adapt_gonum_mat_Vector_0{},
+			adapt_gonum_mat_Vector_1{},
+			adapt_gonum_mat_Vector_2{},
+			adapt_gonum_mat_Vector_3{},
+			adapt_gonum_mat_Vector_4{},
+			adapt_gonum_mat_Vector_5{},
+			adapt_gonum_mat_Vector_6{},
+			adapt_gonum_mat_Vector_7{},
+			adapt_gonum_mat_Vector_8{},
+			adapt_gonum_mat_Vector_9{},
+			adapt_gonum_mat_Vector_10{},
+			adapt_gonum_mat_Vector_11{},
+			adapt_gonum_mat_Vector_12{},
+			adapt_gonum_mat_Vector_13{},
+			adapt_gonum_mat_Vector_14{},
+			adapt_gonum_mat_Vector_15{},
+			adapt_gonum_optimize_CGVariant_0{},
+			adapt_gonum_optimize_Converger_0{},
+			adapt_gonum_optimize_Linesearcher_0{},
+			adapt_gonum_optimize_Method_0{},
+			adapt_gonum_optimize_Method_1{},
+			adapt_gonum_optimize_NextDirectioner_0{},
+			adapt_gonum_optimize_Recorder_0{},
+			adapt_gonum_optimize_Statuser_0{},
+			adapt_gonum_optimize_StepSizer_0{},
+			adapt_gonum_stat_distmv_LogProber_0{},
+			adapt_gonum_stat_distmv_Quantiler_0{},
+			adapt_gonum_stat_distmv_RandLogProber_0{},
+			adapt_gonum_stat_distmv_Rander_0{},
+			adapt_gonum_stat_distuv_LogProber_0{},
+			adapt_gonum_stat_distuv_Quantiler_0{},
+			adapt_gonum_stat_distuv_RandLogProber_0{},
+			adapt_gonum_stat_distuv_Rander_0{},
+			adapt_gonum_stat_samplemv_MHProposal_0{},
+			adapt_gonum_stat_samplemv_Sampler_0{},
+			adapt_gonum_stat_samplemv_WeightedSampler_0{},
+			adapt_gonum_stat_sampleuv_MHProposal_0{},
+			adapt_gonum_stat_sampleuv_Sampler_0{},
+			adapt_gonum_stat_sampleuv_WeightedSampler_0{},
+			adapt_plot_palette_ColorMap_0{},
+			adapt_plot_palette_DivergingColorMap_0{},
+			adapt_plot_palette_DivergingPalette_0{},
+			adapt_plot_palette_Palette_0{},
+			adapt_plot_plotter_FieldXY_0{},
+			adapt_plot_plotter_GridXYZ_0{},
+			adapt_plot_plotter_GridXYZ_1{},
+			adapt_plot_plotter_Labeller_0{},
+			adapt_plot_plotter_Valuer_0{},
+			adapt_plot_plotter_XErrorer_0{},
+			adapt_plot_plotter_XYLabeller_0{},
+			adapt_plot_plotter_XYZer_0{},
+			adapt_plot_plotter_XYer_0{},
+			adapt_plot_plotter_YErrorer_0{},
+			adapt_plot_text_Handler_0{},
+			adapt_plot_vg_Canvas_0{},
+			adapt_plot_vg_CanvasSizer_0{},
+			adapt_plot_vg_CanvasWriterTo_0{},
+			adapt_plot_vg_draw_GlyphDrawer_0{},
+			adapt_plot_DataRanger_0{},
+			adapt_plot_GlyphBoxer_0{},
+			adapt_plot_Normalizer_0{},
+			adapt_plot_Plotter_0{},
+			adapt_plot_Plotter_1{},
+			adapt_plot_Plotter_2{},
+			adapt_plot_Plotter_3{},
+			adapt_plot_Thumbnailer_0{},
+			adapt_plot_Ticker_0{},
+			adapt_metrolab_kernel_lab_Displayer_0{},
+		},
+		Assertions: []dyn.Assertion{
+			{From: dyn.For[interface {
+				At(int, int) complex128
+				Dims() (int, int)
+				H() gonum_mat.CMatrix
+				T() gonum_mat.CMatrix
+			}](), To: dyn.For[interface {
+				RawCMatrix() gonum_blas_cblas128.General
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) complex128
+				Dims() (int, int)
+				H() gonum_mat.CMatrix
+				T() gonum_mat.CMatrix
+			}](), To: dyn.For[interface{ UnConjTranspose() gonum_mat.CMatrix }]()},
+			{From: dyn.For[interface {
+				At(int, int) complex128
+				Dims() (int, int)
+				H() gonum_mat.CMatrix
+				T() gonum_mat.CMatrix
+			}](), To: dyn.For[interface{ Untranspose() gonum_mat.CMatrix }]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				AtVec(int) float64
+				Dims() (int, int)
+				Len() int
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				RawVector() gonum_blas_blas64.Vector
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				SymmetricDim() int
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				RawQ() gonum_mat.Matrix
+				RawValues() []float64
+				SymmetricDim() int
+				T() gonum_mat.Matrix
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				SymmetricDim() int
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				RawSymmetric() gonum_blas_blas64.Symmetric
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				At(int, int) float64
+				AtVec(int) float64
+				Dims() (int, int)
+				Len() int
+				T() gonum_mat.Matrix
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface{ Norm(float64) float64 }]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface{ RawBand() gonum_blas_blas64.Band }]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				RawMatrix() gonum_blas_blas64.General
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				RawSymBand() gonum_blas_blas64.SymmetricBand
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				RawSymmetric() gonum_blas_blas64.Symmetric
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				RawTriBand() gonum_blas_blas64.TriangularBand
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				RawTriangular() gonum_blas_blas64.Triangular
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				RawTridiagonal() gonum_lapack_lapack64.Tridiagonal
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				RawVector() gonum_blas_blas64.Vector
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface {
+				SolveTo(*gonum_mat.Dense, bool, gonum_mat.Matrix) error
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface{ Trace() float64 }]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+			}](), To: dyn.For[interface{ Untranspose() gonum_mat.Matrix }]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+				TTri() gonum_mat.Triangular
+				Triangle() (int, gonum_mat.TriKind)
+			}](), To: dyn.For[interface {
+				At(int, int) float64
+				Bandwidth() (int, int)
+				Diag() int
+				Dims() (int, int)
+				SymBand() (int, int)
+				SymmetricDim() int
+				T() gonum_mat.Matrix
+				TBand() gonum_mat.Banded
+				TTri() gonum_mat.Triangular
+				TTriBand() gonum_mat.TriBanded
+				TriBand() (int, int, gonum_mat.TriKind)
+				Triangle() (int, gonum_mat.TriKind)
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+				TTri() gonum_mat.Triangular
+				Triangle() (int, gonum_mat.TriKind)
+			}](), To: dyn.For[interface {
+				RawTriangular() gonum_blas_blas64.Triangular
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) float64
+				Dims() (int, int)
+				T() gonum_mat.Matrix
+				TTri() gonum_mat.Triangular
+				Triangle() (int, gonum_mat.TriKind)
+			}](), To: dyn.For[interface{ UntransposeTri() gonum_mat.Triangular }]()},
+			{From: dyn.For[interface {
+				At(int, int) image_color.Color
+				Bounds() image.Rectangle
+				ColorModel() image_color.Model
+			}](), To: dyn.For[interface {
+				At(int, int) image_color.Color
+				Bounds() image.Rectangle
+				ColorIndexAt(int, int) uint8
+				ColorModel() image_color.Model
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) image_color.Color
+				Bounds() image.Rectangle
+				ColorModel() image_color.Model
+			}](), To: dyn.For[interface {
+				At(int, int) image_color.Color
+				Bounds() image.Rectangle
+				ColorModel() image_color.Model
+				RGBA64At(int, int) image_color.RGBA64
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) image_color.Color
+				Bounds() image.Rectangle
+				ColorModel() image_color.Model
+			}](), To: dyn.For[interface {
+				At(int, int) image_color.Color
+				Bounds() image.Rectangle
+				ColorModel() image_color.Model
+				Set(int, int, image_color.Color)
+			}]()},
+			{From: dyn.For[interface {
+				At(int, int) image_color.Color
+				Bounds() image.Rectangle
+				ColorModel() image_color.Model
+			}](), To: dyn.For[interface{ Opaque() bool }]()},
+			{From: dyn.For[interface {
+				At(int, int) image_color.Color
+				Bounds() image.Rectangle
+				ColorModel() image_color.Model
+				Set(int, int, image_color.Color)
+			}](), To: dyn.For[interface {
+				At(int, int) image_color.Color
+				Bounds() image.Rectangle
+				ColorModel() image_color.Model
+				RGBA64At(int, int) image_color.RGBA64
+				Set(int, int, image_color.Color)
+				SetRGBA64(int, int, image_color.RGBA64)
+			}]()},
+			{From: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+			}](), To: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+				Stat() (io_fs.FileInfo, error)
+			}]()},
+			{From: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+			}](), To: dyn.For[interface{ Reset(io.Reader, []byte) error }]()},
+			{From: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+			}](), To: dyn.For[interface{ Write([]byte) (int, error) }]()},
+			{From: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+				Readdir(int) ([]io_fs.FileInfo, error)
+				Seek(int64, int) (int64, error)
+				Stat() (io_fs.FileInfo, error)
+			}](), To: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+				ReadDir(int) ([]io_fs.DirEntry, error)
+				Stat() (io_fs.FileInfo, error)
+			}]()},
+			{From: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+				Stat() (io_fs.FileInfo, error)
+			}](), To: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+				ReadDir(int) ([]io_fs.DirEntry, error)
+				Stat() (io_fs.FileInfo, error)
+			}]()},
+			{From: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+				Stat() (io_fs.FileInfo, error)
+			}](), To: dyn.For[interface {
+				Seek(int64, int) (int64, error)
+			}]()},
+			{From: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+				Write([]byte) (int, error)
+			}](), To: dyn.For[interface{ CloseWrite() error }]()},
+			{From: dyn.For[interface {
+				Deadline() (time.Time, bool)
+				Done() <-chan struct{}
+				Err() error
+				Value(any) any
+			}](), To: dyn.For[interface{ AfterFunc(func()) func() bool }]()},
+			{From: dyn.For[interface {
+				Deadline() (time.Time, bool)
+				Done() <-chan struct{}
+				Err() error
+				Value(any) any
+			}](), To: dyn.For[interface{ String() string }]()},
+			{From: dyn.For[interface {
+				Dims() (int, int)
+				X(int) float64
+				Y(int) float64
+				Z(int, int) float64
+			}](), To: dyn.For[interface {
+				Max() float64
+				Min() float64
+			}]()},
+			{From: dyn.For[interface{ Error() string }](), To: dyn.For[interface{ As(any) bool }]()},
+			{From: dyn.For[interface{ Error() string }](), To: dyn.For[interface{ Error() string }]()},
+			{From: dyn.For[interface{ Error() string }](), To: dyn.For[interface {
+				Error() string
+				Temporary() bool
+				Timeout() bool
+			}]()},
+			{From: dyn.For[interface{ Error() string }](), To: dyn.For[interface{ Is(error) bool }]()},
+			{From: dyn.For[interface{ Error() string }](), To: dyn.For[interface{ IsHTTP2NoCachedConnError() }]()},
+			{From: dyn.For[interface{ Error() string }](), To: dyn.For[interface{ Temporary() bool }]()},
+			{From: dyn.For[interface{ Error() string }](), To: dyn.For[interface{ Timeout() bool }]()},
+			{From: dyn.For[interface{ Error() string }](), To: dyn.For[interface{ Unwrap() []error }]()},
+			{From: dyn.For[interface{ Error() string }](), To: dyn.For[interface{ Unwrap() error }]()},
+			{From: dyn.For[interface {
+				FixedLocations([]float64, []float64, float64, float64)
+			}](), To: dyn.For[interface {
+				FixedLocationSingle(int, int, float64, float64) (float64, float64)
+			}]()},
+			{From: dyn.For[interface {
+				Flag(int) bool
+				Precision() (int, bool)
+				Width() (int, bool)
+				Write([]byte) (int, error)
+			}](), To: dyn.For[interface{ WriteByte(byte) error }]()},
+			{From: dyn.For[interface {
+				Flag(int) bool
+				Precision() (int, bool)
+				Width() (int, bool)
+				Write([]byte) (int, error)
+			}](), To: dyn.For[interface{ WriteString(string) (int, error) }]()},
+			{From: dyn.For[interface {
+				Header() net_http.Header
+				Write([]byte) (int, error)
+				WriteHeader(int)
+			}](), To: dyn.For[interface{ EnableFullDuplex() error }]()},
+			{From: dyn.For[interface {
+				Header() net_http.Header
+				Write([]byte) (int, error)
+				WriteHeader(int)
+			}](), To: dyn.For[interface{ Flush() }]()},
+			{From: dyn.For[interface {
+				Header() net_http.Header
+				Write([]byte) (int, error)
+				WriteHeader(int)
+			}](), To: dyn.For[interface{ FlushError() error }]()},
+			{From: dyn.For[interface {
+				Header() net_http.Header
+				Write([]byte) (int, error)
+				WriteHeader(int)
+			}](), To: dyn.For[interface {
+				Hijack() (net.Conn, *bufio.ReadWriter, error)
+			}]()},
+			{From: dyn.For[interface {
+				Header() net_http.Header
+				Write([]byte) (int, error)
+				WriteHeader(int)
+			}](), To: dyn.For[interface {
+				Push(string, *net_http.PushOptions) error
+			}]()},
+			{From: dyn.For[interface {
+				Header() net_http.Header
+				Write([]byte) (int, error)
+				WriteHeader(int)
+			}](), To: dyn.For[interface{ SetReadDeadline(time.Time) error }]()},
+			{From: dyn.For[interface {
+				Header() net_http.Header
+				Write([]byte) (int, error)
+				WriteHeader(int)
+			}](), To: dyn.For[interface{ SetWriteDeadline(time.Time) error }]()},
+			{From: dyn.For[interface {
+				Header() net_http.Header
+				Write([]byte) (int, error)
+				WriteHeader(int)
+			}](), To: dyn.For[interface {
+				Unwrap() net_http.ResponseWriter
+			}]()},
+			{From: dyn.For[interface {
+				Init(int, int) int
+				Run(chan<- gonum_optimize.Task, <-chan gonum_optimize.Task, []gonum_optimize.Task)
+				Uses(gonum_optimize.Available) (gonum_optimize.Available, error)
+			}](), To: dyn.For[interface {
+				Status() (gonum_optimize.Status, error)
+			}]()},
+			{From: dyn.For[interface {
+				Int63() int64
+				Seed(int64)
+			}](), To: dyn.For[interface {
+				Int63() int64
+				Seed(int64)
+				Uint64() uint64
+			}]()},
+			{From: dyn.For[interface {
+				IsDir() bool
+				ModTime() time.Time
+				Mode() io_fs.FileMode
+				Name() string
+				Size() int64
+				Sys() any
+			}](), To: dyn.For[interface {
+				Gname() (string, error)
+				IsDir() bool
+				ModTime() time.Time
+				Mode() io_fs.FileMode
+				Name() string
+				Size() int64
+				Sys() any
+				Uname() (string, error)
+			}]()},
+			{From: dyn.For[interface {
+				Open(string) (io_fs.File, error)
+			}](), To: dyn.For[interface {
+				Glob(string) ([]string, error)
+				Open(string) (io_fs.File, error)
+			}]()},
+			{From: dyn.For[interface {
+				Open(string) (io_fs.File, error)
+			}](), To: dyn.For[interface {
+				Lstat(string) (io_fs.FileInfo, error)
+				Open(string) (io_fs.File, error)
+				ReadLink(string) (string, error)
+			}]()},
+			{From: dyn.For[interface {
+				Open(string) (io_fs.File, error)
+			}](), To: dyn.For[interface {
+				Open(string) (io_fs.File, error)
+				ReadDir(string) ([]io_fs.DirEntry, error)
+			}]()},
+			{From: dyn.For[interface {
+				Open(string) (io_fs.File, error)
+			}](), To: dyn.For[interface {
+				Open(string) (io_fs.File, error)
+				ReadFile(string) ([]byte, error)
+			}]()},
+			{From: dyn.For[interface {
+				Open(string) (io_fs.File, error)
+			}](), To: dyn.For[interface {
+				Open(string) (io_fs.File, error)
+				Stat(string) (io_fs.FileInfo, error)
+			}]()},
+			{From: dyn.For[interface {
+				Open(string) (io_fs.File, error)
+			}](), To: dyn.For[interface {
+				Open(string) (io_fs.File, error)
+				Sub(string) (io_fs.FS, error)
+			}]()},
+			{From: dyn.For[interface {
+				Plot(plot_vg_draw.Canvas, *plot.Plot)
+			}](), To: dyn.For[interface {
+				DataRange() (float64, float64, float64, float64)
+			}]()},
+			{From: dyn.For[interface {
+				Plot(plot_vg_draw.Canvas, *plot.Plot)
+			}](), To: dyn.For[interface {
+				GlyphBoxes(*plot.Plot) []plot.GlyphBox
+			}]()},
+			{From: dyn.For[interface{ Read([]byte) (int, error) }](), To: dyn.For[interface {
+				Close() error
+				Read([]byte) (int, error)
+			}]()},
+			{From: dyn.For[interface{ Read([]byte) (int, error) }](), To: dyn.For[interface {
+				Peek(int) ([]byte, error)
+				Read([]byte) (int, error)
+			}]()},
+			{From: dyn.For[interface{ Read([]byte) (int, error) }](), To: dyn.For[interface {
+				Read([]byte) (int, error)
+				ReadByte() (byte, error)
+			}]()},
+			{From: dyn.For[interface{ Read([]byte) (int, error) }](), To: dyn.For[interface {
+				Read([]byte) (int, error)
+				Seek(int64, int) (int64, error)
+			}]()},
+			{From: dyn.For[interface{ Read([]byte) (int, error) }](), To: dyn.For[interface{ ReadByte() (byte, error) }]()},
+			{From: dyn.For[interface{ Read([]byte) (int, error) }](), To: dyn.For[interface {
+				ReadRune() (rune, int, error)
+				UnreadRune() error
+			}]()},
+			{From: dyn.For[interface{ Read([]byte) (int, error) }](), To: dyn.For[interface {
+				Seek(int64, int) (int64, error)
+			}]()},
+			{From: dyn.For[interface{ Read([]byte) (int, error) }](), To: dyn.For[interface {
+				WriteTo(io.Writer) (int64, error)
+			}]()},
+			{From: dyn.For[interface{ ReadByte() (byte, error) }](), To: dyn.For[interface{ Read([]byte) (int, error) }]()},
+			{From: dyn.For[interface {
+				RoundTrip(*net_http.Request) (*net_http.Response, error)
+			}](), To: dyn.For[interface {
+				Available() int
+				Close() error
+				Err() error
+				InFlight() int
+				Release()
+				Reserve() error
+				RoundTrip(*net_http.Request) (*net_http.Response, error)
+			}]()},
+			{From: dyn.For[interface {
+				RoundTrip(*net_http.Request) (*net_http.Response, error)
+			}](), To: dyn.For[interface{ CancelRequest(*net_http.Request) }]()},
+			{From: dyn.For[interface {
+				RoundTrip(*net_http.Request) (*net_http.Response, error)
+			}](), To: dyn.For[interface{ Close() error }]()},
+			{From: dyn.For[interface {
+				RoundTrip(*net_http.Request) (*net_http.Response, error)
+			}](), To: dyn.For[interface{ CloseIdleConnections() }]()},
+			{From: dyn.For[interface {
+				RoundTrip(*net_http.Request) (*net_http.Response, error)
+			}](), To: dyn.For[interface {
+				DialClientConn(context.Context, string, *net_url.URL, func()) (net_http.RoundTripper, error)
+				RoundTrip(*net_http.Request) (*net_http.Response, error)
+			}]()},
+			{From: dyn.For[interface {
+				RoundTrip(*net_http.Request) (*net_http.Response, error)
+			}](), To: dyn.For[interface{ RoundTripErr() error }]()},
+			{From: dyn.For[interface {
+				ServeHTTP(net_http.ResponseWriter, *net_http.Request)
+			}](), To: dyn.For[interface{ BaseContext() context.Context }]()},
+			{From: dyn.For[interface{ Write([]byte) (int, error) }](), To: dyn.For[interface {
+				Flush() error
+				Write([]byte) (int, error)
+				WriteByte(byte) error
+			}]()},
+			{From: dyn.For[interface{ Write([]byte) (int, error) }](), To: dyn.For[interface {
+				ReadFrom(io.Reader) (int64, error)
+			}]()},
+			{From: dyn.For[interface{ Write([]byte) (int, error) }](), To: dyn.For[interface {
+				Seek(int64, int) (int64, error)
+				Write([]byte) (int, error)
+			}]()},
+			{From: dyn.For[interface{ Write([]byte) (int, error) }](), To: dyn.For[interface{ WriteByte(byte) error }]()},
+			{From: dyn.For[interface{ Write([]byte) (int, error) }](), To: dyn.For[interface{ WriteString(string) (int, error) }]()},
+		},
 	}
 }

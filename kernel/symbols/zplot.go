@@ -22,13 +22,16 @@ import (
 func bind_plot_font() library.Symbols {
 	return library.Symbols{
 		"Cache":        (*plot_font.Cache)(nil),
+		"Centimeter":   plot_font.Centimeter,
 		"Collection":   (*plot_font.Collection)(nil),
 		"DefaultCache": &plot_font.DefaultCache,
 		"Extents":      (*plot_font.Extents)(nil),
 		"Face":         (*plot_font.Face)(nil),
 		"Font":         (*plot_font.Font)(nil),
 		"From":         plot_font.From,
+		"Inch":         plot_font.Inch,
 		"Length":       (*plot_font.Length)(nil),
+		"Millimeter":   plot_font.Millimeter,
 		"NewCache":     plot_font.NewCache,
 		"ParseLength":  plot_font.ParseLength,
 		"Points":       plot_font.Points,
@@ -39,26 +42,33 @@ func bind_plot_font() library.Symbols {
 
 func bind_plot_palette() library.Symbols {
 	return library.Symbols{
+		"Blue":              plot_palette.Blue,
 		"ColorMap":          (*plot_palette.ColorMap)(nil),
+		"Cyan":              plot_palette.Cyan,
 		"DivergingColorMap": (*plot_palette.DivergingColorMap)(nil),
 		"DivergingPalette":  (*plot_palette.DivergingPalette)(nil),
 		"ErrNaN":            &plot_palette.ErrNaN,
 		"ErrOverflow":       &plot_palette.ErrOverflow,
 		"ErrUnderflow":      &plot_palette.ErrUnderflow,
+		"Green":             plot_palette.Green,
 		"HSVA":              (*plot_palette.HSVA)(nil),
 		"HSVAModel":         &plot_palette.HSVAModel,
 		"Heat":              plot_palette.Heat,
 		"Hue":               (*plot_palette.Hue)(nil),
+		"Magenta":           plot_palette.Magenta,
 		"Palette":           (*plot_palette.Palette)(nil),
 		"Radial":            plot_palette.Radial,
 		"Rainbow":           plot_palette.Rainbow,
+		"Red":               plot_palette.Red,
 		"Reverse":           plot_palette.Reverse,
+		"Yellow":            plot_palette.Yellow,
 	}
 }
 
 func bind_plot_palette_brewer() library.Symbols {
 	return library.Symbols{
 		"Accent":              &plot_palette_brewer.Accent,
+		"Bad":                 plot_palette_brewer.Bad,
 		"Blues":               &plot_palette_brewer.Blues,
 		"BrBG":                &plot_palette_brewer.BrBG,
 		"BuGn":                &plot_palette_brewer.BuGn,
@@ -70,9 +80,11 @@ func bind_plot_palette_brewer() library.Symbols {
 		"DivergingPalettes":   &plot_palette_brewer.DivergingPalettes,
 		"GetPalette":          plot_palette_brewer.GetPalette,
 		"GnBu":                &plot_palette_brewer.GnBu,
+		"Good":                plot_palette_brewer.Good,
 		"Greens":              &plot_palette_brewer.Greens,
 		"Greys":               &plot_palette_brewer.Greys,
 		"NonDivergingPalette": (*plot_palette_brewer.NonDivergingPalette)(nil),
+		"NotAvalailable":      plot_palette_brewer.NotAvalailable,
 		"OrRd":                &plot_palette_brewer.OrRd,
 		"Oranges":             &plot_palette_brewer.Oranges,
 		"PRGn":                &plot_palette_brewer.PRGn,
@@ -101,6 +113,11 @@ func bind_plot_palette_brewer() library.Symbols {
 		"Set2":                &plot_palette_brewer.Set2,
 		"Set3":                &plot_palette_brewer.Set3,
 		"Spectral":            &plot_palette_brewer.Spectral,
+		"TypeAny":             plot_palette_brewer.TypeAny,
+		"TypeDiverging":       plot_palette_brewer.TypeDiverging,
+		"TypeQualitative":     plot_palette_brewer.TypeQualitative,
+		"TypeSequential":      plot_palette_brewer.TypeSequential,
+		"Unsure":              plot_palette_brewer.Unsure,
 		"Usability":           (*plot_palette_brewer.Usability)(nil),
 		"YlGn":                &plot_palette_brewer.YlGn,
 		"YlGnBu":              &plot_palette_brewer.YlGnBu,
@@ -161,6 +178,7 @@ func bind_plot_plotter() library.Symbols {
 		"Labeller":                 (*plot_plotter.Labeller)(nil),
 		"Labels":                   (*plot_plotter.Labels)(nil),
 		"Line":                     (*plot_plotter.Line)(nil),
+		"MidStep":                  plot_plotter.MidStep,
 		"NewBarChart":              plot_plotter.NewBarChart,
 		"NewBoxPlot":               plot_plotter.NewBoxPlot,
 		"NewContour":               plot_plotter.NewContour,
@@ -181,8 +199,11 @@ func bind_plot_plotter() library.Symbols {
 		"NewScatter":               plot_plotter.NewScatter,
 		"NewXErrorBars":            plot_plotter.NewXErrorBars,
 		"NewYErrorBars":            plot_plotter.NewYErrorBars,
+		"NoStep":                   plot_plotter.NoStep,
 		"PaletteThumbnailers":      plot_plotter.PaletteThumbnailers,
 		"Polygon":                  (*plot_plotter.Polygon)(nil),
+		"PostStep":                 plot_plotter.PostStep,
+		"PreStep":                  plot_plotter.PreStep,
 		"QuartPlot":                (*plot_plotter.QuartPlot)(nil),
 		"Range":                    plot_plotter.Range,
 		"Sankey":                   (*plot_plotter.Sankey)(nil),
@@ -242,18 +263,38 @@ func bind_plot_text() library.Symbols {
 		"Handler":    (*plot_text.Handler)(nil),
 		"Latex":      (*plot_text.Latex)(nil),
 		"Plain":      (*plot_text.Plain)(nil),
+		"PosBottom":  int64(plot_text.PosBottom),
+		"PosCenter":  int64(plot_text.PosCenter),
+		"PosLeft":    int64(plot_text.PosLeft),
+		"PosRight":   int64(plot_text.PosRight),
+		"PosTop":     int64(plot_text.PosTop),
 		"Style":      (*plot_text.Style)(nil),
 		"XAlignment": (*plot_text.XAlignment)(nil),
+		"XCenter":    plot_text.XCenter,
+		"XLeft":      plot_text.XLeft,
+		"XRight":     plot_text.XRight,
 		"YAlignment": (*plot_text.YAlignment)(nil),
+		"YBottom":    plot_text.YBottom,
+		"YCenter":    plot_text.YCenter,
+		"YTop":       plot_text.YTop,
 	}
 }
 
 func bind_plot_vg() library.Symbols {
 	return library.Symbols{
+		"ArcComp":        int64(plot_vg.ArcComp),
 		"Canvas":         (*plot_vg.Canvas)(nil),
 		"CanvasSizer":    (*plot_vg.CanvasSizer)(nil),
 		"CanvasWriterTo": (*plot_vg.CanvasWriterTo)(nil),
+		"Centimeter":     plot_vg.Centimeter,
+		"CloseComp":      int64(plot_vg.CloseComp),
+		"CurveComp":      int64(plot_vg.CurveComp),
+		"Inch":           plot_vg.Inch,
 		"Initialize":     plot_vg.Initialize,
+		"Length":         (*plot_vg.Length)(nil),
+		"LineComp":       int64(plot_vg.LineComp),
+		"Millimeter":     plot_vg.Millimeter,
+		"MoveComp":       int64(plot_vg.MoveComp),
 		"MultiCanvas":    plot_vg.MultiCanvas,
 		"ParseLength":    plot_vg.ParseLength,
 		"Path":           (*plot_vg.Path)(nil),
@@ -278,19 +319,38 @@ func bind_plot_vg_draw() library.Symbols {
 		"New":                plot_vg_draw.New,
 		"NewCanvas":          plot_vg_draw.NewCanvas,
 		"NewFormattedCanvas": plot_vg_draw.NewFormattedCanvas,
+		"PlainTextHandler":   (*plot_vg_draw.PlainTextHandler)(nil),
 		"PlusGlyph":          (*plot_vg_draw.PlusGlyph)(nil),
+		"PosBottom":          int64(plot_vg_draw.PosBottom),
+		"PosCenter":          int64(plot_vg_draw.PosCenter),
+		"PosLeft":            int64(plot_vg_draw.PosLeft),
+		"PosRight":           int64(plot_vg_draw.PosRight),
+		"PosTop":             int64(plot_vg_draw.PosTop),
 		"PyramidGlyph":       (*plot_vg_draw.PyramidGlyph)(nil),
 		"RegisterFormat":     plot_vg_draw.RegisterFormat,
 		"RingGlyph":          (*plot_vg_draw.RingGlyph)(nil),
 		"SquareGlyph":        (*plot_vg_draw.SquareGlyph)(nil),
+		"TextHandler":        (*plot_vg_draw.TextHandler)(nil),
+		"TextStyle":          (*plot_vg_draw.TextStyle)(nil),
 		"Tiles":              (*plot_vg_draw.Tiles)(nil),
 		"TriangleGlyph":      (*plot_vg_draw.TriangleGlyph)(nil),
+		"XAlignment":         (*plot_vg_draw.XAlignment)(nil),
+		"XCenter":            plot_vg_draw.XCenter,
+		"XLeft":              plot_vg_draw.XLeft,
+		"XRight":             plot_vg_draw.XRight,
+		"YAlignment":         (*plot_vg_draw.YAlignment)(nil),
+		"YBottom":            plot_vg_draw.YBottom,
+		"YCenter":            plot_vg_draw.YCenter,
+		"YTop":               plot_vg_draw.YTop,
 	}
 }
 
 func bind_plot_vg_vgimg() library.Symbols {
 	return library.Symbols{
 		"Canvas":              (*plot_vg_vgimg.Canvas)(nil),
+		"DefaultDPI":          int64(plot_vg_vgimg.DefaultDPI),
+		"DefaultHeight":       plot_vg_vgimg.DefaultHeight,
+		"DefaultWidth":        plot_vg_vgimg.DefaultWidth,
 		"JpegCanvas":          (*plot_vg_vgimg.JpegCanvas)(nil),
 		"New":                 plot_vg_vgimg.New,
 		"NewWith":             plot_vg_vgimg.NewWith,
@@ -307,17 +367,20 @@ func bind_plot_vg_vgimg() library.Symbols {
 func bind_plot_vg_vgpdf() library.Symbols {
 	return library.Symbols{
 		"Canvas": (*plot_vg_vgpdf.Canvas)(nil),
+		"DPI":    int64(plot_vg_vgpdf.DPI),
 		"New":    plot_vg_vgpdf.New,
 	}
 }
 
 func bind_plot_vg_vgsvg() library.Symbols {
 	return library.Symbols{
-		"Canvas":     (*plot_vg_vgsvg.Canvas)(nil),
-		"EmbedFonts": plot_vg_vgsvg.EmbedFonts,
-		"New":        plot_vg_vgsvg.New,
-		"NewWith":    plot_vg_vgsvg.NewWith,
-		"UseWH":      plot_vg_vgsvg.UseWH,
+		"Canvas":        (*plot_vg_vgsvg.Canvas)(nil),
+		"DefaultHeight": plot_vg_vgsvg.DefaultHeight,
+		"DefaultWidth":  plot_vg_vgsvg.DefaultWidth,
+		"EmbedFonts":    plot_vg_vgsvg.EmbedFonts,
+		"New":           plot_vg_vgsvg.New,
+		"NewWith":       plot_vg_vgsvg.NewWith,
+		"UseWH":         plot_vg_vgsvg.UseWH,
 	}
 }
 

@@ -41,6 +41,15 @@ type visit struct {
 	length  int
 }
 
+// visitOf identifies what a pointer, a map or a slice refers to.
+func visitOf(v reflect.Value) visit {
+	here := visit{v.Type(), v.UnsafePointer(), 0}
+	if v.Kind() == reflect.Slice {
+		here.length = v.Len()
+	}
+	return here
+}
+
 func findBox(v reflect.Value, seen map[visit]bool) *dyn.Type {
 	var parts []reflect.Value
 	switch v.Kind() {
@@ -61,10 +70,7 @@ func findBox(v reflect.Value, seen map[visit]bool) *dyn.Type {
 			return nil
 		}
 		if v.Kind() != reflect.Array {
-			here := visit{v.Type(), v.UnsafePointer(), 0}
-			if v.Kind() == reflect.Slice {
-				here.length = v.Len()
-			}
+			here := visitOf(v)
 			if seen[here] {
 				return nil
 			}

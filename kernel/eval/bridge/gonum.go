@@ -47,6 +47,19 @@ func addPlotutil(t table) {
 	t[prefix+"AddStackedAreaPlots"] = func(p *plot.Plot, xs plotter.Valuer, items ...any) error {
 		return plotutil.AddStackedAreaPlots(p, xs, adapted[plotter.Valuer](items)...)
 	}
+	// Cells hold an interface without a name as an empty one.
+	t["gonum.org/v1/plot/plotter.NewXErrorBars"] = func(x any) (*plotter.XErrorBars, error) {
+		return plotter.NewXErrorBars(errorBars(x).(interface {
+			plotter.XYer
+			plotter.XErrorer
+		}))
+	}
+	t["gonum.org/v1/plot/plotter.NewYErrorBars"] = func(x any) (*plotter.YErrorBars, error) {
+		return plotter.NewYErrorBars(errorBars(x).(interface {
+			plotter.XYer
+			plotter.YErrorer
+		}))
+	}
 	t[prefix+"AddErrorBars"] = func(p *plot.Plot, items ...any) error {
 		bars := make([]any, len(items))
 		for i, x := range items {

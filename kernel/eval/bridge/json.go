@@ -3,42 +3,72 @@ package bridge
 import (
 	"encoding"
 	"encoding/json"
-	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"weak"
 
 	"metrolab/kernel/eval/dyn"
 )
 
-// Package json does the work, one level of a value at a time. For a struct it
-// is given a mirror: a struct with the same names, tags and embedding, in which
-// each field that it could not handle holds a stand-in.
+// Package json does the work on whatever it can see, so that results and errors
+// are those of the release that built the kernel. The bridge takes apart only the
+// values that have a cell's struct or a cell's method in them.
 
 func addJSON(t table) {
-	t["encoding/json.Marshal"] = func(x any) ([]byte, error) { return json.Marshal(encodable(x)) }
+	t["encoding/json.Marshal"] = func(x any) ([]byte, error) { return marshal(x, json.Marshal) }
 	t["encoding/json.MarshalIndent"] = func(x any, prefix, indent string) ([]byte, error) {
-		return json.MarshalIndent(encodable(x), prefix, indent)
+		return marshal(x, func(x any) ([]byte, error) { return json.MarshalIndent(x, prefix, indent) })
 	}
-	t["encoding/json.Encoder.Encode"] = func(e *json.Encoder, x any) error { return e.Encode(encodable(x)) }
-	t["encoding/json.Unmarshal"] = func(data []byte, x any) error { return decoder{}.into(x, data, json.Unmarshal) }
-	t["encoding/json.Decoder.Decode"] = func(d *json.Decoder, x any) error {
-		// A Decoder has no method that tells its options.
-		state := reflect.ValueOf(d).Elem().FieldByName("d")
-		options := decoder{state.FieldByName("useNumber").Bool(), state.FieldByName("disallowUnknownFields").Bool()}
-		return options.into(x, nil, func(_ []byte, target any) error { return d.Decode(target) })
+	t["encoding/json.Encoder.Encode"] = func(e *json.Encoder, x any) error {
+		_, err := marshal(x, func(x any) ([]byte, error) { return nil, e.Encode(x) })
+		return err
+	}
+	t["encoding/json.Unmarshal"] = unmarshalJSON
+	t["encoding/json.Decoder.Decode"] = decodeJSON
+	t["encoding/json.Decoder.UseNumber"] = func(d *json.Decoder) {
+		d.UseNumber()
+		noteOption(d, func(o *jsonOptions) { o.useNumber = true })
+	}
+	t["encoding/json.Decoder.DisallowUnknownFields"] = func(d *json.Decoder) {
+		d.DisallowUnknownFields()
+		noteOption(d, func(o *jsonOptions) { o.strict = true })
+	}
+}
+
+type jsonOptions struct{ useNumber, strict bool }
+
+// A Decoder has no method that tells its options, so they are noted when set.
+var decoderOptions sync.Map // weak.Pointer[json.Decoder] -> jsonOptions
+
+func optionsOf(d *json.Decoder) jsonOptions {
+	noted, _ := decoderOptions.Load(weak.Make(d))
+	options, _ := noted.(jsonOptions)
+	return options
+}
+
+func noteOption(d *json.Decoder, set func(*jsonOptions)) {
+	options, key := optionsOf(d), weak.Make(d)
+	set(&options)
+	if _, known := decoderOptions.Swap(key, options); !known {
+		runtime.AddCleanup(d, func(key weak.Pointer[json.Decoder]) { decoderOptions.Delete(key) }, key)
 	}
 }
 
 var jsonInterfaces = []*dyn.Type{
-	dyn.For[json.Marshaler](), dyn.For[json.Unmarshaler](), dyn.For[encoding.TextMarshaler](), dyn.For[encoding.TextUnmarshaler](),
-	dyn.For[interface{ IsZero() bool }](),
+	dyn.For[json.Marshaler](), dyn.For[json.Unmarshaler](), dyn.For[interface{ IsZero() bool }](),
+	dyn.For[encoding.TextMarshaler](), dyn.For[encoding.TextAppender](), dyn.For[encoding.TextUnmarshaler](),
 }
+
+// maxPlainDepth ends the search of a type that contains itself, such as []T.
+const maxPlainDepth = 8
 
 // plainJSON reports whether package json treats the host type as it would t.
 func plainJSON(t *dyn.Type, depth int) bool {
 	switch {
-	case t.Kind() == reflect.Interface, depth > 8:
+	case t.Kind() == reflect.Interface, depth > maxPlainDepth:
 		return false
 	case t.Native() && t.Host.Name() != "":
 		return true
@@ -46,61 +76,42 @@ func plainJSON(t *dyn.Type, depth int) bool {
 		return false
 	}
 	switch t.Kind() {
-	case reflect.Struct:
+	case reflect.Struct, reflect.Func, reflect.Chan, reflect.Complex64, reflect.Complex128: // An error names all but the first.
 		return false
 	case reflect.Map:
-		return plainJSON(t.Key(), depth+1) && plainJSON(t.Elem(), depth+1)
+		return isJSONKey(t.Key()) && plainJSON(t.Key(), depth+1) && plainJSON(t.Elem(), depth+1)
 	case reflect.Pointer, reflect.Slice, reflect.Array:
 		return plainJSON(t.Elem(), depth+1)
 	}
 	return true
 }
 
-type mirror struct {
-	host   reflect.Type
-	fields []mirrorField
+// isJSONKey reports whether t is a string or an integer.
+func isJSONKey(t *dyn.Type) bool {
+	return t.Kind() == reflect.String || reflect.Int <= t.Kind() && t.Kind() <= reflect.Uintptr
 }
 
-type mirrorField struct {
-	dyn.Field
-	plain    bool
-	embedded *mirror
+// A namedHost is a host type that gives the name of the cell's type in an error
+// of package json.
+type namedHost struct {
+	reflect.Type
+	name string
 }
 
-// jsonName returns a field's key, and its options.
-func (f mirrorField) jsonName() (string, []string) {
-	parts := strings.Split(f.Tag.Get("json"), ",")
-	if parts[0] == "" {
-		return f.Name, parts[1:]
+func (t namedHost) String() string { return t.name }
+
+// Name returns the name without its package, or "" for a type such as []T.
+func (t namedHost) Name() string {
+	if pkg, name, ok := strings.Cut(t.name, "."); ok && !strings.ContainsAny(pkg, "*[( ") {
+		return name
 	}
-	return parts[0], parts[1:]
+	return ""
 }
 
-func newMirror(t *dyn.Type, standIn reflect.Type, within []*dyn.Type) *mirror {
-	m, within := new(mirror), append(slices.Clip(within), t)
-	var hosts []reflect.StructField
-	for i, f := range t.Fields() {
-		field := mirrorField{Field: f}
-		host := reflect.StructField{Name: f.Name, Tag: f.Tag, Type: standIn}
-		inner, tag := f.Type, f.Tag.Get("json")
-		if inner.Kind() == reflect.Pointer {
-			inner = inner.Elem()
-		}
-		embedsStruct := f.Embedded && inner.Kind() == reflect.Struct
-		if !f.Exported {
-			host.Name = fmt.Sprint("Embeddedˑ", i)
-		}
-		switch unnamed := tag == "" || tag[0] == ','; {
-		case tag == "-", !f.Exported && !embedsStruct, embedsStruct && unnamed && slices.Contains(within, inner):
-			continue
-		case embedsStruct && unnamed:
-			field.embedded = newMirror(inner, standIn, within)
-			host.Anonymous, host.Type = true, reflect.PointerTo(field.embedded.host)
-		case plainJSON(f.Type, 0):
-			field.plain, host.Type = true, f.Type.Host
-		}
-		m.fields, hosts = append(m.fields, field), append(hosts, host)
+// reflected returns t as the errors of package json hold it.
+func reflected(t *dyn.Type) reflect.Type {
+	if t.Native() {
+		return t.Host
 	}
-	m.host = reflect.StructOf(hosts)
-	return m
+	return namedHost{t.Host, t.Name}
 }

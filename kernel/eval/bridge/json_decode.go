@@ -2,127 +2,144 @@ package bridge
 
 import (
 	"bytes"
-	"cmp"
 	"encoding"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"iter"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/machine"
 )
 
-var rawType = reflect.TypeFor[json.RawMessage]()
+// A decoder stores one valid document in a value of a cell's type. It walks the
+// objects and arrays in order, and leaves all else to package json.
+type decoder struct {
+	jsonOptions
+	root    *dyn.Type
+	mirrors map[*dyn.Type]*mirror
+	matches map[structKey][]mirrorField
+	failure
+}
 
-type decoder struct{ useNumber, strict bool }
+// A failure is an error, if any, and whether package json would stop there.
+type failure struct {
+	err     error
+	stopped bool
+}
 
-// into decodes one document, which read supplies, through the pointer x.
-func (d decoder) into(x any, data []byte, read func([]byte, any) error) error {
-	pointer := dyn.Unbox(x)
-	if pointer.T == nil || pointer.T.Kind() != reflect.Pointer || pointer.V.IsNil() || pointer.T.Native() && findBox(pointer.V, map[visit]bool{}) == nil {
-		return renamed(read(data, unboxed(x)), pointer.T)
+type structKey struct {
+	t   *dyn.Type
+	key string
+}
+
+// A part is a value in the document.
+type part struct {
+	raw    json.RawMessage
+	offset int64
+	key    *part // if it is a member of an object
+	// path and within say where it is, as the fields Field and Struct of a
+	// json.UnmarshalTypeError would. Each name in the path ends with a dot.
+	path, within string
+	quoted       bool // whether its field has the option "string"
+}
+
+func unmarshalJSON(data []byte, x any) error {
+	if !needsDecoder(x) || !json.Valid(data) {
+		return withTargetName(json.Unmarshal(data, unboxed(x)), x)
 	}
-	var raw json.RawMessage
-	if err := read(data, &raw); err != nil {
+	const space = " \t\r\n"
+	raw := bytes.TrimLeft(data, space)
+	return decodeInto(x, part{raw: bytes.TrimRight(raw, space), offset: int64(len(data) - len(raw))}, jsonOptions{})
+}
+
+func decodeJSON(d *json.Decoder, x any) error {
+	if !needsDecoder(x) {
+		return withTargetName(d.Decode(unboxed(x)), x)
+	}
+	var document part
+	start := d.InputOffset()
+	if err := d.Decode(&document.raw); err != nil {
 		return err
 	}
-	return d.decode(raw, pointer.Deref())
+	if !jsonV2 { // The offset in an error counts the space before the value.
+		document.offset = d.InputOffset() - start - int64(len(document.raw))
+	}
+	return decodeInto(x, document, optionsOf(d))
 }
 
-func (d decoder) unmarshal(raw []byte, target reflect.Value, t *dyn.Type) error {
-	plain := json.NewDecoder(bytes.NewReader(raw))
-	if d.useNumber {
-		plain.UseNumber()
-	}
-	if d.strict {
-		plain.DisallowUnknownFields()
-	}
-	return renamed(plain.Decode(target.Interface()), t)
+// needsDecoder reports whether x is a pointer that leads to a cell's type.
+func needsDecoder(x any) bool {
+	v := dyn.Unbox(x)
+	return v.T != nil && v.T.Kind() == reflect.Pointer && !v.V.IsNil() && !isCompiled(v)
 }
 
-// A typeError is a json.UnmarshalTypeError whose text names a cell's type.
-type typeError struct {
-	*json.UnmarshalTypeError
-	name string
-}
+// isCompiled reports whether there is no value of a cell's type in v.
+func isCompiled(v dyn.Value) bool { return v.T.Native() && findBox(v.V, map[visit]bool{}) == nil }
 
-func (e typeError) Error() string {
-	return strings.TrimSuffix(e.UnmarshalTypeError.Error(), e.Type.String()) + e.name
-}
-
-func (e typeError) Unwrap() error { return e.UnmarshalTypeError }
-
-// renamed puts the names of t in an error that speaks of its stand-in.
-func renamed(err error, t *dyn.Type) error {
-	var mismatch *json.UnmarshalTypeError
-	if !errors.As(err, &mismatch) {
-		return err
+// withTargetName names the type of x in the error for a target that is no pointer.
+func withTargetName(err error, x any) error {
+	if invalid, ok := errors.AsType[*json.InvalidUnmarshalError](err); ok && x != nil && invalid.Type == dyn.Unbox(x).T.Host {
+		invalid.Type = reflected(dyn.Unbox(x).T)
 	}
-	if mismatch.Field == "" && !t.Native() {
-		return typeError{mismatch, t.Name}
-	}
-	nameStruct(mismatch, t)
 	return err
 }
 
-func nameStruct(mismatch *json.UnmarshalTypeError, t *dyn.Type) {
-	if name, ok := strings.CutPrefix(t.Name, "main."); ok && mismatch.Struct == "" {
-		mismatch.Struct = name
-	}
+func decodeInto(x any, document part, options jsonOptions) error {
+	pointer := dyn.Unbox(x)
+	d := &decoder{jsonOptions: options, root: pointer.T.Elem(), mirrors: map[*dyn.Type]*mirror{}, matches: map[structKey][]mirrorField{}}
+	d.decode(document, pointer.Deref(), pointer.T)
+	return d.err
 }
 
-// decode stores raw in the variable v. Like package json, it goes on after a
-// mismatch of types and returns the first.
-func (d decoder) decode(raw json.RawMessage, v dyn.Value) error {
-	kind, null := v.T.Kind(), string(raw) == "null"
-	if kind == reflect.Interface && !null {
-		if held := dyn.Unbox(v.V.Interface()); held.T != nil && held.T.Kind() == reflect.Pointer && !held.V.IsNil() {
-			return d.decode(raw, held.Deref())
-		}
-		if len(v.T.Required()) > 0 {
-			return d.unmarshal(raw, reflect.ValueOf(new(error)), v.T) // for its error
-		}
+// fail records an error, if there is one. Package json returns the first, unless one stops it.
+func (d *decoder) fail(f failure) (failed bool) {
+	if f.err != nil && (d.err == nil || f.stopped) {
+		d.failure = f
 	}
-	if kind == reflect.Interface || plainJSON(v.T, 0) {
-		if kind == reflect.Interface {
-			v.V.SetZero()
-		}
-		refuseBoxes("encoding/json inside "+v.T.Name, v.V)
-		return d.unmarshal(raw, v.V.Addr(), v.T)
+	return f.err != nil
+}
+
+// decode stores p in the variable v, which was reached from one of type outer
+// through pointers alone.
+func (d *decoder) decode(p part, v dyn.Value, outer *dyn.Type) {
+	kind, first := v.T.Kind(), p.raw[0]
+	if isCompiled(v) || p.quoted && plainJSON(v.T, 0) {
+		d.fail(d.leaf(p, v.V, v.T))
+		return
+	}
+	// After an error here, the walk below finds which of the cell's types it is about.
+	if (first == '[' || first == '{') && plainJSON(v.T, 0) && d.leaf(p, v.V, v.T).err == nil {
+		return
 	}
 	if u, ok := dyn.As[json.Unmarshaler](v.Addr().Any()); ok {
-		return u.UnmarshalJSON(raw)
+		d.fail(d.leaf(p, reflect.ValueOf(&unmarshalsJSON{u.UnmarshalJSON}).Elem(), v.T))
+		return
 	}
-	if null {
-		if kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice {
-			v.V.SetZero()
+	if u, ok := dyn.As[encoding.TextUnmarshaler](v.Addr().Any()); ok && (first != 'n' || jsonV2) {
+		if jsonV2 {
+			outer = v.T
 		}
-		return nil
+		d.fail(d.leaf(p, reflect.ValueOf(&unmarshalsText{u.UnmarshalText}).Elem(), outer))
+		return
 	}
-	if u, ok := dyn.As[encoding.TextUnmarshaler](v.Addr().Any()); ok {
-		var text string
-		if err := d.unmarshal(raw, reflect.ValueOf(&text), v.T); err != nil {
-			return err
-		}
-		return u.UnmarshalText([]byte(text))
+	switch {
+	case kind == reflect.Interface:
+		d.decodeInterface(p, v)
+	case kind == reflect.Pointer && first != 'n':
+		d.decode(p, allocated(v), outer)
+	case kind == reflect.Struct && first == '{':
+		d.decodeStruct(p, v)
+	case kind == reflect.Map && first == '{':
+		d.decodeMap(p, v)
+	case (kind == reflect.Slice || kind == reflect.Array) && first == '[':
+		d.decodeList(p, v)
+	default: // Package json has no reason to look inside v.
+		d.fail(d.leaf(p, v.V, v.T))
 	}
-	switch kind {
-	case reflect.Pointer:
-		return d.decode(raw, allocated(v))
-	case reflect.Struct:
-		m := newMirror(v.T, rawType, nil)
-		mirrored := m.copyOf(v)
-		err := d.unmarshal(raw, mirrored, v.T)
-		return cmp.Or(err, d.store(m, mirrored.Elem(), v))
-	case reflect.Map:
-		return d.decodeMap(raw, v)
-	case reflect.Slice, reflect.Array:
-		if raw[0] != '"' || v.T.Elem().Kind() != reflect.Uint8 {
-			return d.decodeList(raw, v)
-		}
-	}
-	return d.unmarshal(raw, v.V.Addr(), v.T)
 }
 
 // allocated returns what the variable pointer points to, making it if need be.
@@ -133,96 +150,171 @@ func allocated(pointer dyn.Value) dyn.Value {
 	return pointer.Deref()
 }
 
-func (d decoder) decodeList(raw json.RawMessage, v dyn.Value) (first error) {
-	var items []json.RawMessage
-	if err := d.unmarshal(raw, reflect.ValueOf(&items), v.T); err != nil {
-		return err
+func (d *decoder) decodeInterface(p part, v dyn.Value) {
+	held, null := dyn.Unbox(v.V.Interface()), p.raw[0] == 'n'
+	switch {
+	case held.T != nil && held.T.Kind() == reflect.Pointer && !held.V.IsNil() && held.V.UnsafePointer() != machine.Address(v.V) &&
+		(!null || held.T.Elem().Kind() == reflect.Pointer):
+		d.decode(p, held.Deref(), v.T)
+	case null:
+		v.V.SetZero()
+	case len(v.T.Required()) > 0: // The host type may have no methods, and would take any value.
+		d.fail(d.leaf(p, reflect.ValueOf(new(error)).Elem(), v.T))
+	default:
+		v.V.SetZero()
+		d.fail(d.leaf(p, v.V, v.T))
 	}
-	if v.T.Kind() == reflect.Slice && (v.V.IsNil() || v.V.Cap() < len(items)) {
-		grown := reflect.MakeSlice(v.T.Host, len(items), len(items))
-		reflect.Copy(grown, v.V)
-		v.Set(grown)
-	} else if v.T.Kind() == reflect.Slice {
-		v.V.SetLen(len(items))
-	}
-	for i := range v.V.Len() {
-		if i < len(items) {
-			first = cmp.Or(first, d.decode(items[i], v.Index(i)))
-		} else {
-			v.Index(i).V.SetZero()
-		}
-	}
-	return first
 }
 
-func (d decoder) decodeMap(raw json.RawMessage, v dyn.Value) error {
-	keyHost := v.T.Key().Host
-	byText := !v.T.Key().Native() && v.T.Key().Pointer().Missing(dyn.For[encoding.TextUnmarshaler]()) == ""
-	if byText {
-		keyHost = reflect.TypeFor[string]()
+// contents returns the members of an object or the elements of an array, until
+// the decoder stops.
+func (d *decoder) contents(p part) iter.Seq2[int, part] {
+	return func(yield func(int, part) bool) {
+		// The document is valid, so nothing here can fail.
+		scanner := json.NewDecoder(bytes.NewReader(p.raw))
+		_, _ = scanner.Token()
+		for i := 0; !d.stopped && scanner.More(); i++ {
+			item, name := part{path: p.path, within: p.within}, strconv.Itoa(i)
+			if p.raw[0] == '{' {
+				start := scanner.InputOffset()
+				token, _ := scanner.Token()
+				end := scanner.InputOffset()
+				start += int64(bytes.IndexByte(p.raw[start:end], '"'))
+				item.key, name = &part{raw: p.raw[start:end], offset: p.offset + start, path: p.path, within: p.within}, token.(string)
+			}
+			_ = scanner.Decode(&item.raw)
+			if item.offset = p.offset + scanner.InputOffset() - int64(len(item.raw)); jsonV2 {
+				item.path += pointerEscapes.Replace(name) + "."
+			}
+			if !yield(i, item) {
+				return
+			}
+		}
 	}
-	entries := reflect.New(reflect.MapOf(keyHost, rawType))
-	first := d.unmarshal(raw, entries, v.T)
-	if v.V.IsNil() && !entries.Elem().IsNil() {
+}
+
+// pointerEscapes writes a name as a JSON Pointer has it (RFC 6901).
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+
+// decodeList decodes into the elements that are there, as package json does.
+func (d *decoder) decodeList(p part, v dyn.Value) {
+	n, isSlice := 0, v.T.Kind() == reflect.Slice
+	for i, item := range d.contents(p) {
+		if n = i + 1; isSlice && i == v.V.Len() {
+			v.V.Grow(1)
+			v.V.SetLen(n)
+		}
+		if i < v.V.Len() {
+			d.decode(item, v.Index(i), v.T.Elem())
+		}
+	}
+	switch {
+	case d.stopped:
+	case !isSlice:
+		for i := n; i < v.V.Len(); i++ {
+			v.V.Index(i).SetZero()
+		}
+	case n == 0:
+		v.V.Set(reflect.MakeSlice(v.T.Host, 0, 0))
+	default:
+		v.V.SetLen(n)
+	}
+}
+
+func (d *decoder) decodeMap(p part, v dyn.Value) {
+	keyType := v.T.Key()
+	byText := keyType.Pointer().Missing(dyn.For[encoding.TextUnmarshaler]()) == ""
+	if !byText && !isJSONKey(keyType) {
+		empty := p
+		empty.raw = []byte("{}")
+		if d.fail(d.leaf(empty, v.T.New().V, v.T)) {
+			return
+		}
+	}
+	if v.V.IsNil() {
 		v.Set(reflect.MakeMap(v.T.Host))
 	}
-	for key, item := range entries.Elem().Seq2() {
-		if byText {
-			parsed := v.T.Key().New()
-			u, _ := dyn.As[encoding.TextUnmarshaler](parsed.Addr().Any())
-			if err := u.UnmarshalText([]byte(key.String())); err != nil {
-				return err
-			}
-			key = parsed.V
+	for _, item := range d.contents(p) {
+		key, value := keyType.New(), v.T.Elem().New()
+		if !jsonV2 { // The value comes before its key there.
+			d.decode(item, value, value.T)
 		}
-		value := v.T.Elem().New()
-		first = cmp.Or(first, d.decode(item.Bytes(), value))
+		if d.stopped || !d.decodeKey(item, key, byText) {
+			continue
+		}
+		if jsonV2 {
+			d.decode(item, value, value.T)
+		}
 		machine.WriteMap(v.V, func() {
-			v.V.SetMapIndex(machine.Fit(key, v.T.Host.Key()), machine.Fit(value.V, v.T.Host.Elem()))
+			v.V.SetMapIndex(machine.Fit(key.V, v.T.Host.Key()), machine.Fit(value.V, v.T.Host.Elem()))
 		})
 	}
-	return first
 }
 
-// copyOf returns a pointer to a mirror that holds the plain fields of v, which
-// keep their values if the document does not name them.
-func (m *mirror) copyOf(v dyn.Value) reflect.Value {
-	pointer := reflect.New(m.host)
-	for i, f := range m.fields {
-		switch dst, src := pointer.Elem().Field(i), v.Field(f.Field); {
-		case f.plain:
-			dst.Set(src.V)
-		case f.embedded != nil && src.T.Kind() != reflect.Pointer:
-			dst.Set(f.embedded.copyOf(src))
-		case f.embedded != nil && !src.V.IsNil():
-			dst.Set(f.embedded.copyOf(src.Deref()))
-		}
+// decodeKey stores the key of a member in the variable v, and reports success.
+func (d *decoder) decodeKey(member part, v dyn.Value, byText bool) bool {
+	key := *member.key
+	if byText {
+		u, _ := dyn.As[encoding.TextUnmarshaler](v.Addr().Any())
+		return !d.fail(d.leaf(key, reflect.ValueOf(&unmarshalsText{u.UnmarshalText}).Elem(), v.T))
 	}
-	return pointer
+	key.raw, key.offset = fmt.Appendf(nil, "{%s:0}", key.raw), key.offset-1
+	single := reflect.New(reflect.MapOf(v.T.Host, anyType)).Elem()
+	if d.fail(d.leaf(key, single, v.T)) {
+		return false
+	}
+	v.Set(single.MapKeys()[0])
+	return true
 }
 
-// store moves a decoded mirror into the struct v.
-func (d decoder) store(m *mirror, mirrored reflect.Value, v dyn.Value) (first error) {
-	for i, f := range m.fields {
-		switch src, dst := mirrored.Field(i), v.Field(f.Field); {
-		case f.plain:
-			dst.Set(src)
-		case src.IsNil():
-		case f.embedded != nil:
-			if dst.T.Kind() == reflect.Pointer {
-				dst = allocated(dst)
+func (d *decoder) decodeStruct(p part, v dyn.Value) {
+	for _, item := range d.contents(p) {
+		route := d.match(v.T, item.key.raw)
+		if route == nil {
+			if d.strict {
+				var name string
+				_ = json.Unmarshal(item.key.raw, &name) // a valid string
+				d.fail(failure{err: fmt.Errorf("json: unknown field %q", name)})
 			}
-			first = cmp.Or(first, d.store(f.embedded, src.Elem(), dst))
-		default:
-			err := d.decode(src.Bytes(), dst)
-			var mismatch *json.UnmarshalTypeError
-			if errors.As(err, &mismatch) {
-				name, _ := f.jsonName()
-				mismatch.Field = strings.TrimSuffix(name+"."+mismatch.Field, ".")
-				nameStruct(mismatch, v.T)
-			}
-			first = cmp.Or(first, err)
+			continue
+		}
+		if field, ok := d.follow(route, v, &item); ok {
+			d.decode(item, field, field.T)
 		}
 	}
-	return first
+}
+
+// match returns the field of the struct t for a key, after the embedded ones that
+// lead to it.
+func (d *decoder) match(t *dyn.Type, key []byte) []mirrorField {
+	route, known := d.matches[structKey{t, string(key)}]
+	if !known {
+		if d.mirrors[t] == nil {
+			d.mirrors[t] = newMirror(t, false, nil)
+		}
+		route = d.mirrors[t].match(key)
+		d.matches[structKey{t, string(key)}] = route
+	}
+	return route
+}
+
+// follow returns the field of the struct v at the end of a route, and tells the
+// member where it goes.
+func (d *decoder) follow(route []mirrorField, v dyn.Value, member *part) (field dyn.Value, ok bool) {
+	field = v
+	for _, f := range route {
+		if field = field.Field(f.Field); !jsonV2 {
+			member.path += f.key + "."
+		}
+		if f.embedded != nil && field.T.Kind() == reflect.Pointer {
+			if !f.Exported && field.V.IsNil() {
+				d.fail(failure{err: d.unexportedPointer(*member, v.T, field.T.Elem())})
+				return field, false
+			}
+			field = allocated(field)
+		}
+		member.quoted = f.has("string")
+	}
+	member.within = reflected(v.T).Name()
+	return field, true
 }

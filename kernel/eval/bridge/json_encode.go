@@ -5,48 +5,132 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
-	"slices"
+	"strconv"
+	"strings"
 
 	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/machine"
 )
 
-// maxJSONDepth is package json's own limit on nesting when it decodes.
-const maxJSONDepth = 10_000
+// cycleDepth is the depth from which package json looks for a cycle. Starting
+// at the same one, the error names the same type.
+const cycleDepth = 1000
 
 var anyType = reflect.TypeFor[any]()
 
-// unencodable makes package json fail with an error.
-type unencodable struct{ err error }
+// An encoder turns a value into a stand-in that package json encodes as it would
+// the value.
+type encoder struct {
+	mirrors map[*dyn.Type]*mirror
+	// standsFor gives the cell's type for a stand-in that an error may name.
+	standsFor map[reflect.Type]*dyn.Type
+	called    *dyn.Type // whose method package json called last
+	// references and nesting count the pointers, maps and slices, and the objects
+	// and arrays, around the current value.
+	references, nesting int
+	around              map[visit]bool
+}
 
-func (u unencodable) MarshalJSON() ([]byte, error) { return nil, u.err }
+// A cycle is the panic that ends the encoding of a value which contains itself.
+type cycle struct{ via *dyn.Type }
 
-type jsonFailure struct{ error }
-
-// encodable returns a value that package json encodes as it would x.
-func encodable(x any) (result any) {
+// marshal calls a function of package json on a stand-in for x.
+func marshal(x any, call func(any) ([]byte, error)) (data []byte, err error) {
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
-		case jsonFailure:
-			result = unencodable{failure.error}
+		case cycle:
+			err = &json.UnsupportedValueError{Str: "encountered a cycle via " + failure.via.Name}
 		default:
 			panic(failure)
 		}
 	}()
-	return encode(dyn.Unbox(x), false, 0)
+	e := &encoder{mirrors: map[*dyn.Type]*mirror{}, standsFor: map[reflect.Type]*dyn.Type{}, around: map[visit]bool{}}
+	data, err = call(e.encode(dyn.Unbox(x), false))
+	return data, e.renamed(err)
 }
 
-func encode(v dyn.Value, addressable bool, depth int) any {
+// renamed puts the name of a cell's type in an error that has its stand-in's.
+//
+//nolint:errorlint // An error that is wrapped comes from another call, which has renamed it.
+func (e *encoder) renamed(err error) error {
+	switch failure := err.(type) {
+	case nil:
+	case *json.MarshalerError:
+		if failure.Type.Implements(reflect.TypeFor[methodStandIn]()) {
+			if jsonV2 && e.called.Kind() != reflect.Pointer {
+				e.called = e.called.Pointer()
+			}
+			failure.Type = reflected(e.called)
+		}
+	case *json.UnsupportedTypeError:
+		if t := e.standsFor[failure.Type]; t != nil {
+			failure.Type = reflected(t)
+		}
+	default: // That of a key's MarshalText has only the name of the map.
+		for standIn, t := range e.standsFor {
+			if name := " type " + strconv.Quote(standIn.String()); strings.Contains(err.Error(), name) {
+				return errors.New(strings.Replace(err.Error(), name, " type "+strconv.Quote(t.Name), 1))
+			}
+		}
+	}
+	return err
+}
+
+// note records what a stand-in stands for. Package json stops at the first.
+func (e *encoder) note(standIn reflect.Type, t *dyn.Type) {
+	if e.standsFor[standIn] == nil {
+		e.standsFor[standIn] = t
+	}
+}
+
+// A methodCall is a cell's method that encodes a value.
+type methodCall struct {
+	encoder *encoder
+	t       *dyn.Type
+	method  func() ([]byte, error)
+}
+
+func (c *methodCall) call() ([]byte, error) {
+	c.encoder.called = c.t
+	return c.method()
+}
+
+// The stand-ins for values with methods are comparable, so that they can be keys.
+type (
+	methodStandIn interface{ call() ([]byte, error) }
+	marshalsJSON  struct{ *methodCall }
+	marshalsText  struct{ *methodCall }
+	appendsText   struct{ *methodCall }
+)
+
+func (m marshalsJSON) MarshalJSON() ([]byte, error) { return m.call() }
+func (m marshalsText) MarshalText() ([]byte, error) { return m.call() }
+
+func (m appendsText) AppendText(dst []byte) ([]byte, error) {
+	text, err := m.call()
+	return append(dst, text...), err
+}
+
+// asText returns the stand-in for a value of type t that encodes itself as text,
+// or nil.
+func (e *encoder) asText(receiver dyn.Value, t *dyn.Type) any {
+	if m, ok := dyn.As[encoding.TextAppender](receiver.Any()); ok && jsonV2 {
+		return appendsText{&methodCall{e, t, func() ([]byte, error) { return m.AppendText(nil) }}}
+	}
+	if m, ok := dyn.As[encoding.TextMarshaler](receiver.Any()); ok {
+		return marshalsText{&methodCall{e, t, m.MarshalText}}
+	}
+	return nil
+}
+
+func (e *encoder) encode(v dyn.Value, addressable bool) any {
 	if v.T == nil {
 		return nil
 	}
-	if depth > maxJSONDepth {
-		panic(jsonFailure{errors.New("json: unsupported value: encountered a cycle via " + v.T.Name)})
-	}
 	kind := v.T.Kind()
 	if kind == reflect.Interface {
-		return encode(dyn.Unbox(v.V.Interface()), false, depth+1)
+		return e.encode(dyn.Unbox(v.V.Interface()), false)
 	}
 	if kind == reflect.Pointer && v.V.IsNil() {
 		return nil
@@ -60,78 +144,118 @@ func encode(v dyn.Value, addressable bool, depth int) any {
 		return receiver.V.Interface()
 	}
 	if m, ok := dyn.As[json.Marshaler](receiver.Any()); ok {
-		return struct{ json.Marshaler }{m}
+		return marshalsJSON{&methodCall{e, v.T, m.MarshalJSON}}
 	}
-	if m, ok := dyn.As[encoding.TextMarshaler](receiver.Any()); ok {
-		return struct{ encoding.TextMarshaler }{m}
+	if text := e.asText(receiver, v.T); text != nil {
+		return text
 	}
+	defer e.enter(v)()
 	switch kind {
 	case reflect.Pointer:
-		return encode(v.Deref(), true, depth+1)
+		return e.encode(v.Deref(), true)
 	case reflect.Struct:
-		return newMirror(v.T, anyType, nil).fill(v.Addressable(), addressable, depth).Elem().Interface()
+		if e.mirrors[v.T] == nil {
+			e.mirrors[v.T] = newMirror(v.T, true, nil)
+		}
+		return e.fill(e.mirrors[v.T], v.Addressable(), addressable).Elem().Interface()
 	case reflect.Map:
-		return encodeMap(v, depth)
+		return e.encodeMap(v)
 	case reflect.Slice, reflect.Array:
-		if kind == reflect.Slice && v.V.IsNil() {
-			return nil
-		}
-		if kind == reflect.Slice && v.T.Elem().Kind() == reflect.Uint8 && plainJSON(v.T.Elem(), 0) {
-			return v.V.Bytes()
-		}
-		items := make([]any, v.V.Len())
-		for i := range items {
-			items[i] = encode(v.Index(i), addressable || kind == reflect.Slice, depth+1)
-		}
-		return items
+		return e.encodeList(v, addressable || kind == reflect.Slice)
 	}
+	e.note(v.T.Host, v.T)
 	return v.V.Interface()
 }
 
-func encodeMap(v dyn.Value, depth int) any {
-	keyHost := v.T.Key().Host
-	byText := !v.T.Key().Native() && keyHost.Kind() != reflect.String && v.T.Key().Missing(dyn.For[encoding.TextMarshaler]()) == ""
-	if byText {
-		keyHost = reflect.TypeFor[string]()
+// enter goes into v, and returns the function that leaves it. It panics if v is
+// inside itself.
+func (e *encoder) enter(v dyn.Value) (leave func()) {
+	references, nesting, kind := e.references, e.nesting, v.T.Kind()
+	var here visit
+	if kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice {
+		e.references++
+		deep := e.references > cycleDepth
+		if jsonV2 { // A cycle of pointers alone has no nesting, and must end too.
+			deep = nesting >= cycleDepth || e.references > 10*cycleDepth
+		}
+		if deep {
+			if here = visitOf(v.V); e.around[here] {
+				panic(cycle{v.T})
+			}
+			e.around[here] = true
+		}
+	}
+	if kind != reflect.Pointer {
+		e.nesting++
+	}
+	return func() {
+		e.references, e.nesting = references, nesting
+		delete(e.around, here)
+	}
+}
+
+func (e *encoder) encodeList(v dyn.Value, addressable bool) any {
+	if v.T.Kind() == reflect.Slice && v.V.IsNil() {
+		return nil
+	}
+	if v.T.Kind() == reflect.Slice && v.T.Elem().Kind() == reflect.Uint8 {
+		if _, hasMethod := e.encode(v.T.Elem().New(), true).(methodStandIn); !hasMethod {
+			return v.V.Bytes()
+		}
+	}
+	items := make([]any, v.V.Len())
+	for i := range items {
+		items[i] = e.encode(v.Index(i), addressable)
+	}
+	return items
+}
+
+func (e *encoder) encodeMap(v dyn.Value) any {
+	key := v.T.Key()
+	keyHost, byText := key.Host, false
+	if !key.Native() && key.Kind() != reflect.String {
+		if text := e.asText(key.New(), key); text != nil {
+			keyHost, byText = reflect.TypeOf(text), true
+		}
 	}
 	typ := reflect.MapOf(keyHost, anyType)
+	if e.note(typ, v.T); !isJSONKey(key) {
+		e.note(keyHost, key)
+	}
 	if v.V.IsNil() {
 		return reflect.Zero(typ).Interface()
 	}
 	m := reflect.MakeMap(typ)
 	keys, values := machine.Entries(v.V)
-	for i, key := range keys {
+	for i, k := range keys {
 		if byText {
-			marshaler, _ := dyn.As[encoding.TextMarshaler](v.T.Key().Hold(key).Any())
-			text, err := marshaler.MarshalText()
-			if err != nil {
-				panic(jsonFailure{err})
-			}
-			key = reflect.ValueOf(string(text))
+			k = reflect.ValueOf(e.asText(key.Hold(k), key))
+		} else if !isJSONKey(key) {
+			refuseBoxes("encoding/json in a key of "+v.T.Name, k)
 		}
-		value := encode(v.T.Elem().Hold(values[i]), false, depth+1)
-		m.SetMapIndex(key, reflect.ValueOf(&value).Elem())
+		value := e.encode(v.T.Elem().Hold(values[i]), false)
+		m.SetMapIndex(machine.Fit(k, keyHost), reflect.ValueOf(&value).Elem())
 	}
 	return m.Interface()
 }
 
 // fill returns a pointer to the mirror of the struct v.
-func (m *mirror) fill(v dyn.Value, addressable bool, depth int) reflect.Value {
+func (e *encoder) fill(m *mirror, v dyn.Value, addressable bool) reflect.Value {
 	pointer := reflect.New(m.host)
 	for i, f := range m.fields {
 		dst, src := pointer.Elem().Field(i), v.Field(f.Field)
 		switch {
 		case f.embedded != nil && src.T.Kind() != reflect.Pointer:
-			dst.Set(f.embedded.fill(src, addressable, depth))
+			dst.Set(e.fill(f.embedded, src, addressable))
 		case f.embedded != nil:
 			if !src.V.IsNil() {
-				dst.Set(f.embedded.fill(src.Deref(), true, depth))
+				dst.Set(e.fill(f.embedded, src.Deref(), true))
 			}
 		case f.plain:
 			refuseBoxes("encoding/json inside "+src.T.Name, src.V)
 			dst.Set(src.V)
 		case !f.omits(src):
-			value := encode(src, addressable, depth+1)
+			value := e.encode(src, addressable)
 			dst.Set(reflect.ValueOf(&value)) // not nil, so not omitted
 		}
 	}
@@ -139,9 +263,8 @@ func (m *mirror) fill(v dyn.Value, addressable bool, depth int) reflect.Value {
 }
 
 func (f mirrorField) omits(v dyn.Value) bool {
-	_, options := f.jsonName()
 	kind := v.T.Kind()
-	if slices.Contains(options, "omitzero") {
+	if f.has("omitzero") {
 		if kind == reflect.Pointer && v.V.IsNil() {
 			return true
 		}
@@ -154,7 +277,7 @@ func (f mirrorField) omits(v dyn.Value) bool {
 			return true
 		}
 	}
-	if !slices.Contains(options, "omitempty") || kind == reflect.Struct {
+	if !f.has("omitempty") || kind == reflect.Struct {
 		return false
 	}
 	if kind == reflect.Slice || kind == reflect.Map || kind == reflect.Array {

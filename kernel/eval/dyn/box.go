@@ -3,7 +3,6 @@ package dyn
 import (
 	"fmt"
 	"reflect"
-	"slices"
 
 	"metrolab/kernel/eval/machine"
 )
@@ -14,10 +13,6 @@ type Box struct {
 	t *Type
 	v any
 }
-
-// An Adapter is a struct that embeds a Box, and has the methods of a compiled
-// interface. Each method calls [Bound].
-type Adapter interface{ box() Box }
 
 func (b Box) box() Box { return b }
 
@@ -94,64 +89,6 @@ func As[I any](x any) (I, bool) {
 	}
 	i, ok := x.(I)
 	return i, ok
-}
-
-// adapt picks the adapter with the most methods, since compiled code often asks
-// whether a value has more than it must.
-func (b Box) adapt(iface *Type) any {
-	adapters := b.t.adapters(iface)
-	return b.inside(adapters[len(adapters)-1])
-}
-
-func (b Box) inside(adapter reflect.Type) any {
-	v := reflect.New(adapter).Elem()
-	v.Field(0).Set(reflect.ValueOf(b))
-	return v.Interface()
-}
-
-// adapters returns those that make t a compiled interface: the first that suits
-// for each number of methods, in rising order.
-func (t *Type) adapters(iface *Type) []reflect.Type {
-	cache := t.methods()
-	if known, ok := cache.adapters.Load(iface); ok {
-		return known.([]reflect.Type)
-	}
-	var all []reflect.Type
-	for _, a := range t.universe.Adapters() {
-		if adapter := reflect.TypeOf(a); adapter.Implements(iface.Host) && t.suits(adapter) {
-			all = append(all, adapter)
-		}
-	}
-	if all == nil {
-		machine.Refuse("using %s as the compiled interface %s", t.Name, iface.Name)
-	}
-	slices.SortStableFunc(all, func(a, b reflect.Type) int { return a.NumMethod() - b.NumMethod() })
-	all = slices.CompactFunc(all, func(a, b reflect.Type) bool { return a.NumMethod() == b.NumMethod() })
-	cache.adapters.Store(iface, all)
-	return all
-}
-
-var formatSignature = For[func(fmt.State, rune)]()
-
-// suits reports whether t has every method that the adapter forwards.
-func (t *Type) suits(adapter reflect.Type) bool {
-	for m := range adapter.Methods() {
-		signature := methodType(m)
-		if m.Name == "Format" && signature == formatSignature {
-			continue // the Box's own
-		}
-		if !t.Has(m.Name, signature) {
-			return false
-		}
-	}
-	return true
-}
-
-// Bound returns the named method of the boxed value, as a func of type F.
-func Bound[F any](b Box, name string) F {
-	u, m := b.t.universe, Signature{name, For[F]()}
-	call := func(t *machine.Thread, args []reflect.Value) []reflect.Value { return u.Call(t, Unbox(b), m, args) }
-	return u.Machine.FuncValue(reflect.TypeFor[F](), call).Interface().(F)
 }
 
 // MethodOf returns the named method of x if it has one of type F.

@@ -41,7 +41,7 @@ func (v Value) normalise() {
 		}
 		x := Value{held.T, MapKey(held)}.Any()
 		if b, ok := x.(Box); ok && v.T.Host.NumMethod() > 0 {
-			x = b.inside(b.t.adapters(Of(v.T.Host))[0])
+			x = b.inside(b.t.adapters(Of(v.T.Host)).least)
 		}
 		v.V.Set(reflect.ValueOf(x))
 	}

@@ -36,7 +36,7 @@ type methodCache struct {
 	generation uint64
 	selections sync.Map // name -> *selection
 	missing    sync.Map // interface *Type -> string
-	adapters   sync.Map // interface *Type -> []reflect.Type
+	adapters   sync.Map // interface *Type -> choice
 }
 
 func (t *Type) methods() *methodCache {

@@ -23,6 +23,7 @@ type Type struct {
 	parts    Parts
 	declared atomic.Pointer[map[string]*Method]
 	cache    atomic.Pointer[methodCache]
+	claimed  sync.Map // Signature -> the refusal of a method that only an adapter has
 }
 
 // Parts is the structure of a type that is not native.

@@ -12,8 +12,8 @@ import (
 // A Universe holds the types of one notebook.
 type Universe struct {
 	Machine *machine.Machine
-	// Adapters returns a zero value of every generated adapter.
-	Adapters func() []Adapter
+	// Adapters returns the generated adapters.
+	Adapters func() Adapters
 	// Compiled returns a method of a native type.
 	Compiled func(receiver reflect.Type, name string) machine.Callable
 	// Export may wrap a native value that enters an interface of compiled code.

@@ -14,18 +14,22 @@ type Catalog struct {
 	// Types holds the export data of each package, in a file named by its path
 	// and TypesExt, and the [Docs] of some, as JSON in one that ends in DocsExt.
 	Types fs.FS
-	// Adapters returns one value of every adapter.
-	Adapters func() []dyn.Adapter
+	// Adapters returns the types that carry a cell's value in a compiled interface.
+	Adapters func() dyn.Adapters
 	// Preloaded maps the names that need no import to their paths.
 	Preloaded map[string]string
 }
+
+// GoVersion is the release of Go whose language and standard library cells have,
+// whichever release builds the kernel. It is that of go.mod.
+const GoVersion = "go1.26"
 
 // TypesExt ends the name of a file of export data.
 const TypesExt = ".types"
 
 // Symbols binds the exported names of a package: a function to itself, a
 // variable to its address, a type T to (*T)(nil), a generic function to its
-// Instances, and a constant that depends on the platform to its value.
+// Instances, and a constant to its value, unless it is an untyped float.
 type Symbols map[string]any
 
 // Instances binds a function with one type parameter, whose constraint is a

@@ -4,7 +4,6 @@ import (
 	"embed"
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -30,8 +29,11 @@ type Library struct {
 	visible  map[string]*types.Package // as cells see them
 	symbols  map[string]Symbols
 	sources  []*Source
-	named    map[string]reflect.Type // by path and name
-	explored map[reflect.Type]bool
+
+	hosts     map[*types.TypeName]reflect.Type
+	opaques   map[reflect.Type]types.Type
+	differing map[types.Object]bool
+	instances []reflect.Type // of generic types, that are being compared
 }
 
 // A Source is the generic part of a package.
@@ -44,13 +46,14 @@ type Source struct {
 // New returns a library of the catalog's packages.
 func New(c Catalog) *Library {
 	return &Library{
-		Catalog:  c,
-		fset:     token.NewFileSet(),
-		compiled: map[string]*types.Package{},
-		visible:  map[string]*types.Package{},
-		symbols:  map[string]Symbols{},
-		named:    map[string]reflect.Type{},
-		explored: map[reflect.Type]bool{},
+		Catalog:   c,
+		fset:      token.NewFileSet(),
+		compiled:  map[string]*types.Package{},
+		visible:   map[string]*types.Package{},
+		symbols:   map[string]Symbols{},
+		hosts:     map[*types.TypeName]reflect.Type{},
+		opaques:   map[reflect.Type]types.Type{},
+		differing: map[types.Object]bool{},
 	}
 }
 
@@ -88,7 +91,7 @@ func (l *Library) Import(importPath string) (*types.Package, error) {
 	pkg.MarkComplete()
 	for name, value := range l.bindings(importPath) {
 		if c, ok := compiled.Scope().Lookup(name).(*types.Const); ok {
-			pkg.Scope().Insert(types.NewConst(token.NoPos, compiled, name, c.Type(), constantOf(reflect.ValueOf(value))))
+			pkg.Scope().Insert(withValue(c, value))
 		}
 	}
 	source, err := l.source(compiled)
@@ -117,17 +120,12 @@ func (l *Library) Compiled(importPath string) (*types.Package, error) {
 		return nil, err
 	}
 	defer data.Close()
-	return gcexportdata.Read(data, l.fset, l.compiled, importPath)
-}
-
-func constantOf(v reflect.Value) constant.Value {
-	switch {
-	case v.CanInt():
-		return constant.MakeInt64(v.Int())
-	case v.CanUint():
-		return constant.MakeUint64(v.Uint())
+	pkg, err := gcexportdata.Read(data, l.fset, l.compiled, importPath)
+	if err != nil {
+		return nil, err
 	}
-	return constant.MakeString(v.String())
+	l.reconcile(pkg)
+	return pkg, nil
 }
 
 type importerFunc func(string) (*types.Package, error)

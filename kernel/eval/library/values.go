@@ -1,6 +1,8 @@
 package library
 
 import (
+	"go/constant"
+	"go/token"
 	"go/types"
 	"reflect"
 )
@@ -14,11 +16,18 @@ func (l *Library) bindings(path string) Symbols {
 	return symbols
 }
 
-// Value returns a compiled function, or the address of a compiled variable.
-// The result is the zero Value if there is no binding.
+// Value returns a compiled function, or the address of a compiled variable. The
+// result is the zero Value if there is no binding of the type that obj has.
 func (l *Library) Value(obj types.Object) reflect.Value {
+	if l.Differs(obj) {
+		return reflect.Value{}
+	}
 	return reflect.ValueOf(l.bindings(obj.Pkg().Path())[obj.Name()])
 }
+
+// Differs reports whether a compiled function, variable or method has another
+// type in the running program than in the type data, or is missing from it.
+func (l *Library) Differs(obj types.Object) bool { return l.differing[obj] }
 
 // Instance returns a generic function's instance for a type argument.
 func (l *Library) Instance(obj types.Object, argument reflect.Type) reflect.Value {
@@ -26,53 +35,27 @@ func (l *Library) Instance(obj types.Object, argument reflect.Type) reflect.Valu
 	return reflect.ValueOf(instances[argument])
 }
 
-// Type returns a compiled named type, or nil. One that is not exported, or whose
-// package cannot be imported, is found through the names that lead to it.
-func (l *Library) Type(obj *types.TypeName) reflect.Type {
-	path := obj.Pkg().Path()
-	if pointer, ok := l.bindings(path)[obj.Name()]; ok {
-		return reflect.TypeOf(pointer).Elem()
-	}
-	key := path + "." + obj.Name()
-	for path := range l.symbols {
-		if l.named[key] != nil {
-			break
-		}
-		for _, symbol := range l.symbols[path] {
-			l.explore(reflect.TypeOf(symbol))
-		}
-	}
-	return l.named[key]
-}
+// Type returns a compiled named type. The result is nil if the running program
+// has none that fits the type data.
+func (l *Library) Type(obj *types.TypeName) reflect.Type { return l.hosts[obj] }
 
-func (l *Library) explore(t reflect.Type) {
-	if l.explored[t] {
-		return
+// withValue returns the constant c with the value that its binding has.
+func withValue(c *types.Const, binding any) *types.Const {
+	value := c.Val()
+	switch v := reflect.ValueOf(binding); {
+	case v.CanInt():
+		value = constant.MakeInt64(v.Int())
+	case v.CanUint():
+		value = constant.MakeUint64(v.Uint())
+	case v.CanFloat():
+		value = constant.MakeFloat64(v.Float())
+	case v.Kind() == reflect.String:
+		value = constant.MakeString(v.String())
+	case v.Kind() == reflect.Bool:
+		value = constant.MakeBool(v.Bool())
 	}
-	l.explored[t] = true
-	if t.Name() != "" {
-		l.named[t.PkgPath()+"."+t.Name()] = t
-		l.explore(reflect.PointerTo(t))
+	if constant.Compare(value, token.EQL, c.Val()) {
+		return c
 	}
-	for m := range t.Methods() {
-		l.explore(m.Type)
-	}
-	switch t.Kind() {
-	case reflect.Map:
-		l.explore(t.Key())
-		l.explore(t.Elem())
-	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Chan:
-		l.explore(t.Elem())
-	case reflect.Struct:
-		for f := range t.Fields() {
-			l.explore(f.Type)
-		}
-	case reflect.Func:
-		for in := range t.Ins() {
-			l.explore(in)
-		}
-		for out := range t.Outs() {
-			l.explore(out)
-		}
-	}
+	return types.NewConst(token.NoPos, c.Pkg(), c.Name(), c.Type(), value)
 }

@@ -19,7 +19,7 @@ func (p *Program) describe(t types.Type) *dyn.Type {
 	if d, ok := p.described.At(t).(*dyn.Type); ok {
 		return d
 	}
-	d := p.Universe.Intern(p.Key(t), p.namer.name(t), p.host(t), types.Comparable(t), func() dyn.Parts { return p.parts(t) })
+	d := p.Universe.Intern(p.Key(t), p.typeString(t), p.host(t), types.Comparable(t), func() dyn.Parts { return p.parts(t) })
 	if p.described.Set(t, d) == nil {
 		p.parts(t) // The types inside a known type may have new methods too.
 		if named, ok := t.(*types.Named); ok {

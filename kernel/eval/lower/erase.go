@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"metrolab/kernel/eval/library"
 	"metrolab/kernel/eval/machine"
 )
 
@@ -36,8 +37,6 @@ var basicHosts = map[types.BasicKind]reflect.Type{
 	types.UntypedNil:    reflect.TypeFor[any](),
 	types.Invalid:       reflect.TypeFor[bool](), // the unused key or value of a range
 }
-
-var chanDirs = [...]reflect.ChanDir{types.SendRecv: reflect.BothDir, types.SendOnly: reflect.SendDir, types.RecvOnly: reflect.RecvDir}
 
 // host returns the type that holds the values of t.
 func (p *Program) host(t types.Type) reflect.Type {
@@ -84,7 +83,7 @@ func (p *Program) construct(t types.Type, part func(types.Type) reflect.Type) re
 	case *types.Array:
 		elem := part(t.Elem())
 		if size := float64(t.Len()) * float64(elem.Size()); size > float64(machine.MemoryLimit()) {
-			p.refuse("the type %s, which at %.3g GB is too large for memory", p.namer.name(t), size/(1<<30))
+			p.refuse("the type %s, which at %.3g GB is too large for memory", p.typeString(t), size/(1<<30))
 		}
 		return reflect.ArrayOf(int(t.Len()), elem)
 	case *types.Map:
@@ -94,7 +93,7 @@ func (p *Program) construct(t types.Type, part func(types.Type) reflect.Type) re
 		if elem.Size() >= 1<<16 {
 			p.refuse("a channel whose elements take 64 kB or more")
 		}
-		return reflect.ChanOf(chanDirs[t.Dir()], elem)
+		return reflect.ChanOf(library.ChanDir(t), elem)
 	case *types.Signature:
 		var in, out []reflect.Type
 		for v := range t.Params().Variables() {

@@ -56,9 +56,14 @@ func (p *Program) fieldAddr(i *ssa.FieldAddr) step {
 }
 
 func (p *Program) fieldOffset(i *ssa.FieldAddr) uintptr {
-	structure := pointee(i.X.Type())
-	field := p.host(structure).Field(i.Field)
-	if native(structure) && !machine.SameLayout(field.Type, p.host(pointee(i.Type()))) {
+	return p.offsetOf(pointee(i.X.Type()), i.Field)
+}
+
+// offsetOf returns the place of a field. A compiled struct has the same fields
+// as its host type, because the library takes them from there.
+func (p *Program) offsetOf(structure types.Type, index int) uintptr {
+	field, declared := p.host(structure).Field(index), structure.Underlying().(*types.Struct).Field(index)
+	if native(structure) && !machine.SameLayout(field.Type, p.host(declared.Type())) { // such as an interface without a name
 		p.refuse("the field %s of %s", field.Name, structure)
 	}
 	return field.Offset
@@ -69,7 +74,7 @@ func blankField(i *ssa.FieldAddr) bool {
 }
 
 func (p *Program) field(i *ssa.Field) step {
-	host, offset := p.hostOf(i), p.hostOf(i.X).Field(i.Field).Offset
+	host, offset := p.hostOf(i), p.offsetOf(i.X.Type(), i.Field)
 	return pure(func(args values) reflect.Value {
 		if host.Size() == 0 {
 			return reflect.Zero(host)

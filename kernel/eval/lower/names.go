@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"metrolab/kernel/eval/library"
 )
 
 // CellSpan is the room that each cell has among positions. A cell begins at a
@@ -39,8 +41,9 @@ func (n *namer) enter(fn *ssa.Function) {
 	n.instance = fn
 }
 
-func (n *namer) name(t types.Type) string {
-	s := speller{namer: n}
+// typeString returns t as %T prints it.
+func (p *Program) typeString(t types.Type) string {
+	s := speller{namer: &p.namer, library: p.Library}
 	s.spell(t, false)
 	return s.String()
 }
@@ -61,6 +64,7 @@ func (n *namer) key(t types.Type) string {
 type speller struct {
 	strings.Builder
 	*namer
+	library *library.Library // nil for a key
 	exact   bool
 	reached []*types.Named // erased types, whose definitions are part of a key
 	seen    map[string]bool
@@ -162,6 +166,14 @@ func (s *speller) signature(t *types.Signature, paths bool) {
 
 func (s *speller) named(t *types.Named, paths bool) {
 	obj, start := t.Obj(), s.Len()
+	if s.library != nil && s.library.Type(obj) != nil { // It may have moved since the type data was written.
+		if host := s.library.Type(obj); paths && host.PkgPath() != "" {
+			s.WriteString(host.PkgPath() + "." + host.Name())
+		} else {
+			s.WriteString(host.String())
+		}
+		return
+	}
 	if pkg := obj.Pkg(); pkg != nil && paths {
 		s.WriteString(pkg.Path() + ".")
 	} else if pkg != nil {

@@ -57,10 +57,12 @@ func (w *weaver) expression(instr ssa.Instruction) func() node.Expr {
 		}
 	case *ssa.FieldAddr:
 		if !blankField(i) {
-			return func() node.Expr { return node.Field(w.operand(i.X), w.fieldOffset(i), w.site()) }
+			return func() node.Expr {
+				return node.Field(w.operand(i.X), w.fieldOffset(i), w.site())
+			}
 		}
 	case *ssa.Field:
-		return func() node.Expr { return kind.Read(w.register(i.X).offset + w.hostOf(i.X).Field(i.Field).Offset) }
+		return func() node.Expr { return kind.Read(w.register(i.X).offset + w.offsetOf(i.X.Type(), i.Field)) }
 	case *ssa.IndexAddr:
 		if w.fitsInt(i.Index) {
 			return func() node.Expr { return w.element(i.X, w.operand(i.X), i.Index) }
@@ -219,7 +221,7 @@ func (w *weaver) statement(instr ssa.Instruction) bool {
 			w.assign(address.host, address.offset, node.Operand{Expr: source})
 		}
 	case *ssa.Field:
-		w.emit(node.Move(w.hostOf(i), w.register(i).offset, w.register(i.X).offset+w.hostOf(i.X).Field(i.Field).Offset))
+		w.emit(node.Move(w.hostOf(i), w.register(i).offset, w.register(i.X).offset+w.offsetOf(i.X.Type(), i.Field)))
 	case *ssa.Index:
 		if !w.fitsInt(i.Index) || w.hostOf(i.X).Kind() != reflect.Array {
 			return false

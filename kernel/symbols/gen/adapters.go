@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -12,94 +9,76 @@ import (
 
 const dynPath = "metrolab/kernel/eval/dyn"
 
-// adapters writes a type for each set of methods that compiled code may ask of
-// a value of a cell's type.
-func adapters(all []*types.Package) ([]byte, error) {
-	byName := map[string]types.Type{"error": types.Universe.Lookup("error").Type()}
-	interfaces := []types.Type{byName["error"]}
-	for _, pkg := range all {
-		for _, name := range pkg.Scope().Names() {
-			obj, ok := pkg.Scope().Lookup(name).(*types.TypeName)
-			if ok && obj.Exported() && implementable(obj.Type()) {
-				byName[pkg.Path()+"."+name], interfaces = obj.Type(), append(interfaces, obj.Type())
-			}
-		}
-	}
-	fset := token.NewFileSet()
-	syntax, err := parser.ParseFile(fset, "", extraInterfaces, 0)
-	if err != nil {
-		return nil, err
-	}
-	extra, err := new(types.Config).Check("extra", fset, []*ast.File{syntax}, nil)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range extra.Scope().Names() {
-		byName[name] = extra.Scope().Lookup(name).Type()
-	}
-	for _, union := range unions {
-		var embedded []types.Type
-		for _, name := range union {
-			embedded = append(embedded, byName[name])
-		}
-		interfaces = append(interfaces, types.NewInterfaceType(nil, embedded).Complete())
-	}
+// An adapter is a generated type that forwards a set of methods.
+type adapter struct {
+	name    string
+	methods methodSet
+}
 
+// adapters writes a type for each set of methods that compiled code may ask of
+// a value of a cell's type, and the list of the questions that it asks.
+func adapters(all []*types.Package, assertions []assertion) ([]byte, error) {
 	f := new(file)
 	f.printf("// Boxed names the field of an adapter, which may have a method called Box.\ntype Boxed = %s.Box\n\n", f.use(dynPath))
-	var written []types.Type
-	var list strings.Builder
-	for i, t := range interfaces {
-		if slices.ContainsFunc(written, func(w types.Type) bool { return types.Identical(w, t.Underlying()) }) {
-			continue
+	api, written := newAPI(all), []adapter{{name: "Boxed"}}
+	assertions = slices.DeleteFunc(assertions, func(a assertion) bool { return !api.canSucceed(a) })
+	for _, iface := range api.interfaces {
+		sets, count := api.combinations(iface, assertions), 0
+		slices.SortStableFunc(sets, func(a, b methodSet) int { return len(a) - len(b) })
+		for _, methods := range sets {
+			if slices.ContainsFunc(written, func(a adapter) bool { return a.methods.equal(methods) }) {
+				continue
+			}
+			a := adapter{fmt.Sprintf("adapt_%s_%d", identifier(types.TypeString(iface.Type(), nil)), count), methods}
+			f.adapter(a, written)
+			written, count = append(written, a), count+1
 		}
-		name := fmt.Sprint("adapt_union", len(interfaces)-i)
-		if named, ok := types.Unalias(t).(*types.Named); ok {
-			name = "adapt_" + identifier(types.TypeString(named, nil))
-		}
-		f.adapter(name, t.Underlying().(*types.Interface))
-		written = append(written, t.Underlying())
-		list.WriteString(name + "{},\n")
 	}
-	f.printf("func adapters() []%s.Adapter {\nreturn []%[1]s.Adapter{\n%s}\n}\n", f.use(dynPath), &list)
+	f.printf("func adapters() %s.Adapters {\nreturn %[1]s.Adapters{\nAll: []%[1]s.Adapter{\n", f.use(dynPath))
+	for _, a := range written[1:] {
+		f.printf("%s{},\n", a.name)
+	}
+	f.printf("},\nAssertions: []%s.Assertion{\n", f.use(dynPath))
+	for _, a := range assertions {
+		f.printf("{From: dyn.For[%s](), To: dyn.For[%s]()},\n", a.from.text(f.typeText), a.to.text(f.typeText))
+	}
+	f.printf("},\n}\n}\n")
 	return f.source()
 }
 
-// implementable reports whether t is an interface with methods that a type of
-// another package could have.
-func implementable(t types.Type) bool {
-	iface, ok := t.Underlying().(*types.Interface)
-	if !ok || !iface.IsMethodSet() || iface.NumMethods() == 0 {
-		return false
-	}
-	for m := range iface.Methods() {
-		if !m.Exported() {
-			return false
+// adapter writes a as a struct that embeds the earlier adapter which has the most
+// of its methods, and declares the rest.
+func (f *file) adapter(a adapter, earlier []adapter) {
+	base := earlier[0]
+	for _, e := range earlier {
+		if len(e.methods) > len(base.methods) && a.methods.includes(e.methods) {
+			base = e
 		}
 	}
-	return true
+	f.printf("type %s struct{ %s }\n\n", a.name, base.name)
+	for _, name := range a.methods.without(base.methods).names() {
+		f.forward(a.name, name, a.methods[name])
+	}
 }
 
-func (f *file) adapter(name string, iface *types.Interface) {
-	f.printf("type %s struct{ Boxed }\n\n", name)
-	for m := range iface.Methods() {
-		var params, args, results []string
-		signature := m.Signature()
-		for i := range signature.Params().Len() {
-			t, arg := f.typeText(signature.Params().At(i).Type()), fmt.Sprint("p", i)
-			if signature.Variadic() && i == signature.Params().Len()-1 {
-				params, args = append(params, arg+" ..."+t[len("[]"):]), append(args, arg+"...")
-			} else {
-				params, args = append(params, arg+" "+t), append(args, arg)
-			}
+// forward writes a method that calls that of the boxed value.
+func (f *file) forward(receiver, name string, signature *types.Signature) {
+	var params, args, results []string
+	for i := range signature.Params().Len() {
+		t, arg := f.typeText(signature.Params().At(i).Type()), fmt.Sprint("p", i)
+		if signature.Variadic() && i == signature.Params().Len()-1 {
+			params, args = append(params, arg+" ..."+t[len("[]"):]), append(args, arg+"...")
+		} else {
+			params, args = append(params, arg+" "+t), append(args, arg)
 		}
-		for v := range signature.Results().Variables() {
-			results = append(results, f.typeText(v.Type()))
-		}
-		text, keyword := fmt.Sprintf("(%s) (%s)", strings.Join(params, ", "), strings.Join(results, ", ")), "return "
-		if len(results) == 0 {
-			keyword = ""
-		}
-		f.printf("func (a %s) %s%s {\n%sdyn.Bound[func%[3]s](a.Boxed, %[2]q)(%[5]s)\n}\n\n", name, m.Name(), text, keyword, strings.Join(args, ", "))
 	}
+	for v := range signature.Results().Variables() {
+		results = append(results, f.typeText(v.Type()))
+	}
+	text, keyword := fmt.Sprintf("(%s) (%s)", strings.Join(params, ", "), strings.Join(results, ", ")), "return "
+	if len(results) == 0 {
+		keyword = ""
+	}
+	// Inlined, the body would be repeated in every adapter that embeds this one.
+	f.printf("//go:noinline\nfunc (a %s) %s%s {\n%sdyn.Bound[func%[3]s](a.Boxed, %[2]q)(%[5]s)\n}\n\n", receiver, name, text, keyword, strings.Join(args, ", "))
 }

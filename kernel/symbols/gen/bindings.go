@@ -1,6 +1,7 @@
 package main
 
 import (
+	"go/constant"
 	"go/types"
 )
 
@@ -38,14 +39,14 @@ func (f *file) bind(obj types.Object) {
 	}
 	switch obj := obj.(type) {
 	case *types.Const:
-		if platformConstants[obj.Pkg().Path()] {
-			entry("%s")
+		if format := constantFormat(obj); format != "" {
+			entry(format)
 		}
 	case *types.Var:
 		entry("&%s")
 	case *types.TypeName:
-		named, ok := obj.Type().(*types.Named)
-		if ok && named.TypeParams().Len() == 0 && !isConstraint(named) {
+		generic, ok := obj.Type().(interface{ TypeParams() *types.TypeParamList }) // a named type or an alias
+		if ok && generic.TypeParams().Len() == 0 && !isConstraint(obj.Type()) {
 			entry("(*%s)(nil)")
 		}
 	case *types.Func:
@@ -56,6 +57,22 @@ func (f *file) bind(obj types.Object) {
 			f.bindInstances(obj, terms(parameters.At(0).Constraint()))
 		}
 	}
+}
+
+// constantFormat returns the binding of a constant, which gives it the value of the
+// release and the platform that build the kernel. It returns "" for an untyped
+// floating-point constant, which is exact only in the type data.
+func constantFormat(c *types.Const) string {
+	switch c.Type() {
+	case types.Typ[types.UntypedFloat], types.Typ[types.UntypedComplex]:
+		return ""
+	case types.Typ[types.UntypedInt]:
+		if _, fits := constant.Int64Val(c.Val()); !fits {
+			return "uint64(%s)"
+		}
+		return "int64(%s)"
+	}
+	return "%s"
 }
 
 func isConstraint(t types.Type) bool {

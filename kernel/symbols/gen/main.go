@@ -9,8 +9,10 @@ import (
 	"errors"
 	"go/token"
 	"go/types"
+	"go/version"
 	"log"
 	"os"
+	"runtime"
 
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
@@ -19,6 +21,9 @@ import (
 )
 
 func main() {
+	if !canGenerate() {
+		log.Fatalf("the bindings must name only what %s has, and this is %s; run go generate with GOTOOLCHAIN=%[1]s.0", library.GoVersion, runtime.Version())
+	}
 	files, err := generate()
 	if err != nil {
 		log.Fatal(err)
@@ -29,6 +34,9 @@ func main() {
 		}
 	}
 }
+
+// canGenerate reports whether this release of Go has the library that cells have.
+func canGenerate() bool { return version.Lang(runtime.Version()) == library.GoVersion }
 
 // generate returns the content of each generated file.
 func generate() (map[string][]byte, error) {
@@ -41,7 +49,7 @@ func generate() (map[string][]byte, error) {
 	for _, g := range groups {
 		var members []*types.Package
 		for _, path := range g.paths {
-			members = append(members, loaded[path])
+			members = append(members, loaded[path].Types)
 		}
 		if files["z"+g.name+".go"], err = bindings(members); err != nil {
 			return nil, err
@@ -51,7 +59,11 @@ func generate() (map[string][]byte, error) {
 	if files["zpackages.go"], err = index(all); err != nil {
 		return nil, err
 	}
-	if files["zadapters.go"], err = adapters(all); err != nil {
+	assertions, err := findAssertions(loaded)
+	if err != nil {
+		return nil, err
+	}
+	if files["zadapters.go"], err = adapters(all, assertions); err != nil {
 		return nil, err
 	}
 	files["types.zip"], err = typeData(all, docs)
@@ -59,14 +71,14 @@ func generate() (map[string][]byte, error) {
 }
 
 // load returns the packages by path, and the doc comments of ours.
-func load() (map[string]*types.Package, map[string]library.Docs, error) {
+func load() (packageSet, map[string]library.Docs, error) {
 	var paths []string
 	for _, g := range groups {
 		paths = append(paths, g.paths...)
 	}
 	// One platform, so that every machine generates the same.
 	config := &packages.Config{
-		Mode: packages.NeedName | packages.NeedFiles | packages.NeedTypes | packages.NeedImports,
+		Mode: packages.LoadSyntax,
 		Env:  append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0"),
 	}
 	list, err := packages.Load(config, paths...)
@@ -76,9 +88,9 @@ func load() (map[string]*types.Package, map[string]library.Docs, error) {
 	if packages.PrintErrors(list) > 0 {
 		return nil, nil, errors.New("the packages to bind do not compile")
 	}
-	loaded, docs := map[string]*types.Package{}, map[string]library.Docs{}
+	loaded, docs := packageSet{}, map[string]library.Docs{}
 	for _, p := range list {
-		if loaded[p.PkgPath] = p.Types; isOurs(p.PkgPath) {
+		if loaded[p.PkgPath] = p; isOurs(p.PkgPath) {
 			if docs[p.PkgPath], err = readDocs(p.GoFiles); err != nil {
 				return nil, nil, err
 			}

@@ -10,6 +10,8 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -21,7 +23,8 @@ import (
 )
 
 // TestGeneratedFilesAreCurrent compares what follows from our own packages. The
-// rest, and the bytes of export data, may change with each release of Go.
+// rest, and the bytes of export data, may change with each release of Go. Under a
+// later release, the stored adapters must still answer each of its assertions.
 func TestGeneratedFilesAreCurrent(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")
@@ -39,8 +42,26 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 		if name == "types.zip" {
 			stored, fresh = listOurs(t, stored), listOurs(t, fresh)
 		}
+		if name == "zadapters.go" && !canGenerate() {
+			findAllAssertions(t, stored, fresh)
+			continue
+		}
 		if d := diff.Diff("stored", stored, "generated", fresh); d != nil {
 			t.Errorf("%s is stale; run go generate ./kernel/lab ./kernel/symbols\n%s", name, d)
+		}
+	}
+}
+
+// findAllAssertions looks in the stored adapters for each assertion of fresh ones.
+func findAllAssertions(t *testing.T, stored, fresh []byte) {
+	t.Helper()
+	assertions := regexp.MustCompile(`(?s)\{From: .*?\(\)\},\n`).FindAll(fresh, -1)
+	if len(assertions) == 0 {
+		t.Fatal("no assertions were found")
+	}
+	for _, a := range assertions {
+		if !bytes.Contains(stored, a) {
+			t.Errorf("%s makes an assertion that laterAssertions lacks:\n%s", runtime.Version(), a)
 		}
 	}
 }

@@ -33,31 +33,18 @@ func under(prefix, names string) (paths []string) {
 	return paths
 }
 
-// platformConstants are the packages whose constants differ between systems.
-var platformConstants = map[string]bool{"os": true, "path/filepath": true, "runtime": true}
+// laterAssertions makes those that the standard library has only in releases after
+// library.GoVersion. A test finds any that is missing when such a release runs it.
+const laterAssertions = `package later
 
-// unions get adapters of their own, because compiled code asks a value of the
-// first interface whether it has the others too. The longest that a type
-// satisfies is used.
-var unions = [][]string{
-	{"gonum.org/v1/plot.Plotter", "gonum.org/v1/plot.DataRanger"},
-	{"gonum.org/v1/plot.Plotter", "gonum.org/v1/plot.GlyphBoxer"},
-	{"gonum.org/v1/plot.Plotter", "gonum.org/v1/plot.DataRanger", "gonum.org/v1/plot.GlyphBoxer"},
-	{"gonum.org/v1/plot/plotter.GridXYZ", "bounded"},
-	{"io.Reader", "io.ByteScanner"},
-	{"io.Reader", "io.RuneScanner"},
-	{"error", "wrapper"},
-	{"error", "matcher"},
-	{"error", "timeout"},
-	{"error", "wrapper", "matcher"},
-	{"error", "wrapper", "timeout"},
-	{"error", "matcher", "timeout"},
-	{"error", "wrapper", "matcher", "timeout"},
-}
+import ("context"; "fmt"; "io"; "net/http"; "net/url")
 
-// extraInterfaces declares those of the unions that compiled code does not name.
-const extraInterfaces = `package extra
-type bounded interface { Min() float64; Max() float64 }
-type wrapper interface { Unwrap() error }
-type matcher interface { Is(error) bool }
-type timeout interface { Timeout() bool }`
+func _(state fmt.State, transport http.RoundTripper) {
+	_ = state.(io.ByteWriter)
+	_ = state.(io.StringWriter)
+	_ = transport.(io.Closer)
+	_ = transport.(interface {
+		http.RoundTripper
+		DialClientConn(context.Context, string, *url.URL, func()) (http.RoundTripper, error)
+	})
+}`
