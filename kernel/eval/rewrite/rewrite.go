@@ -17,6 +17,7 @@ type rewriter struct {
 	valueOf     func(*types.Func) *types.Var
 	copies      map[ast.Expr]ast.Expr // of the initial values of variables
 	gotoTargets map[types.Object]bool
+	results     []*types.Tuple // of the functions around the statement being ordered
 }
 
 // Files rewrites the declarations in the files, which must have no errors.
@@ -48,7 +49,9 @@ func (r *rewriter) variables(d *ast.GenDecl) ast.Decl {
 	copied := r.rewrite(d).(*ast.GenDecl)
 	for i, spec := range d.Specs {
 		for k, value := range spec.(*ast.ValueSpec).Values {
-			r.copies[value] = copied.Specs[i].(*ast.ValueSpec).Values[k]
+			place := &copied.Specs[i].(*ast.ValueSpec).Values[k]
+			r.orderInitialValue(place)
+			r.copies[value] = *place
 		}
 	}
 	return copied
@@ -71,7 +74,22 @@ func (r *rewriter) rewrite(n ast.Node) ast.Node {
 		return true
 	}
 	n = astutil.Apply(r.clone(reflect.ValueOf(n)).Interface().(ast.Node), before, nil)
-	return astutil.Apply(n, nil, r.orderStatement)
+	return astutil.Apply(n, r.enterFunction, r.orderStatement)
+}
+
+// enterFunction notes the result types of the function's return statements.
+func (r *rewriter) enterFunction(c *astutil.Cursor) bool {
+	var t types.Type
+	switch f := c.Node().(type) {
+	case *ast.FuncDecl:
+		t = r.info.Defs[f.Name].Type()
+	case *ast.FuncLit:
+		t = r.info.TypeOf(f)
+	default:
+		return true
+	}
+	r.results = append(r.results, t.(*types.Signature).Results())
+	return true
 }
 
 // clone copies a tree with its types. The leaves are never changed, so they are

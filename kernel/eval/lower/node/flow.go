@@ -92,11 +92,14 @@ func (c Call) Stmt() Stmt {
 			}
 			f = memo.closure.Func
 		}
-		code := f.Code(t).AtDepthOf(t)
+		code := f.Code(t)
 		r := code.Routine
 		if r == nil || r.Defers {
-			c.General(p)
-			return
+			code = code.AtDepthOf(t)
+			if r = code.Routine; r == nil || r.Defers {
+				c.General(p)
+				return
+			}
 		}
 		h := memo.registers
 		if !h.Suits(r) {

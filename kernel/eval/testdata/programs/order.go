@@ -55,8 +55,22 @@ func add(a, b int) int            { return 10*a + b }
 
 var initial = func() []int { reset(); return []int{n, next()} }()
 
+var (
+	literal    = []int{n, next(), n + next()}
+	pointer    = &P{n, next()}
+	call       = add(n, next())
+	one, other = id2(n, next())
+	entries    = map[int]int{n: next(), 100: n + next()}
+	compared   = n == next()
+)
+
+func id2(a, b int) (int, int) { return a, b }
+func boxed() (any, any, int)  { return n, n > 0, next() }
+
 var cases = []func(){
-	func() { show(initial) },
+	func() { show(initial, literal, pointer, call, one, other, entries, compared) },
+	func() { show(boxed()) },
+	func() { var a, b any; a, b, _ = n, n > 0, next(); var c, _ any = n > 1, next(); show(a, b, c) },
 	func() { show([]int{n, next(), n}) },
 	func() { fmt.Println(n, x, flag, text, p, ptr, list, array, held, next()) },
 	func() { show(both()) },
