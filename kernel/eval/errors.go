@@ -41,7 +41,7 @@ func (e *Error) Error() string { return strings.Join(e.Lines(), "\n") }
 func (e *Error) Lines() []string {
 	switch {
 	case e.Kind == Interrupted:
-		return append([]string{string(e.Kind)}, e.Details...)
+		return append([]string{e.Message}, e.Details...)
 	case e.Kind == CompileError && len(e.Details) > 0:
 		return e.Details
 	}
