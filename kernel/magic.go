@@ -45,6 +45,7 @@ func magics() []magic {
 		{"%help", someName, "Shows this list or, with a name, the same as ?name.", explain(0)},
 		{"%who", noArgument, "Lists the names that the notebook has declared.", (*language).who},
 		{"%time", someCode, "Runs the rest of the cell, and prints how long that took.", (*language).time},
+		{"%nowait", someCode, "Runs the rest of the cell even beside compiled code that an interrupt could not stop.", (*language).nowait},
 		{"%why", someName, "Says whether a function runs on the fast path, and if not, why.", (*language).why},
 		{"%reset", noArgument, "Forgets all names and imports, and stops the goroutines of cells.", (*language).reset},
 	}
@@ -174,9 +175,13 @@ func (l *language) time(ctx context.Context, cell jupyter.Cell, out jupyter.Outp
 	start := time.Now()
 	result, err := l.run(ctx, cell)
 	if failure := (*jupyter.Error)(nil); !errors.As(err, &failure) || failure.Name != string(eval.CompileError) {
-		fmt.Fprintln(out.Stdout(), "Wall time:", threeDigits(time.Since(start)))
+		out.Display("", renderTiming(threeDigits(time.Since(start))))
 	}
 	return result, err
+}
+
+func (l *language) nowait(ctx context.Context, cell jupyter.Cell, _ jupyter.Output) (jupyter.Bundle, error) {
+	return l.run(eval.WithoutWaiting(ctx), cell)
 }
 
 func threeDigits(d time.Duration) time.Duration {

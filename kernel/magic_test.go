@@ -21,6 +21,11 @@ type transcript struct {
 
 func (s *transcript) Stdout() io.Writer { return &s.text }
 
+func (s *transcript) Display(_ string, b jupyter.Bundle) {
+	text, _ := b.Text("text/plain")
+	s.text.WriteString(text + "\n")
+}
+
 func (s *transcript) Page(b jupyter.Bundle) {
 	text, _ := b.Text("text/plain")
 	s.text.WriteString("page: " + text)
@@ -59,11 +64,12 @@ os      package   cell 2  "os"
 		{"?%who", `page: %who\n\nLists .*`},
 		{"? lab.Gap\n", `page: func lab\.Gap\(.*\) float64\n\nGap .*`},
 		{"?triple", `usage error: nothing is known about "triple"; %who .*`},
-		{"%help", `A cell is Go.*fig, fmt, ising, lab.*\n%time code +Runs .*\n%why .*\n%reset .*`},
+		{"%help", `A cell is Go.*fig, fmt, ising, lab.*\n%time code +Runs .*\n%nowait .*\n%why .*\n%reset .*`},
 		{"%%time\nfmt.Println(7 % π)", `3\n` + wall},
 		{"%time\n\nunknown", `compile error: cell 14, line 3: undefined: unknown`},
 		{"%time panic(1)", wall + `panic: 1`},
 		{"%time", `usage error: %time has no code to run; .*`},
+		{"%nowait\nπ + 1", `5`},
 		{"%whom", `usage error: there is no magic %whom; %help .*`},
 		{"%reset\nπ", `usage error: %reset takes no argument, and got "π"; .*`},
 		{"π // why?", `4`},

@@ -27,7 +27,7 @@ const (
 	// Current means that the file comes from this version, edited or not.
 	Current
 	// Withheld means that the file was left alone although this version's
-	// differs, because it has been edited or was never ours.
+	// differs, because it has been edited, is read-only or was never ours.
 	Withheld
 )
 
@@ -95,6 +95,9 @@ func place(path string, content []byte, recorded string) (Outcome, error) {
 	case checksum(content):
 		return Current, nil
 	case recorded:
+		if errors.Is(atomicfile.Check(path), fs.ErrPermission) {
+			return Withheld, nil
+		}
 		return Written, atomicfile.Write(path, content)
 	}
 	return Withheld, nil

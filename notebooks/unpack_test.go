@@ -115,3 +115,13 @@ func TestTutorialsAreStoredWithTheirOutputs(t *testing.T) {
 		}
 	}
 }
+
+func TestReadOnlyTutorialIsKept(t *testing.T) {
+	f := newFolder(t)
+	f.unpack("v1", Written, Written)
+	if err := os.Chmod(filepath.Join(f.dir, "a.ipynb"), 0o444); err != nil {
+		t.Fatal(err)
+	}
+	f.unpack("v2", Withheld, Written)
+	f.expect("a.ipynb", "v1")
+}

@@ -67,8 +67,8 @@ func Collect(names []string, quantities ...[][]float64) *metro.Run {
 }
 
 // Committor returns the probability from each state of reaching the region to before the region
-// from. Small values keep their digits, down to 1e-250 at least, so for those of 1 - q exchange
-// the regions.
+// from. Small values keep their digits however small they are, so for those of 1 - q exchange the
+// regions.
 //
 // It is [metro.Committor] for cells.
 func Committor(c *metro.Chain, from metro.Region, to metro.Region) *metro.Profile {
@@ -101,8 +101,13 @@ func Eigen(c *metro.Chain, k int) *metro.Spectrum {
 	return verb(func(ctx context.Context) (*metro.Spectrum, error) { return metro.Eigen(ctx, c, k) })
 }
 
-// Evolve returns the law of the chain at time t, to within 1e-10 in total variation: a row of H_t
-// or of M^t, or a mixture of rows. The dynamics must have a start. The cost hardly grows with t.
+// Evolve returns the law of the chain at time t: a row of H_t or of M^t, or a mixture of rows. The
+// dynamics must have a start. The cost hardly grows with t.
+//
+// The error is below 1e-10 in total variation, and each probability has a relative error below 1e-7
+// however small it is. One that cannot be found so well in some seconds is NaN. If it is known to be
+// too small for a float64, it is 0 in Values and NaN in LogValues alone. So a logarithm of -Inf means
+// that the chain cannot be there. See also [Dynamics.Absolute].
 //
 // It is [metro.Evolve] for cells.
 func Evolve(c *metro.Chain, t float64, d metro.Dynamics) *metro.Profile {
@@ -110,7 +115,7 @@ func Evolve(c *metro.Chain, t float64, d metro.Dynamics) *metro.Profile {
 }
 
 // Expectation returns the mean of f under the stationary law of the grid of each of the sizes. It
-// calls f only where the density is positive.
+// calls f only where the density is positive, and fails if a tail that has underflowed could matter.
 //
 // It is [metro.Expectation] for cells.
 func Expectation[F metro.Function](t metro.Target, f F, sizes []int) *metro.Quadrature {
@@ -122,7 +127,8 @@ func Expectation[F metro.Function](t metro.Target, f F, sizes []int) *metro.Quad
 // probability is accurate, and the diagonal is only checked. If the chain falls into pieces,
 // each has a probability in proportion to its number of states.
 //
-// FromMatrix fails, naming the entry, unless m is stochastic and reversible to within 1e-11.
+// FromMatrix fails, naming the entry, unless m is stochastic and reversible to within 1e-11. An
+// entry below 9e-311 has lost too many digits to underflow, and is refused too.
 //
 // It is [metro.FromMatrix] for cells.
 func FromMatrix(m mat.Matrix) *metro.Chain {
@@ -133,8 +139,9 @@ func FromMatrix(m mat.Matrix) *metro.Chain {
 // by the n logarithms of its unnormalised probabilities. A logarithm of -Inf removes a state.
 //
 // A proposal from x to y is accepted with probability min(1, π(y)q(y,x) / π(x)q(x,y)), so never
-// if y cannot propose x. Moves between the same states add up. The proposals from a state may
-// sum to less than 1, and the chain stays put with the probability that is left.
+// if y cannot propose x, and [Chain.Warning] names such moves. Moves between the same states add up.
+// The proposals from a state may sum to less than 1, and the chain stays put with the probability
+// that is left.
 //
 // It is [metro.FromProposals] for cells.
 func FromProposals(logTarget []float64, moves []metro.Move) *metro.Chain {
@@ -142,6 +149,9 @@ func FromProposals(logTarget []float64, moves []metro.Move) *metro.Chain {
 }
 
 // FromTable returns the Metropolis chain on a table of values, as [Grid] does on a function.
+//
+// It fails if a Density has underflowed: if it is subnormal, or is zero where the values beside it
+// fall so fast that it would be. In a LogDensity, -Inf always removes the cell.
 //
 // It is [metro.FromTable] for cells.
 func FromTable(table metro.Tabulated) *metro.Chain {
@@ -153,7 +163,9 @@ func FromTable(table metro.Tabulated) *metro.Chain {
 //
 // The gap is 0 only if the chain falls into pieces, and [Chain.Warning] then says where. Below
 // 2.2e-308 Gap fails with [ErrUnderflow], and [LogGap] has the answer. It also fails on a chain of
-// one state, if the work would not fit in memory, or with [ErrNotConverged].
+// one state, if the work would not fit in memory, or with [ErrNotConverged]. And it fails if the log
+// density holds a constant beyond ±1e6, whose rounding costs that accuracy: [Eigen] then gives the
+// gap with its error.
 //
 // It is [metro.Gap] for cells.
 func Gap(c *metro.Chain) float64 {
@@ -166,7 +178,9 @@ func Gap(c *metro.Chain) float64 {
 // with probability 1/(2d), and stays put if that leaves the box or leads to a density of zero.
 //
 // Grid fails if the target has no finite box, if its density is NaN, +Inf or negative at some
-// centre or zero at all of them, or if finding the gap would not fit in memory.
+// centre or zero at all of them, or if finding the gap would not fit in memory. It also fails if the
+// density underflows at some centre. To tell that from a true zero it may call the function at some
+// hundreds of points between centres.
 //
 // It is [metro.Grid] for cells.
 func Grid(n int, t metro.Target) *metro.Chain {
@@ -193,9 +207,9 @@ func GroundStateBound(c *metro.Chain) metro.Bound {
 // Hastings draws from the target by Metropolis-Hastings: it accepts a proposal from x to y with
 // probability min(1, π(y)q(y,x) / π(x)q(x,y)). At kT = 0 it accepts exactly when ΔE <= 0.
 //
-// A proposal outside the box is rejected, even across a periodic edge, since wrapping would change
-// q: wrap it in Draw. Walk.Step does not apply, and nothing is tuned. Hastings fails where [Sample]
-// does, and if a proposal or its density is NaN.
+// A proposal outside the box is rejected. One across a periodic edge wraps around, provided that
+// q is the same when both of its points are shifted by a period. Walk.Step does not apply, and
+// nothing is tuned. Hastings fails where [Sample] does, and if a proposal or its density is NaN.
 //
 // It is [metro.Hastings] for cells.
 func Hastings(t metro.Target, p metro.Proposal, w metro.Walk) *metro.Run {
@@ -313,7 +327,8 @@ func MixingTimeOf(c *metro.Chain, level float64, d metro.Dynamics) float64 {
 }
 
 // NormalisingConstant returns the integral of a target's unnormalised density over its box, by the
-// midpoint rule on grids of each of the sizes. The sums are safe from overflow and underflow.
+// midpoint rule on grids of each of the sizes. The sums are safe from overflow and underflow. It fails
+// if the density itself underflows, unless what is lost is below the rounding of the sum.
 //
 // It is [metro.NormalisingConstant] for cells.
 func NormalisingConstant(t metro.Target, sizes []int) *metro.Quadrature {
@@ -346,7 +361,8 @@ func Rayleigh[F metro.StateFunction](c *metro.Chain, u F) metro.Forms {
 //
 // A proposal outside the target's box is rejected without calling its function, and one across a
 // periodic edge wraps around. Sample fails if the density is NaN at a point that it tries, if it
-// finds no point of positive density, if the draws would not fit in memory, or when ctx is done.
+// finds no point of positive density, if underflow or a huge constant spoils the density where the
+// walk goes, if the draws would not fit in memory, or when ctx is done.
 //
 // It is [metro.Sample] for cells.
 func Sample(t metro.Target, w metro.Walk) *metro.Run {
