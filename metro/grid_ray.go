@@ -1,23 +1,16 @@
 package metro
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 const (
 	// halvings is how often a bisection halves a cell. It resolves 0.01 in a log density that falls
 	// by 1e6 across the cell, with four digits to spare.
 	halvings = 40
-	// leastWidth is the shortest distance, in cells, that a bisection measures to a few percent.
-	leastWidth = 0x1p6 / (1 << halvings)
 
 	// logMinNormal is the logarithm of MinNormal, the least float64 that has all its bits.
 	logMinNormal = -1022 * math.Ln2
 	// logLeast is the logarithm of the least positive float64.
 	logLeast = -1074 * math.Ln2
-	// slip allows for the rounding of a value that is compared with these.
-	slip = 1e-9
 )
 
 // A ray is the log density of a target along one axis of a grid, from the centre of a cell. It is
@@ -63,10 +56,8 @@ func (r ray) at(s float64) float64 {
 	return l
 }
 
-// A rise is a place where the log density passes a level, with its values on the two sides.
-type rise struct{ s, before, after float64 }
-
-func (c rise) jump() float64 { return c.after - c.before }
+// A rise is a place where the log density passes a level, with its value just after.
+type rise struct{ s, after float64 }
 
 // riseAbove finds about the first place where the log density exceeds a level. If there is none,
 // all of the result is NaN, and so fails every comparison.
@@ -79,18 +70,18 @@ func (r ray) riseAbove(level float64) rise {
 			near = far
 			continue
 		}
-		lo, c := float64(near), rise{float64(far), r.at(float64(near)), after}
+		lo, c := float64(near), rise{float64(far), after}
 		for range halvings {
 			mid := (lo + c.s) / 2
 			if l := r.at(mid); l > level {
 				c.s, c.after = mid, l
 			} else {
-				lo, c.before = mid, l
+				lo = mid
 			}
 		}
 		return c
 	}
-	return rise{math.NaN(), math.NaN(), math.NaN()}
+	return rise{math.NaN(), math.NaN()}
 }
 
 // repeatable reports whether the function gives the same value twice. Nothing can be learned
@@ -107,55 +98,10 @@ func (r ray) underflowsAtZero() (edge rise, underflows bool) {
 		return edge, false
 	}
 	edge = r.riseAbove(math.Inf(-1))
-	if r.target.form == densityForm {
-		// A function that overflows in a denominator drops to 0 from 1e-308 of its scale.
-		underflows = edge.after-max(r.logPeak, 0) < logMinNormal || r.hasLastSteps(edge)
-	} else {
-		underflows = r.hasLastSteps(edge) || r.hasPlateau(edge.s) || r.allOnPlateau(edge.after)
-	}
+	// A function that overflows in a denominator drops to 0 from 1e-308 of its scale.
+	faint := r.target.form == densityForm && edge.after-max(r.logPeak, 0) < logMinNormal
+	underflows = faint || !math.IsNaN(edge.s) && r.target.hidesUnderflow(r.point(edge.s))
 	return edge, underflows && !r.vanishesBeforeStart(edge)
-}
-
-// underflowsAtLeast reports whether the least positive density of the grid, which is at the start of
-// the ray, came from a subnormal number though it is not one itself.
-func (r ray) underflowsAtLeast(least float64) bool {
-	// Numbers are subnormal from 708 below 1, and a function may be some way below 1 at its peak.
-	deep := r.logPeak-least > 600
-	if r.target.form == densityForm {
-		return deep && r.repeatable() && r.hasSteps(least)
-	}
-	if r.allOnPlateau(least) {
-		return true
-	}
-	// On other processors than amd64, the logarithm of a subnormal number rises in steps.
-	subnormal := slices.ContainsFunc(r.units(), func(unit float64) bool { return least/unit > logLeast-slip && least/unit < logMinNormal })
-	return (deep || subnormal) && r.repeatable() && (r.hasPlateau(0) || subnormal && r.hasSteps(least))
-}
-
-// hasLastSteps recognises the three least subnormal numbers, whatever they were multiplied by or
-// raised to. They are as 1 : 2 : 3, and an exponential rounds to them from 1/2, 3/2 and 5/2 on.
-func (r ray) hasLastSteps(edge rise) bool {
-	const margin = 0.2 // below log √2, and above the drift of a smooth factor along one step
-	second := r.riseAbove(edge.after + margin)
-	if !(second.jump() > margin && second.s-edge.s > leastWidth) {
-		return false
-	}
-	third := r.riseAbove(second.after + second.jump()/3)
-	heights, widths := third.jump()/second.jump(), (third.s-second.s)/(second.s-edge.s)
-	return math.Abs(heights-math.Log(1.5)/math.Ln2) < 0.01 && math.Abs(widths-math.Log(5.0/3)/math.Log(3)) < 0.1
-}
-
-// hasSteps recognises a density that rises from a level as k, k + 1, k + 2 do: by two jumps, of which
-// the second is between 0.58 and 1 times the first in the logarithm.
-func (r ray) hasSteps(level float64) bool {
-	const harmless = 1e-11 // a relative error that leaves the eigenvalues within 1e-10
-	first := r.riseAbove(level)
-	if !(first.jump() > harmless && first.jump() < 0.7) {
-		return false
-	}
-	second := r.riseAbove(first.after)
-	heights := second.jump() / first.jump()
-	return second.s-first.s > leastWidth && heights > 0.58 && heights < 1.02
 }
 
 // vanishesBeforeStart reports whether a density that underflows is on its way to a true zero that

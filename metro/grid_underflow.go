@@ -22,6 +22,19 @@ func underflowError(f form, x []float64) error {
 	return fmt.Errorf("metro: the %v at %s is the logarithm of a number that has underflowed: write the LogDensity or the energy out, as -x*x/2 in place of math.Log(math.Exp(-x*x/2)), or use a smaller box", f, formatPoint(x))
 }
 
+// hidesUnderflow reports whether the target's function, at x, has a value of ordinary size that comes
+// from a subnormal number: a multiple or a power of one, or its logarithm with any terms added.
+func (t *Target) hidesUnderflow(x []float64) bool {
+	value := func() float64 { return t.f(x) }
+	zero := [...]float64{energyForm: math.Inf(1), densityForm: 0, logDensityForm: math.Inf(-1)}[t.form]
+	if ieee.Flushed(value) != zero {
+		return false
+	}
+	// Nothing can be learned from a function that draws random numbers, or reads its values off a list.
+	usual := value()
+	return usual != zero && value() == usual && (t.form != densityForm || usual >= ieee.MinNormal)
+}
+
 // A logRange holds the ends of the finite log densities on a grid.
 type logRange struct {
 	least, peak float64
@@ -150,10 +163,8 @@ func checkUnderflow(t *Target, axes []gridAxis, logMass []float64, span logRange
 			return underflowError(t.form, pointOf(axes, b.cell))
 		}
 	}
-	for _, r := range raysFrom(t, axes, span.leastCell, span.peak) {
-		if r.underflowsAtLeast(span.least) {
-			return underflowError(t.form, pointOf(axes, span.leastCell))
-		}
+	if least := pointOf(axes, span.leastCell); t.hidesUnderflow(least) {
+		return underflowError(t.form, least)
 	}
 	return nil
 }
@@ -161,8 +172,9 @@ func checkUnderflow(t *Target, axes []gridAxis, logMass []float64, span logRange
 // checkTableUnderflow is like checkUnderflow where there is nothing between the centres. A zero is an
 // underflow if the densities beside it lead to one.
 func checkTableUnderflow(t *Target, axes []gridAxis, logMass []float64, span logRange) error {
-	// Any number below e^-715 has a math.Log this near the plateau, and few true least values are.
-	const near = 1e-3
+	// On amd64, math.Log gives about logPlateau for every subnormal number: to within near for those
+	// below e^-715. Few true least values are as near.
+	const logPlateau, near = -1023 * math.Ln2, 1e-3
 	if span.subnormal(t.form) || t.form != densityForm && math.Abs(span.least-logPlateau) < near {
 		return underflowError(t.form, pointOf(axes, span.leastCell))
 	}
@@ -185,11 +197,10 @@ func lostDensity(t *Target, axes []gridAxis, span logRange) (logError float64, x
 	logError, x = math.Inf(-1), pointOf(axes, span.leastCell)
 	if span.subnormal(t.form) {
 		logError = logLeast
+	} else if t.hidesUnderflow(x) {
+		logError = span.least
 	}
 	for _, r := range raysFrom(t, axes, span.leastCell, span.peak) {
-		if !span.subnormal(t.form) && r.underflowsAtLeast(span.least) {
-			logError = span.least
-		}
 		if math.IsInf(r.at(1), -1) {
 			r.index, r.sense = slices.Clone(r.index), -r.sense
 			r.index[r.axis] -= r.sense

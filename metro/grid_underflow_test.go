@@ -68,6 +68,8 @@ func TestADensityThatUnderflowsIsRefused(t *testing.T) {
 			}
 		}
 	}
+	posterior := metro.LogDensity(func(x float64) float64 { return math.Log(math.Exp(-720-x*x/2)) - x*x/200 })
+	wantErrorWith(t, errorOf(metro.Grid(ctx, 50, posterior.On(-4, 4))), "has underflowed", "LogDensity")
 	likelihood := metro.LogDensity(func(mean float64) (sum float64) {
 		for _, datum := range []float64{-1.2, 0.3, 0.4, 2} {
 			sum += math.Log(math.Exp(-(datum - mean) * (datum - mean) / 2))

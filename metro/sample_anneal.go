@@ -164,6 +164,9 @@ func (a *annealedWalk) finish(out *chainDraws) error {
 	k := a.walker
 	k.kT, k.seen.held = a.hotKT, a.lowest.Energy
 	out.lowest, out.rounding = a.lowest, k.checkRounding()
+	if k.target.hidesUnderflow(a.lowest.X) {
+		out.rounding = hiddenUnderflowError(k.target.form, a.lowest.X)
+	}
 	return nil
 }
 

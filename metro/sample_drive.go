@@ -109,6 +109,9 @@ func (r *Run) fillFromTarget(ctx context.Context, extraWork float64, equip func(
 		r.walk.Burn = burn
 		return r.fillFromTarget(ctx, extraWork, equip)
 	}
+	if err := r.checkHiddenUnderflow(&private.Target); err != nil {
+		return nil, err
+	}
 	if err := r.probeTails(ctx, private); err != nil {
 		return nil, err
 	}

@@ -91,7 +91,16 @@ func (h *hastingsChain) halfway() {
 }
 
 func (h *hastingsChain) finish(*chainDraws) error {
-	return cmp.Or(h.walker.checkRounding(), h.seen.check("Proposal.LogDensity", logDensityForm, 1))
+	if err := cmp.Or(h.walker.checkRounding(), h.seen.check("Proposal.LogDensity", logDensityForm, 1)); err != nil || h.proposal.LogDensity == nil {
+		return err
+	}
+	x := h.walker.x
+	q := Target{form: logDensityForm, f: func(y []float64) float64 { return h.proposal.LogDensity(h.from.copyOf(x), h.to.copyOf(y)) }}
+	if inside, _ := h.draw(); inside && q.hidesUnderflow(h.drawn) {
+		return fmt.Errorf("metro: Proposal.LogDensity from %s to %s comes from a number that underflows: "+
+			"write it as a sum of logarithms, not the logarithm of a product", formatPoint(x), formatPoint(h.drawn))
+	}
+	return nil
 }
 
 func (h *hastingsChain) report(dst []float64) error {

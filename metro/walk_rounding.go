@@ -3,6 +3,8 @@ package metro
 import (
 	"fmt"
 	"math"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Energies, which are minus the logarithms, of densities at the bottom of the range of a float64.
@@ -96,6 +98,33 @@ func (r *energyRange) check(subject string, f form, kT float64) error {
 			"leave out its constant term, and forbid points with an infinity, not a large number", subject, value(r.level), kT)
 	}
 	return nil
+}
+
+// checkHiddenUnderflow fails if the target's function hides an underflow at the least or the greatest
+// late draw along an axis. If the walk reaches such points at all, it is there.
+func (r *Run) checkHiddenUnderflow(t *Target) error {
+	const maxAxes = 8 // In more dimensions the extreme draws are no lower than any others.
+	half := r.Steps() / 2
+	for i := range min(r.Dim(), maxAxes) {
+		for _, extreme := range []func([]float64) int{floats.MinIdx, floats.MaxIdx} {
+			draws := r.coordinate(i)
+			at, values := make([]int, len(draws)), make([]float64, len(draws))
+			for chain, c := range draws {
+				at[chain] = half + extreme(c[half:])
+				values[chain] = c[at[chain]]
+			}
+			chain := extreme(values)
+			if x := r.drawAt(chain, at[chain]); t.hidesUnderflow(x) {
+				return hiddenUnderflowError(t.form, x)
+			}
+		}
+	}
+	return nil
+}
+
+func hiddenUnderflowError(f form, x []float64) error {
+	return fmt.Errorf("metro: the %v at %s, where the walk goes, comes from a number that underflows: "+
+		"write a LogDensity as a sum of logarithms, not the logarithm of a product", f, formatPoint(x))
 }
 
 // zeroDensityAdvice is the remedy for a density of zero that may have underflowed.

@@ -45,6 +45,8 @@ func TestSamplersRefuseALawThatRoundingSpoils(t *testing.T) {
 		{metro.LogDensity(func(x float64) float64 { return math.Log(faint(x)) }).On(-1, 1), []string{"underflows", "LogDensity"}},
 		{metro.LogDensity(func(x float64) float64 { return math.Log2(faint(x)) * math.Ln2 }), []string{"underflows", "LogDensity"}},
 		{metro.Boltzmann(func(x float64) float64 { return -2.5 * math.Log(faint(x)) }, 2.5), []string{"underflows", "LogDensity"}},
+		{metro.LogDensity(func(x float64) float64 { return math.Log(math.Exp(-720-x*x/2)) - x*x/200 }), []string{"underflows", "LogDensity"}},
+		{metro.Density(func(x float64) float64 { return 1e300 * faint(x) }), []string{"underflows", "LogDensity"}},
 		{metro.LogDensity(func(x float64) float64 { return 1e17 - x*x/2 }), []string{"1e+17", "constant"}},
 		{metro.Boltzmann(func(x float64) float64 { return 1e300 + x*x/2 }, 1), []string{"1e+300", "constant"}},
 	} {
@@ -60,7 +62,8 @@ func TestSamplersRefuseALawThatRoundingSpoils(t *testing.T) {
 func TestADensityAtTheEdgeOfUnderflowIsRightOrRefused(t *testing.T) {
 	for _, shift := range []float64{700, 704, 708, 712, 725} {
 		pdf := func(x float64) float64 { return math.Exp(-shift - x*x/2) }
-		for _, target := range []metro.Target{metro.Density(pdf), metro.LogDensity(func(x float64) float64 { return math.Log(pdf(x)) })} {
+		for _, target := range []metro.Target{metro.Density(pdf), metro.LogDensity(func(x float64) float64 { return math.Log(pdf(x)) }),
+			metro.LogDensity(func(x float64) float64 { return math.Log(math.Exp(-shift-x*x/4)) - x*x/4 })} {
 			if run, err := metro.Sample(t.Context(), target, metro.Walk{}); err != nil {
 				wantErrorWith(t, err, "LogDensity")
 			} else {
@@ -68,6 +71,11 @@ func TestADensityAtTheEdgeOfUnderflowIsRightOrRefused(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestATermThatUnderflowsBesideALargerOneIsHarmless(t *testing.T) {
+	mixture := metro.LogDensity(func(x float64) float64 { return math.Log(math.Exp(-x*x/2)+math.Exp(-720-x)) - 709 })
+	wantNormal(t, "a mixture", sampleRun(t, mixture.On(-20, 20), metro.Walk{}), 0)
 }
 
 func TestUnderflowFarInATailIsHarmless(t *testing.T) {
@@ -141,6 +149,7 @@ func TestTemperWarnsWhenUnderflowConfinesItsRungs(t *testing.T) {
 func TestHastingsRefusesAProposalDensityThatRoundingSpoils(t *testing.T) {
 	for want, spoil := range map[string]func(logQ float64) float64{
 		"underflows": func(logQ float64) float64 { return math.Log(math.Exp(logQ - 730)) },
+		"comes from": func(logQ float64) float64 { return math.Log(math.Exp(logQ-720)) + 3 },
 		"constant":   func(logQ float64) float64 { return logQ + 1e17 },
 	} {
 		p := metro.Proposal{Draw: drifting.Draw, LogDensity: func(x, y []float64) float64 { return spoil(drifting.LogDensity(x, y)) }}
