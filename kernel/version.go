@@ -9,7 +9,7 @@ import (
 )
 
 // Version is the version of metrolab.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // A Component is a part of the kernel on which results depend.
 type Component struct{ Name, Version string }

@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strings"
 
 	"metrolab/kernel/eval/lower"
@@ -172,6 +173,9 @@ func (c *cell) separate() (imports, funcs, statements []byte, err error) {
 			c.hasPackage = true
 		case item[0].token == token.IMPORT:
 			copy(imports[from:to], text[from:to])
+		case declaresGenericMethod(item):
+			return nil, nil, nil, compileError(problem{site: machine.Site{Source: c.source, Offset: from},
+				message: laterSyntax("a generic method", "write a generic function that takes the receiver as an argument")})
 		case declaresFunc(item):
 			copy(funcs[from:to], text[from:to])
 		default:
@@ -187,18 +191,27 @@ func (c *cell) separate() (imports, funcs, statements []byte, err error) {
 
 // declaresFunc tells func f( and func (r T) m( from a function literal.
 func declaresFunc(item []lexeme) bool {
-	if item[0].token != token.FUNC || len(item) < 2 {
-		return false
-	}
-	if item[1].token == token.IDENT {
-		return true
-	}
-	for i, l := range item[:max(len(item)-2, 0)] {
-		if l.token == token.RPAREN && l.depth == 0 {
-			return item[i+1].token == token.IDENT && item[i+2].token == token.LPAREN
+	outer := outerTokens(item)
+	return hasPrefix(outer, token.FUNC, token.IDENT) || hasPrefix(outer, token.FUNC, token.LPAREN, token.RPAREN, token.IDENT, token.LPAREN)
+}
+
+// declaresGenericMethod recognises func (r T) m[P any](.
+func declaresGenericMethod(item []lexeme) bool {
+	return hasPrefix(outerTokens(item), token.FUNC, token.LPAREN, token.RPAREN, token.IDENT, token.LBRACK, token.RBRACK, token.LPAREN)
+}
+
+// outerTokens leaves out all that is within brackets.
+func outerTokens(item []lexeme) (tokens []token.Token) {
+	for _, l := range item {
+		if l.depth == 0 {
+			tokens = append(tokens, l.token)
 		}
 	}
-	return false
+	return tokens
+}
+
+func hasPrefix(tokens []token.Token, prefix ...token.Token) bool {
+	return slices.Equal(tokens[:min(len(tokens), len(prefix))], prefix)
 }
 
 // IsComplete reports whether code is ready to run or needs more lines. The error

@@ -20,9 +20,11 @@ func TestLaterGoWorksOrIsNamed(t *testing.T) {
 		library  = "cells have the standard library of Go 1.26"
 	)
 	for code, want := range map[string]struct{ refusal, shows string }{
-		`Outer{X: 1, Y: 2}`:                                        {refusal: promoted},
-		`[]*Outer{{X: 1}}`:                                         {refusal: promoted},
-		`func f() Outer { return Outer{X: 1} }`:                    {refusal: promoted},
+		`Outer{X: 1, Y: 2}`:                                               {refusal: promoted},
+		`[]*Outer{{X: 1}}`:                                                {refusal: promoted},
+		`func f() Outer { return Outer{X: 1} }`:                           {refusal: promoted},
+		`func (f F) Map[U any](g func(int) U) U { return g(1) }`:          {refusal: "a generic method, which is new in Go 1.27"},
+		`func(int) iter.Seq[int] { return nil }(1) == nil; import "iter"`: {"is no generic method", "true\n"},
 		`F(twice)(2)`:                                              {inferred, "4\n"},
 		`[]F{twice}[0](2)`:                                         {inferred, "4\n"},
 		`map[int]F{1: twice}[1](2)`:                                {inferred, "4\n"},
