@@ -45,7 +45,7 @@ func TestTypeDataFitsTheRunningProgram(t *testing.T) {
 }
 
 func (w *walk) object(obj types.Object) {
-	if generic, ok := obj.Type().(interface{ TypeParams() *types.TypeParamList }); ok && generic.TypeParams().Len() > 0 {
+	if generic, ok := obj.Type().(*types.Named); ok && generic.TypeParams().Len() > 0 {
 		return
 	}
 	if w.library.Differs(obj) {

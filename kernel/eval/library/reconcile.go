@@ -14,7 +14,8 @@ import (
 // names lead to, and notes the functions and variables whose types differ.
 func (l *Library) reconcile(pkg *types.Package) {
 	for name, binding := range l.bindings(pkg.Path()) {
-		if _, generic := binding.(Instances); generic {
+		if instances, generic := binding.(Instances); generic {
+			l.reconcileGeneric(pkg.Scope().Lookup(name).(*types.Func).Signature(), instances)
 			continue
 		}
 		host := reflect.TypeOf(binding)
@@ -25,6 +26,20 @@ func (l *Library) reconcile(pkg *types.Package) {
 			l.compare(obj, host)
 		case *types.Const:
 			l.matches(obj.Type(), host) // Nothing else may lead to its type.
+		}
+	}
+}
+
+// reconcileGeneric finds the host types in the signature of a generic function, to which
+// nothing else may lead. A parameter that has the type parameter matches no instance.
+func (l *Library) reconcileGeneric(t *types.Signature, instances Instances) {
+	for _, instance := range instances {
+		host := reflect.TypeOf(instance)
+		for i := range t.Params().Len() {
+			l.matches(t.Params().At(i).Type(), host.In(i))
+		}
+		for i := range t.Results().Len() {
+			l.matches(t.Results().At(i).Type(), host.Out(i))
 		}
 	}
 }
