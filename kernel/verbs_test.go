@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -11,7 +12,7 @@ import (
 func (s *transcript) failure(t *testing.T, code string) string {
 	s.count++
 	_, err := s.Execute(t.Context(), jupyter.Cell{Code: code, Count: s.count}, s)
-	failed, ok := err.(*jupyter.Error)
+	failed, ok := errors.AsType[*jupyter.Error](err)
 	if !ok {
 		t.Fatalf("%q gives the error %v", code, err)
 	}

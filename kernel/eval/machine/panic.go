@@ -88,7 +88,7 @@ func (t *Thread) traced(value any) *Panic {
 func (t *Thread) trace(p *Panic) {
 	// A run that has failed reports its first failure. To trace again at each level
 	// of compiled code that swallows the panic would take quadratic time.
-	if _, isEcho := p.Fatal.(*Panic); p.traced || isEcho {
+	if _, isEcho := errors.AsType[*Panic](p.Fatal); p.traced || isEcho {
 		return
 	}
 	p.traced = true

@@ -27,8 +27,8 @@ func TestFlushedLosesSubnormalsAndRestoresThem(t *testing.T) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	defer func() {
-		if recover(); floatMode()&flushToZero != 0 {
-			t.Error("a panic left the mode set")
+		if recover() == nil || floatMode()&flushToZero != 0 {
+			t.Error("the panic was lost, or left the mode set")
 		}
 	}()
 	Flushed(func() float64 { panic("in the density") })
