@@ -138,7 +138,7 @@ func (v *variable) divide(a axis, n, most int) bins {
 	}
 
 	if v.lattice.spacing > 0 {
-		if b, ok := v.lattice.divide(span, a.log, n, min(most, max(20, int(2*math.Sqrt(float64(len(values))))))); ok {
+		if b, ok := v.lattice.divide(span, a.log, v.lattice.isSparse(v.sample), n, min(most, max(20, int(2*math.Sqrt(float64(len(values))))))); ok {
 			return b
 		}
 	}
@@ -189,9 +189,10 @@ func supportedBins(sample []float64, span extent, log bool, draws, most int) int
 }
 
 // divide returns bins of whole levels over a span: n of them, or if n is 0, at most most. If the
-// levels do not divide evenly the widths differ by one level.
+// levels do not divide evenly the widths differ by one level. On a sparse lattice that would raise a
+// lone level in a narrow bin above its equals, so there the bins are equal and overhang the span.
 // It fails if a logarithmic axis has values below the cell of its first level.
-func (l lattice) divide(span extent, log bool, n, most int) (b bins, ok bool) {
+func (l lattice) divide(span extent, log, sparse bool, n, most int) (b bins, ok bool) {
 	first, last := l.index(span.lo), l.index(span.hi)
 	if log && l.at(first) <= 0 {
 		if span.lo > 1e-6*l.spacing { // more than the rounding of a level at 0
@@ -210,6 +211,9 @@ func (l lattice) divide(span extent, log bool, n, most int) (b bins, ok bool) {
 		n = int(math.Ceil(levels / math.Ceil(levels/float64(most))))
 	case n == 0:
 		n = most
+	}
+	if sparse && !log {
+		last = first + float64(n)*math.Ceil(levels/float64(n)) - 1
 	}
 	lo, hi, start := l.at(first-0.5), l.at(last+0.5), l.at(first)/2
 	if log {

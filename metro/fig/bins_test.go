@@ -215,3 +215,12 @@ func TestSignificantDigitsDoNotAliasOnALogarithmicAxis(t *testing.T) {
 		}
 	}
 }
+
+func TestLoneLevelsGetLevelBars(t *testing.T) {
+	lone := cycle(5, 1000, func(k float64) float64 { return []float64{0, 13, 50, 71, 100}[int(k)] })
+	strays := append(cycle(11, 4000, math.Abs), quantiles(200, func(p float64) float64 { return 10 * p * p })...)
+	for name, f := range map[string]*Figure{"default": Hist(lone), "30 bins": Hist(lone).Bins(30), "strays": Hist(strays)} {
+		top := slices.Max(f.hist.bars.y)
+		checkLevel(t, name, slices.DeleteFunc(f.hist.bars.y, func(y float64) bool { return y < top/10 }), top, 0.02)
+	}
+}

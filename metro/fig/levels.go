@@ -118,6 +118,23 @@ func (l lattice) holds(sample []float64, groups int, bulk float64) bool {
 	return true
 }
 
+// isSparse reports whether nearly all of a sorted sample is on levels whose neighbours are nearly empty,
+// as the values of coins are among the whole numbers.
+func (l lattice) isSparse(sample []float64) bool {
+	const few = 0.1
+	counts := map[float64]float64{}
+	for _, v := range sample {
+		counts[l.index(v)]++
+	}
+	adjoining := 0.0
+	for k, n := range counts {
+		if counts[k-1]+counts[k+1] > few*n {
+			adjoining += n
+		}
+	}
+	return adjoining < few*float64(len(sample))
+}
+
 // findLevels returns the distinct values of data that are discrete, even if not evenly spaced, such as
 // square roots of counts or numbers rounded to two significant digits. For other data it returns nil.
 func findLevels(values, sample []float64) []float64 {
