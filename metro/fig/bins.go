@@ -78,9 +78,9 @@ func (b bins) density(i int, count float64, total int) float64 {
 	return count / float64(total) / 2 / (b.edges[i+1]/2 - b.edges[i]/2)
 }
 
-// centre returns the middle of bin i on its axis.
+// centre returns the middle of bin i on its axis, or its level if it has just one.
 func (b bins) centre(i int) float64 {
-	if b.log {
+	if b.log && b.width(i) > 1.5*b.unit {
 		return math.Sqrt(max(b.edges[i], b.shown.lo)) * math.Sqrt(b.edges[i+1])
 	}
 	return b.edges[i]/2 + b.edges[i+1]/2

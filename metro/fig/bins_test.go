@@ -224,3 +224,9 @@ func TestLoneLevelsGetLevelBars(t *testing.T) {
 		checkLevel(t, name, slices.DeleteFunc(f.hist.bars.y, func(y float64) bool { return y < top/10 }), top, 0.02)
 	}
 }
+
+func TestTheTallestLevelIsNamedOnALogarithmicAxis(t *testing.T) {
+	if got := Hist([]float64{1, 1, 1, 2, 3, 40}).LogX().String(); !strings.Contains(got, "tallest at 1;") {
+		t.Error(got)
+	}
+}
