@@ -230,3 +230,13 @@ func TestTheTallestLevelIsNamedOnALogarithmicAxis(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestHist2DFollowsEachAxis(t *testing.T) {
+	run := collect(t, quantiles(4000, distuv.Uniform{Min: 1, Max: 5}.Quantile), quantiles(4000, distuv.Uniform{Min: -1, Max: 3}.Quantile))
+	if f := Hist2D(run).LogY(); f.x.note != "" || f.y.note != "(25% not positive, not shown)" {
+		t.Error(f)
+	}
+	if !Hist2D(run).equal || Hist2D(run).XLim(2, 2.3).equal || !Hist2D(run).EqualAspect().XLim(2, 2.3).equal {
+		t.Error("a narrow view should give up equal scales, unless they were asked for")
+	}
+}

@@ -34,9 +34,6 @@ func Hist2D(run *metro.Run, coordinates ...int) *Figure {
 	}
 	p.cells = &field{x: p.axes[0].window().shown, y: p.axes[1].window().shown}
 	f := New().addField(p.cells).XLabel(run.Name(coordinates[0])).YLabel(run.Name(coordinates[1]))
-	if ratio := (p.cells.y.hi - p.cells.y.lo) / (p.cells.x.hi - p.cells.x.lo); ratio < 0.5 || ratio > 2 {
-		f.equal = false // the two coordinates need not be in the same unit
-	}
 	f.width, f.height, f.hist = 520, 420, &histogram{plane: p}
 	return f.rebin()
 }
@@ -57,25 +54,34 @@ func (f *Figure) rebinPlane() *Figure {
 	across, up := p.axes[0].divide(f.x, f.hist.asked, usualPlaneBins), p.axes[1].divide(f.y, f.hist.asked, usualPlaneBins)
 	g.nx, g.ny, g.values = across.len(), up.len(), make([]float64, across.len()*up.len())
 	g.x, g.y, g.edges = across.shown, up.shown, [2][]float64{across.edges, up.edges}
-	left := leftOut{total: len(p.axes[0].values)}
+	total := len(p.axes[0].values)
+	leftX, leftY := leftOut{total: total}, leftOut{total: total}
 	for n, x := range p.axes[0].values {
 		y := p.axes[1].values[n]
-		if i, j := across.find(x), up.find(y); i >= 0 && j >= 0 {
+		i, j := across.find(x), up.find(y)
+		if i < 0 {
+			leftX.add(f.x.log && x <= 0, f.x.limits != nil)
+		}
+		if j < 0 {
+			leftY.add(f.y.log && y <= 0, f.y.limits != nil)
+		}
+		if i >= 0 && j >= 0 {
 			g.values[j*g.nx+i]++
-		} else {
-			left.add(f.x.log && x <= 0 || f.y.log && y <= 0, i < 0 && f.x.limits != nil || j < 0 && f.y.limits != nil)
 		}
 	}
 	for cell, n := range g.values {
-		if g.values[cell] = up.density(cell/g.nx, across.density(cell%g.nx, n, left.total), 1); n > 0 && !(g.values[cell] > 0 && finite(g.values[cell])) {
+		if g.values[cell] = up.density(cell/g.nx, across.density(cell%g.nx, n, total), 1); n > 0 && !(g.values[cell] > 0 && finite(g.values[cell])) {
 			return f.failf("the draws, x %v and y %v, have a density beyond the range of a float64; rescale them", g.x, g.y)
 		}
 	}
 	log, top := f.x.log || f.y.log, firstPeak(g.values)
 	f.bar.fitDensity(g.values, log)
-	f.equal = f.equal && (!log || f.equalAsked)
-	f.x.note = left.String()
-	f.about[0] = fmt.Sprintf("joint histogram of %s in %d×%d bins, highest at (%s, %s)", count(left.total, "draw"), g.nx, g.ny,
+	// The two coordinates need not be in the same unit, so only a nearly square view keeps equal scales.
+	wide, high := cmp.Or(f.x.limits, &g.x), cmp.Or(f.y.limits, &g.y)
+	ratio := (high.hi - high.lo) / (wide.hi - wide.lo)
+	f.equal = f.equalAsked || f.equal && !log && ratio >= 0.5 && ratio <= 2
+	f.x.note, f.y.note = leftX.String(), leftY.String()
+	f.about[0] = fmt.Sprintf("joint histogram of %s in %d×%d bins, highest at (%s, %s)", count(total, "draw"), g.nx, g.ny,
 		number(across.centre(top%g.nx)), number(up.centre(top/g.nx)))
 	f.y.forget(&f.plot.Y)
 	f.refitX()
