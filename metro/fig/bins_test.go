@@ -240,3 +240,14 @@ func TestHist2DFollowsEachAxis(t *testing.T) {
 		t.Error("a narrow view should give up equal scales, unless they were asked for")
 	}
 }
+
+func TestASingularTargetLeavesTheBarsVisible(t *testing.T) {
+	// The density is 1/(2√|x|), whose mean over the thousandth next to 0 is √1000.
+	for _, side := range []float64{1, -1} {
+		target := metro.Density(func(x float64) float64 { return 1 / math.Sqrt(side*x) }).On(min(side, 0), max(side, 0))
+		f := Hist(quantiles(10_000, func(p float64) float64 { return side * p * p })).Against(target)
+		if top := slices.Max(f.series[1].y); top < 20 || top > 32 {
+			t.Errorf("the target rises to %v over bars of %v", top, slices.Max(f.hist.bars.y))
+		}
+	}
+}

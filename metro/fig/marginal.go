@@ -43,6 +43,14 @@ type marginal struct {
 func newMarginal(w window, lo, hi float64, dim int) marginal {
 	inner := extent{lo: max(w.shown.lo, lo), hi: min(w.shown.hi, hi)}
 	r := resolutions[dim-1]
+	// A sliver of a cell at a wall would show a density that is singular there so high as to flatten the bars.
+	cell := (inner.hi - inner.lo) / float64(r.cells)
+	if inner.lo-lo < cell/2 {
+		inner.lo = lo
+	}
+	if hi-inner.hi < cell/2 {
+		inner.hi = hi
+	}
 	width := inner.hi - inner.lo
 	outward := func(from, farthest, wall float64) []float64 {
 		room := math.Abs(wall - from)
