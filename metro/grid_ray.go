@@ -100,7 +100,7 @@ func (r ray) underflowsAtZero() (edge rise, underflows bool) {
 	edge = r.riseAbove(math.Inf(-1))
 	// A function that overflows in a denominator drops to 0 from 1e-308 of its scale.
 	faint := r.target.form == densityForm && edge.after-max(r.logPeak, 0) < logMinNormal
-	underflows = faint || !math.IsNaN(edge.s) && r.target.hidesUnderflow(r.point(edge.s))
+	underflows = faint || r.target.endsInOverflow(edge.after) || !math.IsNaN(edge.s) && r.target.hidesUnderflow(r.point(edge.s))
 	return edge, underflows && !r.vanishesBeforeStart(edge)
 }
 

@@ -19,7 +19,7 @@ func underflowError(f form, x []float64) error {
 	if f == densityForm {
 		return fmt.Errorf("metro: the density underflows at %s, where it is too small for a float64 but not zero: give its logarithm as a LogDensity, or use a smaller box", formatPoint(x))
 	}
-	return fmt.Errorf("metro: the %v at %s is the logarithm of a number that has underflowed: write the LogDensity or the energy out, as -x*x/2 in place of math.Log(math.Exp(-x*x/2)), or use a smaller box", f, formatPoint(x))
+	return fmt.Errorf("metro: the %v at %s is the logarithm of a number that has underflowed or overflowed: write the LogDensity or the energy out, as -x*x/2 in place of math.Log(math.Exp(-x*x/2)), or use a smaller box", f, formatPoint(x))
 }
 
 // hidesUnderflow reports whether the target's function, at x, has a value of ordinary size that comes
@@ -33,6 +33,22 @@ func (t *Target) hidesUnderflow(x []float64) bool {
 	// Nothing can be learned from a function that draws random numbers, or reads its values off a list.
 	usual := value()
 	return usual != zero && value() == usual && (t.form != densityForm || usual >= ieee.MinNormal)
+}
+
+// overflowLogs holds the logarithms of the greatest float64, and of the greatest finite values of
+// math.Exp and math.Cosh on amd64, where the first is +Inf from 2^1023.5 on. Elsewhere Cosh ends at 2^1023.
+var overflowLogs = [...]float64{1024 * math.Ln2, 1023.5 * math.Ln2, 1022.5 * math.Ln2, 1023 * math.Ln2}
+
+// endsInOverflow reports whether a log density that drops from l to -Inf does so because it is minus
+// the logarithm of a number that overflows, or a whole multiple of that, as -log(1 + exp(x)) is.
+func (t *Target) endsInOverflow(l float64) bool {
+	const near, mostMultiple = 1e-6, 100 // so that one true wall in 1e7 is mistaken
+	return t.form != densityForm && slices.ContainsFunc(overflowLogs[:], func(log float64) bool {
+		matches := func(depth float64) bool {
+			return depth > log-near && depth < mostMultiple*log && math.Abs(math.Remainder(depth, log)) < near
+		}
+		return matches(-l) || matches(-l*t.kT)
+	})
 }
 
 // A logRange holds the ends of the finite log densities on a grid.

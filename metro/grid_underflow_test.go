@@ -86,6 +86,25 @@ func TestADensityThatUnderflowsIsRefused(t *testing.T) {
 	checkRelative(t, "the gap from the logarithm", succeed(metro.Gap(ctx, c))(t), 0.0774120539794603, 1e-11)
 }
 
+func TestTheLogarithmOfAnOverflowIsNoWall(t *testing.T) {
+	softplus := func(x float64) float64 { return math.Log(1 + math.Exp(x)) }
+	for name, target := range map[string]metro.Target{
+		"Fermi":             metro.LogDensity(func(x float64) float64 { return -softplus(x) }),
+		"logistic":          metro.LogDensity(func(x float64) float64 { return x - 2*softplus(x) }),
+		"hyperbolic secant": metro.LogDensity(func(x float64) float64 { return -2 * math.Log(math.Cosh(x)) }),
+		"an energy":         metro.Boltzmann(softplus, 0.7),
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, n := range []int{10, 1000} {
+				wantErrorWith(t, errorOf(metro.Grid(t.Context(), n, target.On(0, 1000))), "overflowed", "LogDensity")
+				succeed(metro.Grid(t.Context(), n, target.On(0, 700)))(t)
+			}
+		})
+	}
+	fermi := metro.LogDensity(func(x float64) float64 { return -softplus(x) }).On(-1000, 1000)
+	checkRelative(t, "the integral", succeed(metro.NormalisingConstant(t.Context(), fermi, []int{1000}))(t).Limit, 1000, 1e-12)
+}
+
 func TestTrueZerosAreWalls(t *testing.T) {
 	until := func(end float64, f func(float64) float64) func(float64) float64 {
 		return func(x float64) float64 {
