@@ -137,3 +137,10 @@ func TestReversalsInZeroFieldChangeOnlyTheSigns(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFewLevelsOfTheEnergyAreNoHeavyTail(t *testing.T) {
+	r := succeed(Ising(t.Context(), Ring(50).At(1), Plan{}))(t)
+	if checkEstimate(t, r, Quantity{"C", r.HeatCapacity, r.Exact.HeatCapacity}, 0.01); strings.Contains(r.String(), "heavy") {
+		t.Error(r)
+	}
+}

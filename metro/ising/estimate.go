@@ -41,12 +41,12 @@ func (r *Result) estimate(ctx context.Context, energy, magnetisation [][]float64
 
 	e := checked.Diagnostics(0)
 	r.Energy = metro.Estimate{Mean: e.Mean, Error: e.MCSE}
-	r.Magnetisation, r.AbsMagnetisation = metro.EstimateMean(spins...), metro.EstimateMean(size...)
+	r.Magnetisation, r.AbsMagnetisation = boundedMean(spins...), boundedMean(size...)
 	r.HeatCapacity = metro.Estimate{Mean: math.NaN(), Error: math.NaN()}
 	if m.T > 0 {
 		// The error of the mean energy enters a variance only at second order.
 		scale := math.Sqrt(m.Units.Boltzmann*n) / m.KT()
-		r.HeatCapacity = metro.EstimateMean(apply(energy, func(k, i int, v float64) float64 {
+		r.HeatCapacity = boundedMean(apply(energy, func(k, i int, v float64) float64 {
 			between, within := (v-e.Mean)*scale, 0.0
 			if pairing { // the standard deviation of the energy over a state and its reverse
 				within = m.H * size[k][i] / math.Cosh(m.tilt(n*size[k][i])) * scale
@@ -58,6 +58,14 @@ func (r *Result) estimate(ctx context.Context, energy, magnetisation [][]float64
 		r.checkSigns(magnetisation, paired)
 	}
 	return nil
+}
+
+// boundedMean estimates the mean of a function of the spins. That has no heavy tail, though the gaps
+// between its few values can look like one. [Result.checkErrors] covers rare excitations.
+func boundedMean(chains ...[]float64) metro.Estimate {
+	e := metro.EstimateMean(chains...)
+	e.HeavyTail = false
+	return e
 }
 
 // pairedEnergy returns the mean energy per spin of a state and its reverse, from the state's own
@@ -88,7 +96,7 @@ const significant = 5
 
 // checkSigns warns if the two signs of m did not come in the proportions that their odds demand.
 func (r *Result) checkSigns(magnetisation, paired [][]float64) {
-	excess := metro.EstimateMean(apply(magnetisation, func(k, i int, v float64) float64 { return v - paired[k][i] })...)
+	excess := boundedMean(apply(magnetisation, func(k, i int, v float64) float64 { return v - paired[k][i] })...)
 	if math.Abs(excess.Mean) > significant*max(excess.Error, r.Magnetisation.Error) {
 		r.warn("single flips did not give the two signs of m their weights, which would make it about %.3g. Leave SingleFlips and NoBurn out of the Plan.",
 			r.Magnetisation.Mean-excess.Mean)
