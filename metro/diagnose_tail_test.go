@@ -80,6 +80,24 @@ func TestAHeavyObservableIsFlaggedWhereverItsMeanIsShown(t *testing.T) {
 	}
 }
 
+func TestATailWithNoIntegralIsReported(t *testing.T) {
+	floored := func(floor func(x float64) float64) metro.Target {
+		return metro.Density(func(x float64) float64 { return math.Exp(-x*x/2) + floor(x) })
+	}
+	for name, target := range map[string]metro.Target{
+		"a constant":    floored(func(float64) float64 { return 1e-7 }),
+		"1/x":           floored(func(x float64) float64 { return 1e-4 / (1 + math.Abs(x)) }),
+		"a finite well": metro.Boltzmann(func(x, y float64) float64 { return y*y - 1/(1+x*x) }, 0.06),
+	} {
+		run := sampleRun(t, target, metro.Walk{})
+		if text := run.String(); !math.IsInf(run.Diagnostics(0).ParetoK, 1) || !strings.Contains(text, "draws of x the density hardly falls") {
+			t.Errorf("%s: %s", name, text)
+		}
+	}
+	wantNormal(t, "a floor that guards a logarithm", sampleRun(t, floored(func(float64) float64 { return 1e-300 }), metro.Walk{}), 0)
+	wantNormal(t, "a constant in a box", sampleRun(t, floored(func(float64) float64 { return 1e-7 }).On(-10, 10), metro.Walk{}), 0)
+}
+
 func TestLightAndBoundedTailsRaiseNoAlarm(t *testing.T) {
 	gamma := metro.LogDensity(func(x float64) float64 { return math.Log(x) - x }).On(0, math.Inf(1))
 	minorWell := metro.Density(func(x float64) float64 { return math.Exp(-x*x/2) + 0.01*math.Exp(-(x-7)*(x-7)/2) })

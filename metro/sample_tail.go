@@ -16,13 +16,16 @@ type tailProbe struct {
 	observables []observable // made when they are first needed
 	point       []float64
 	argument    scratch
+	// negligible is the binary logarithm of a density that, if it held as far as the last probe, would
+	// add no more to the variance than the draws do. A floor of 1e-300 or a large penalty is below it.
+	negligible float64
 }
 
 const (
 	probeDoublings = 10 // from the farthest draw to the farthest probe
 	steadyProbes   = 3  // the last doublings, over which a power must be steady
-	// A tail that falls faster than this power of the distance is not followed. Even x⁴ has a
-	// variance under it, and stopping here keeps the probes of a light tail close to the draws.
+	// A tail that falls faster than this power of the distance is followed only until it is negligible.
+	// Even x⁴ has a variance under it, and stopping keeps the probes of a light tail close to the draws.
 	lightestIndex = 8
 )
 
@@ -37,6 +40,11 @@ func (r *Run) probeTails(ctx context.Context, target *directTarget) error {
 	r.tails = make([]float64, dim+len(r.walk.Observe))
 	p := tailProbe{ctx: ctx, run: r, target: target, point: make([]float64, dim), argument: newScratch(dim)}
 	last, centre := r.drawAt(0, r.Steps()-1), make([]float64, dim)
+	typical, err := target.LogAt(last)
+	if err != nil {
+		return err
+	}
+	p.negligible = typical/math.Ln2 - 3*probeDoublings
 	ray, longest, allFree := make([]float64, dim), 0.0, true
 	for i := range dim {
 		if err := ctx.Err(); err != nil {
@@ -81,12 +89,19 @@ func (p *tailProbe) follow(tails []float64, place func(scale float64)) {
 		}
 		// A value that would stop a walk is no error here, since the walk did not come this far.
 		l, err := p.target.LogAt(p.point)
-		if logDensity[j] = l / math.Ln2; err != nil || math.IsInf(l, -1) || j > 0 && logDensity[j-1]-logDensity[j] > volume+lightestIndex {
+		if logDensity[j] = l / math.Ln2; err != nil || math.IsInf(l, -1) {
+			return
+		}
+		if j > 0 && logDensity[j-1]-logDensity[j] > volume+lightestIndex && logDensity[j] < p.negligible {
 			return
 		}
 	}
 	index := -steadyPower(logDensity[probeDoublings-steadyProbes:]) - volume
-	if !(index > 0) {
+	const slack = 0.01 // in the exponent, for a 1/distance that is not centred on the draws
+	last := logDensity[probeDoublings]
+	if len(tails) == 1 && last > p.negligible && logDensity[probeDoublings-steadyProbes]-last < (1+slack)*steadyProbes {
+		index = 0 // the tail has no integral, and k is infinite
+	} else if !(index > 0) {
 		return
 	}
 	raise := func(k *float64, growth float64) {

@@ -83,7 +83,7 @@ func (r *Run) Warnings() []string {
 	case r.Steps() < minDiagnosedDraws:
 		return []string{fmt.Sprintf("Do not trust this run: Steps is %d, too few to check. Raise it.", r.Steps())}
 	}
-	var constant, unsettled, heavy, disagree, scarce []string
+	var constant, unsettled, improper, heavy, disagree, scarce []string
 	worstK, worstRHat, leastESS := 0.0, 0.0, math.Inf(1)
 	for i, name := range r.quantityNames() {
 		d := r.diagnostics[i]()
@@ -93,6 +93,8 @@ func (r *Run) Warnings() []string {
 		}
 		if showsStart(r.series(i), d.ESSBulk) { // which looks like a heavy tail too
 			unsettled = append(unsettled, name)
+		} else if i < r.Dim() && math.IsInf(d.ParetoK, 1) {
+			improper = append(improper, name)
 		} else if d.HeavyTail {
 			heavy, worstK = append(heavy, name), max(worstK, d.ParetoK)
 		}
@@ -125,6 +127,7 @@ func (r *Run) Warnings() []string {
 	}
 	warn(constant, "the chains never move in %s, and constant draws have no ESS.")
 	warn(unsettled, "the first draws of %s lie far outside the later ones, and distort the mean and sd. %s", r.burnAdvice())
+	warn(improper, "far beyond the draws of %s the density hardly falls, so it seems to have no finite integral. Give it a box with On, or a tail that falls.")
 	warn(heavy, "there is a heavy tail in %s (Pareto k %.2f, not below %v). Rare large values decide the mean, which may be far off or not exist, "+
 		"and its error means nothing. Use quantiles, or a quantity that grows more slowly, such as a logarithm.", worstK, heavyK)
 	warn(disagree, "the chains disagree about %s (R-hat %.3f, above %v). They need more steps, or are held in different wells.",
