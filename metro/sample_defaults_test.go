@@ -79,6 +79,8 @@ func TestHastingsRefusesAnAsymmetricProposalWithNoDensity(t *testing.T) {
 		{gamma, func(_, y []float64, rng *rand.Rand) { y[0] *= math.Exp(rng.NormFloat64()) }},
 		{gamma, func(_, y []float64, rng *rand.Rand) { y[0] = 3 * rng.ExpFloat64() }},
 		{unitNormal, drifting.Draw},
+		{unitNormal, func(_, y []float64, rng *rand.Rand) { y[0] = max(0, y[0]+rng.NormFloat64()) }},
+		{unitNormal.On(0.5, 1.5), func(_, y []float64, rng *rand.Rand) { y[0] = min(max(0.5, y[0]+rng.NormFloat64()/10), 1.5) }},
 		{scaleAndShift, func(_, y []float64, rng *rand.Rand) {
 			y[0] += rng.NormFloat64()
 			y[1] *= math.Exp(rng.NormFloat64() / 2)
@@ -101,11 +103,16 @@ func TestHastingsTakesSymmetricProposalsOnAnySpace(t *testing.T) {
 		draw  func(x, y []float64, rng *rand.Rand)
 	}{
 		"one axis at a time": {[]float64{0, 0, 0}, func(_, y []float64, rng *rand.Rand) { y[rng.IntN(3)] += rng.NormFloat64() }},
-		"reflecting":         {[]float64{1}, func(_, y []float64, rng *rand.Rand) { jiggle(y, rng); y[0] = math.Abs(y[0]) }},
-		"ordered":            {[]float64{0, 1}, func(_, y []float64, rng *rand.Rand) { jiggle(y, rng); slices.Sort(y) }},
-		"sphere":             {[]float64{0, 0, 1}, func(_, y []float64, rng *rand.Rand) { jiggle(y, rng); floats.Scale(1/floats.Norm(y, 2), y) }},
-		"plane":              {[]float64{0, 0, 0}, func(_, y []float64, rng *rand.Rand) { jiggle(y, rng); floats.AddConst(-floats.Sum(y)/3, y) }},
-		"integers":           {[]float64{0}, func(_, y []float64, rng *rand.Rand) { y[0] = float64(int(y[0]) + 2*rng.IntN(2) - 1) }},
+		"mirroring": {[]float64{1}, func(_, y []float64, rng *rand.Rand) {
+			if y[0] = -y[0]; rng.IntN(3) == 0 {
+				jiggle(y, rng)
+			}
+		}},
+		"reflecting": {[]float64{1}, func(_, y []float64, rng *rand.Rand) { jiggle(y, rng); y[0] = math.Abs(y[0]) }},
+		"ordered":    {[]float64{0, 1}, func(_, y []float64, rng *rand.Rand) { jiggle(y, rng); slices.Sort(y) }},
+		"sphere":     {[]float64{0, 0, 1}, func(_, y []float64, rng *rand.Rand) { jiggle(y, rng); floats.Scale(1/floats.Norm(y, 2), y) }},
+		"plane":      {[]float64{0, 0, 0}, func(_, y []float64, rng *rand.Rand) { jiggle(y, rng); floats.AddConst(-floats.Sum(y)/3, y) }},
+		"integers":   {[]float64{0}, func(_, y []float64, rng *rand.Rand) { y[0] = float64(int(y[0]) + 2*rng.IntN(2) - 1) }},
 	} {
 		if _, err := metro.Hastings(t.Context(), bowl.InDim(len(c.start)), metro.Proposal{Draw: c.draw}, metro.Walk{Start: c.start}); err != nil {
 			t.Errorf("%s: %v", name, err)

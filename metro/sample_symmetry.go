@@ -3,6 +3,7 @@ package metro
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -25,6 +26,12 @@ const (
 // with y in the region are as likely as their reverses. The region is the ellipsoid within one
 // standard deviation of the run's mean, which lies inside any convex set to which Draw may keep.
 func (h *hastingsChain) checkSymmetry(ctx context.Context, r *Run) error {
+	for i, name := range r.names {
+		if end, piled := pileAtEnd(r.coordinate(i)); piled {
+			return fmt.Errorf("metro: Proposal.LogDensity is nil, but Draw is not symmetric: it piles draws up at %s = %v, as clamping does, which changes the law. "+
+				"Let Draw go outside, and the move is rejected. If the law has an atom there, give LogDensity", name, end)
+		}
+	}
 	// More trials would find little that is new, and these add at most a quarter to the calls of Draw.
 	trials := int(min(float64(r.walk.Steps)*float64(r.Chains())/4, 100_000))
 	region, ok := bulkOf(r)
@@ -44,6 +51,41 @@ func (h *hastingsChain) checkSymmetry(ctx context.Context, r *Run) error {
 	}
 	return errors.New("metro: Proposal.LogDensity is nil, but Draw is not symmetric: it proposes some moves more often than their reverses, " +
 		"which changes the law. Give LogDensity, the logarithm of the density of proposing y from x")
+}
+
+// pileAtEnd reports whether a coordinate that is otherwise continuous keeps coming back to its least
+// or its greatest value. A swap or a reflection can bring a value back too, but only for a short
+// while, so the returns must be spread over the chains, or over the parts of a single one.
+func pileAtEnd(chains [][]float64) (end float64, piled bool) {
+	const parts, minParts = 16, 6
+	visits := slices.Compact(lateDraws(chains))
+	low, high := slices.Min(visits), slices.Max(visits)
+	for _, end := range []float64{low, high} {
+		reached := 0
+		for part := range slices.Chunk(visits, len(visits)/parts+1) {
+			if slices.Contains(part, end) {
+				reached++
+			}
+		}
+		if reached < minParts {
+			continue
+		}
+		// The other end may be a pile too, which is why it is left out.
+		inner := slices.Compact(slices.DeleteFunc(slices.Clone(visits), func(v float64) bool { return v == low || v == high }))
+		if isContinuous(inner) {
+			return end, true
+		}
+	}
+	return 0, false
+}
+
+// isContinuous reports whether the successive values of a coordinate are off any lattice.
+// A continuous coordinate never returns to a value, though it may take that of another.
+func isContinuous(visits []float64) bool {
+	const minPoints = 100
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(visits))))
+	whole := floats.Count(func(v float64) bool { return v == math.Trunc(v) }, visits)
+	return distinct >= minPoints && distinct >= len(visits)*9/10 && whole <= len(visits)/10
 }
 
 // asymmetry returns the greatest score of a drift along an axis of the region, or out from its centre.
@@ -113,10 +155,7 @@ func (e *ellipsoid) toBall(u, x []float64) {
 // There is none if they do not fill a volume: if they are few, or keep to a lattice, a plane or a
 // sphere, off which Draw means nothing.
 func bulkOf(r *Run) (e ellipsoid, ok bool) {
-	const (
-		minPoints    = 100
-		maxCondition = 1e5 // a surface that is kept to in single precision gives 1e7
-	)
+	const maxCondition = 1e5 // a surface that is kept to in single precision gives 1e7
 	dim := r.Dim()
 	if dim > maxSymmetryDim {
 		return e, false
@@ -124,11 +163,7 @@ func bulkOf(r *Run) (e ellipsoid, ok bool) {
 	var columns [][]float64
 	for i := range dim {
 		columns = append(columns, lateDraws(r.coordinate(i)))
-		visits := slices.Compact(slices.Clone(columns[i]))
-		// A continuous coordinate never returns to a value, though it may take that of another.
-		distinct := len(slices.Compact(slices.Sorted(slices.Values(visits))))
-		whole := floats.Count(func(v float64) bool { return v == math.Trunc(v) }, visits)
-		if distinct < minPoints || distinct < len(visits)*9/10 || whole > len(visits)/10 {
+		if !isContinuous(slices.Compact(slices.Clone(columns[i]))) {
 			return e, false
 		}
 		e.centre = append(e.centre, stat.Mean(columns[i], nil))
