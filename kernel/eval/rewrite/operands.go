@@ -50,7 +50,7 @@ func (r *rewriter) operands(e ast.Expr) []operand {
 	case *ast.BinaryExpr:
 		return []operand{{place: &e.X}, {place: &e.Y}}
 	case *ast.IndexExpr:
-		m, isMap := r.info.TypeOf(e.X).Underlying().(*types.Map)
+		m, isMap := structure(r.info.TypeOf(e.X)).(*types.Map)
 		return []operand{{place: &e.X}, r.addressed(&e.Index, isMap && !isWordKey(m.Key()))}
 	case *ast.SliceExpr:
 		all := []operand{{place: &e.X}}
@@ -81,7 +81,7 @@ func (r *rewriter) parameter(call *ast.CallExpr, i int) types.Type {
 	if callee.Type == nil { // A built-in function on constants has no signature.
 		return nil
 	}
-	signature, ok := callee.Type.Underlying().(*types.Signature)
+	signature, ok := structure(callee.Type).(*types.Signature)
 	if !ok || signature.Params().Len() == 0 {
 		return nil
 	}
@@ -93,10 +93,26 @@ func (r *rewriter) parameter(call *ast.CallExpr, i int) types.Type {
 	return t
 }
 
+// structure returns the underlying type of t or, if t is a type parameter such as
+// M ~map[K]V, the one that its constraint names.
+func structure(t types.Type) types.Type {
+	switch u := t.Underlying().(type) {
+	case *types.Union:
+		return structure(u.Term(0).Type())
+	case *types.Interface:
+		for embedded := range u.EmbeddedTypes() {
+			if s := structure(embedded); !types.IsInterface(s) {
+				return s
+			}
+		}
+	}
+	return t.Underlying()
+}
+
 func (r *rewriter) literalType(e *ast.CompositeLit) types.Type {
-	t := r.info.TypeOf(e).Underlying()
+	t := structure(r.info.TypeOf(e))
 	if pointer, ok := t.(*types.Pointer); ok { // An element of a literal may leave out its &T.
-		return pointer.Elem().Underlying()
+		return structure(pointer.Elem())
 	}
 	return t
 }

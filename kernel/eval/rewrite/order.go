@@ -36,7 +36,7 @@ func (s *sequence) operandsOf(list []operand) {
 				continue
 			}
 		case *ast.CompositeLit:
-			if m, ok := tv.Type.Underlying().(*types.Map); ok {
+			if m, ok := structure(tv.Type).(*types.Map); ok {
 				*o.place = s.mapLiteral(e, m)
 				continue
 			}

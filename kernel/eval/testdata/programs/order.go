@@ -258,6 +258,13 @@ var cases = []func(){
 			show(v)
 		}
 	},
+	func() { show(genericLiterals[map[int]int, []any]()) },
+}
+
+func genericLiterals[M ~map[int]int, S ~[]any]() (M, S, []M) {
+	k := 0
+	step := func() int { k++; return k }
+	return M{k: step(), step(): k, k + 10: step()}, S{k, [2]int{k, 0}, step()}, []M{{k: k, step(): k}}
 }
 
 var nilArray *[2]int
