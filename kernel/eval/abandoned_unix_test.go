@@ -4,7 +4,11 @@ package eval_test
 
 import (
 	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -123,6 +127,52 @@ func TestAnInterruptEndsAWaitInCompiledCode(t *testing.T) {
 		fmt.Printf("%q %q %v %q", out, err.(*exec.ExitError).Stderr, err, both)`
 	if got, want := n.mustRun(t, failing), `"a\n" "b\n" exit status 3 "a\nb\n"`; got != want {
 		t.Errorf("commands give %s, want %s", got, want)
+	}
+}
+
+func TestAnInterruptEndsTheChildrenOfAProgram(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the children of a process are found in /proc")
+	}
+	t.Chdir(t.TempDir())
+	if err := syscall.Mkfifo("pipe", 0o600); err != nil {
+		t.Fatal(err)
+	}
+	n := newNotebook(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	go func() { _, _ = os.ReadFile("pipe"); interrupt() }()
+	err := n.run(ctx, `import "os/exec"; exec.Command("sh", "-c", "(: >pipe; exec sleep 30); echo done").Output()`)
+	if err == nil || !strings.Contains(err.Error(), "interrupted\n") {
+		t.Errorf("the cell gives %v", err)
+	}
+}
+
+func TestAStalledServerHoldsUpNoLaterCell(t *testing.T) {
+	stalled := make(chan struct{})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			_, _ = io.WriteString(w, "[1,")
+			w.(http.Flusher).Flush()
+		}
+		<-stalled
+	}))
+	defer server.Close()
+	defer close(stalled)
+	n := newNotebook(t)
+	n.mustRun(t, `import ("bufio"; "encoding/json"; "io"; "net/http"); address := "`+server.URL+`"`)
+	for _, wait := range []string{
+		`io.ReadAll(r.Body)`,
+		`for { r.Body.Read(make([]byte, 9)) }`,
+		`bufio.NewScanner(r.Body).Scan()`,
+		`json.NewDecoder(r.Body).Decode(new([]int))`,
+		`http.Post(address, "text/plain", nil)`,
+	} {
+		n.mustRun(t, `r, _ := http.Get(address)`)
+		ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+		if err := n.run(ctx, wait); err == nil || strings.Contains(err.Error(), "cannot be stopped") {
+			t.Fatalf("%s gives %v", wait, err)
+		}
+		cancel()
 	}
 }
 

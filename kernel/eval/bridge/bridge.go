@@ -103,6 +103,9 @@ func (b *Bridge) Method(receiver reflect.Type, name string) Target {
 		named = named.Elem()
 	}
 	method, _ := receiver.MethodByName(name)
+	if name == "Read" && isHTTPBody(receiver) {
+		method.Func = reflect.ValueOf(readHTTPBody)
+	}
 	target := b.Func(strings.Join([]string{named.PkgPath(), named.Name(), name}, "."), method.Func)
 	if receiver == reflect.TypeFor[*os.File]() {
 		target.Call, target.Plain = b.streams.redirect(name, target.Call), false

@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,7 +31,9 @@ func callerContext() context.Context {
 
 // waitsOnly begins the names of functions that wait for a file or a server, and
 // put what they get in values of their own.
-var waitsOnly = []string{"os.Open", "os.ReadFile", "net/http.Get", "net/http.Head", "net/http.Client.", "net/http.ListenAndServe", "net/http.Server."}
+var waitsOnly = []string{
+	"os.Open", "os.ReadFile", "net/http.Get", "net/http.Head", "net/http.Post", "net/http.Client.", "net/http.ListenAndServe", "net/http.Server.",
+}
 
 // harmless reports whether a function can change nothing that a cell could see.
 func harmless(name string, f reflect.Type) bool {
@@ -71,11 +76,13 @@ type (
 	fileReader struct{ *os.File }
 	pipeReader struct{ *io.PipeReader }
 	pipeWriter struct{ *io.PipeWriter }
+	httpBody   struct{ io.ReadCloser }
 )
 
 func (f fileReader) WrappedValue() any { return f.File }
 func (r pipeReader) WrappedValue() any { return r.PipeReader }
 func (w pipeWriter) WrappedValue() any { return w.PipeWriter }
+func (b httpBody) WrappedValue() any   { return b.ReadCloser }
 
 // A file on disk has no deadline and needs none.
 func (f fileReader) Read(p []byte) (int, error) {
@@ -92,6 +99,24 @@ func (w pipeWriter) Write(p []byte) (int, error) {
 	return transfer(w.PipeWriter.Write, p, func() { _ = w.CloseWithError(machine.ErrInterrupted) }, nil)
 }
 
+func (b httpBody) Read(p []byte) (int, error) {
+	return transfer(b.ReadCloser.Read, p, func() { _ = b.Close() }, nil)
+}
+
+// isHTTPBody reports whether t is one of the types that package http has for a body
+// which comes over a connection.
+func isHTTPBody(t reflect.Type) bool {
+	if t == reflect.TypeOf(http.NoBody) || !t.Implements(reflect.TypeFor[io.ReadCloser]()) {
+		return false
+	}
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return strings.HasPrefix(t.PkgPath(), "net/http")
+}
+
+func readHTTPBody(body io.ReadCloser, p []byte) (int, error) { return httpBody{body}.Read(p) }
+
 // streamParameters lists the parameters of type io.Reader or io.Writer.
 func streamParameters(f reflect.Type) (places []int) {
 	for i := range f.NumIn() {
@@ -102,8 +127,8 @@ func streamParameters(f reflect.Type) (places []int) {
 	return places
 }
 
-// interruptibleStream wraps an argument that is a file to read or a pipe. Whatever
-// is built on it, such as a bufio.Scanner, is then interruptible too.
+// interruptibleStream wraps an argument that is a file to read, a pipe or a download.
+// Whatever is built on it, such as a bufio.Scanner, is then interruptible too.
 func interruptibleStream(v reflect.Value, parameter reflect.Type) reflect.Value {
 	switch x := v.Interface().(type) {
 	case *os.File:
@@ -114,6 +139,10 @@ func interruptibleStream(v reflect.Value, parameter reflect.Type) reflect.Value 
 		return reflect.ValueOf(pipeReader{x})
 	case *io.PipeWriter:
 		return reflect.ValueOf(pipeWriter{x})
+	case io.ReadCloser:
+		if parameter == reflect.TypeFor[io.Reader]() && isHTTPBody(reflect.TypeOf(x)) {
+			return reflect.ValueOf(httpBody{x})
+		}
 	}
 	return v
 }
@@ -140,8 +169,35 @@ func waitForCommand(c *exec.Cmd) (err error) {
 	if c.Process == nil {
 		return c.Wait()
 	}
-	unblocking(func() { err = c.Wait() }, func() { _ = c.Process.Kill() })
+	unblocking(func() { err = c.Wait() }, func() { killTree(c.Process) })
 	return err
+}
+
+// killTree kills a program and those that it started. The children of a shell hold
+// its output open, so Wait would wait for them too.
+func killTree(p *os.Process) {
+	children := childrenOf(p.Pid) // Once it is dead, they have another parent.
+	if p.Kill() != nil {
+		return // It has ended, and its number may be another's.
+	}
+	for _, pid := range children {
+		if child, err := os.FindProcess(pid); err == nil {
+			killTree(child)
+		}
+	}
+}
+
+// childrenOf lists the children of a process on Linux, and none elsewhere.
+func childrenOf(parent int) (children []int) {
+	paths, _ := filepath.Glob("/proc/[0-9]*/status")
+	for _, path := range paths {
+		status, _ := os.ReadFile(path) // empty if the process has ended since
+		if pid, err := strconv.Atoi(filepath.Base(filepath.Dir(path))); err == nil &&
+			strings.Contains(string(status), "\nPPid:\t"+strconv.Itoa(parent)+"\n") {
+			children = append(children, pid)
+		}
+	}
+	return children
 }
 
 func runCommand(c *exec.Cmd) error {
