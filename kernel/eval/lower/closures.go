@@ -190,14 +190,9 @@ func (w *weaver) instruction(instr ssa.Instruction) {
 			return
 		}
 		if w.dropsError(instr) {
-			w.routine.Leaf = false
-			w.emit(w.general(instr))
+			w.droppingStatement(instr.(*ssa.Call))
 		} else if build := w.expression(instr); build == nil {
-			if s := w.common(instr); s != nil {
-				w.emit(s)
-			} else if !w.statement(instr) {
-				w.emit(w.general(instr))
-			}
+			w.emitStatement(instr)
 		} else if w.fused[v] {
 			w.exprs[v] = build()
 		} else {
@@ -206,6 +201,15 @@ func (w *weaver) instruction(instr ssa.Instruction) {
 		if k, ok := w.resultOf[v]; ok {
 			w.emit(w.run(saveResult(k, v), nil, true))
 		}
+	}
+}
+
+// emitStatement emits the fastest form of an instruction that is no expression.
+func (w *weaver) emitStatement(instr ssa.Instruction) {
+	if s := w.common(instr); s != nil {
+		w.emit(s)
+	} else if !w.statement(instr) {
+		w.emit(w.general(instr))
 	}
 }
 

@@ -5,9 +5,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"reflect"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
+	"metrolab/kernel/eval/lower/node"
 	"metrolab/kernel/eval/machine"
 	"metrolab/kernel/eval/mistake"
 )
@@ -53,13 +56,37 @@ func (p *Program) dropping(c *ssa.CallCommon) step {
 	if !p.mayReturnOwnError(c) {
 		return call
 	}
-	op, name, site := call.op, displayName(p.current), p.site()
+	op, check := call.op, p.droppedCheck()
 	return newStep(func(fr *machine.Frame, args values) values {
 		mark := mistake.Now()
 		out := op(fr, args)
-		if err, _ := out[len(out)-1].Interface().(error); err != nil && mistake.ReturnedSince(mark, err) {
-			fr.Thread.FatalAt(name, site, fmt.Errorf("%w (to go on after this error, assign it to a variable or to _)", err))
-		}
+		check(fr, mark, out[len(out)-1])
 		return out
 	}, call.operands...)
+}
+
+// droppingStatement is dropping for a routine, in which the call keeps its fast form.
+func (w *weaver) droppingStatement(i *ssa.Call) {
+	results := w.parts(i)
+	mark, last, check := w.add(reflect.TypeFor[uint64]()).offset, results[len(results)-1].field, w.droppedCheck()
+	w.routine.Leaf = false
+	w.emit(func(p node.P) { *(*uint64)(unsafe.Add(p, mark)) = mistake.Now() })
+	w.emitStatement(i)
+	w.emit(func(p node.P) {
+		if before := *(*uint64)(unsafe.Add(p, mark)); before != mistake.Now() {
+			h := (*machine.Header)(p)
+			check(h.Frame, before, h.Fields.Field(last))
+		}
+	})
+}
+
+// droppedCheck returns the function that fails the cell if the result of the present
+// call is an error that metrolab has returned since the mark.
+func (p *Program) droppedCheck() func(fr *machine.Frame, mark uint64, result reflect.Value) {
+	name, site := displayName(p.current), p.site()
+	return func(fr *machine.Frame, mark uint64, result reflect.Value) {
+		if err, _ := result.Interface().(error); err != nil && mistake.ReturnedSince(mark, err) {
+			fr.Thread.FatalAt(name, site, fmt.Errorf("%w (to go on after this error, assign it to a variable or to _)", err))
+		}
+	}
 }
