@@ -2,6 +2,7 @@ package memlimit
 
 import (
 	"runtime"
+	"sync"
 	"unsafe"
 )
 
@@ -21,9 +22,19 @@ func hasAddresses(bytes float64) bool {
 	if bytes+addressMargin <= unmapped() {
 		return true
 	}
+	return probing(func() bool { return hasFreeRange(bytes) })
+}
+
+// probeLock keeps the probes from being counted as values that fill the memory.
+var probeLock sync.RWMutex
+
+// probing runs a measurement on a heap without garbage, and frees its probes.
+func probing(measure func() bool) bool {
+	probeLock.Lock()
+	defer probeLock.Unlock()
 	runtime.GC()
-	defer runtime.GC() // frees the probes
-	return hasFreeRange(bytes)
+	defer runtime.GC()
+	return measure()
 }
 
 // hasFreeRange measures the free ranges of the heap, which the runtime does not tell. It fills them

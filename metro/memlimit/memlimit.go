@@ -95,6 +95,8 @@ func Fits(bytes float64) bool {
 func Full() bool { return !hasRoom(0) }
 
 func hasRoom(bytes float64) bool {
+	probeLock.RLock()
+	defer probeLock.RUnlock()
 	room := Limit() - bytes
 	if room >= 0 && InUse() > room {
 		runtime.GC()
