@@ -10599,7 +10599,6 @@ func adapters() dyn.Adapters {
 				RoundTrip(*net_http.Request) (*net_http.Response, error)
 			}](), To: dyn.For[interface {
 				DialClientConn(context.Context, string, *net_url.URL, func()) (net_http.RoundTripper, error)
-				RoundTrip(*net_http.Request) (*net_http.Response, error)
 			}]()},
 			{From: dyn.For[interface {
 				RoundTrip(*net_http.Request) (*net_http.Response, error)

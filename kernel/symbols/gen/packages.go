@@ -44,7 +44,6 @@ func _(state fmt.State, transport http.RoundTripper) {
 	_ = state.(io.StringWriter)
 	_ = transport.(io.Closer)
 	_ = transport.(interface {
-		http.RoundTripper
 		DialClientConn(context.Context, string, *url.URL, func()) (http.RoundTripper, error)
 	})
 }`
