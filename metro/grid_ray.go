@@ -104,6 +104,14 @@ func (r ray) underflowsAtZero() (edge rise, underflows bool) {
 	return edge, underflows && !r.vanishesBeforeStart(edge)
 }
 
+// isRoundedToZero reports whether the zeros just beyond their edge come from an overflow in a
+// denominator, as in 3^x/Γ(x + 1), or from a cancellation, as in 1 - tanh x.
+func (r ray) isRoundedToZero(edge rise) bool {
+	const beyond = 0x1p-8 // in cells: far more than rounding can move a true wall
+	s := edge.s - beyond
+	return s > 0 && r.target.losesToRounding(r.point(s))
+}
+
 // vanishesBeforeStart reports whether a density that underflows is on its way to a true zero that
 // comes no later than the start of the ray, as exp(-1/x) and x^100 are at 0. The places where such a
 // density reaches depths in geometric progression close in on its zero, and Aitken's rule finds it.

@@ -35,6 +35,18 @@ func (t *Target) hidesUnderflow(x []float64) bool {
 	return usual != zero && value() == usual && (t.form != densityForm || usual >= ieee.MinNormal)
 }
 
+// losesToRounding reports whether the density is zero at x only because of the way a result was rounded.
+func (t *Target) losesToRounding(x []float64) bool {
+	energy := func() float64 {
+		e, err := t.EnergyAt(x)
+		if err != nil {
+			return math.NaN()
+		}
+		return e
+	}
+	return ieee.Truncated(energy) < math.Inf(1) && math.IsInf(energy(), 1)
+}
+
 // overflowLogs holds the logarithms of the greatest float64, and of the greatest finite values of
 // math.Exp and math.Cosh on amd64, where the first is +Inf from 2^1023.5 on. Elsewhere Cosh ends at 2^1023.
 var overflowLogs = [...]float64{1024 * math.Ln2, 1023.5 * math.Ln2, 1022.5 * math.Ln2, 1023 * math.Ln2}
@@ -175,8 +187,13 @@ func checkUnderflow(t *Target, axes []gridAxis, logMass []float64, span logRange
 		return underflowError(t.form, pointOf(axes, span.leastCell))
 	}
 	for _, b := range suspects(findBorders(logMass, axes)) {
-		if _, underflows := (ray{t, axes, indexOf(axes, b.cell), b.axis, b.sense, span.peak}).underflowsAtZero(); underflows {
+		r := ray{t, axes, indexOf(axes, b.cell), b.axis, b.sense, span.peak}
+		switch edge, underflows := r.underflowsAtZero(); {
+		case underflows:
 			return underflowError(t.form, pointOf(axes, b.cell))
+		case r.isRoundedToZero(edge):
+			return fmt.Errorf("metro: the density is zero at %s only because the function overflows or cancels there: "+
+				"give a LogDensity in which it does neither (math.Lgamma, math.Log1p and math.Erfc help), or use a smaller box", formatPoint(pointOf(axes, b.cell)))
 		}
 	}
 	if least := pointOf(axes, span.leastCell); t.hidesUnderflow(least) {

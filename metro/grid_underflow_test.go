@@ -105,6 +105,25 @@ func TestTheLogarithmOfAnOverflowIsNoWall(t *testing.T) {
 	checkRelative(t, "the integral", succeed(metro.NormalisingConstant(t.Context(), fermi, []int{1000}))(t).Limit, 1000, 1e-12)
 }
 
+func TestAZeroFromRoundingIsNoWall(t *testing.T) {
+	for name, c := range map[string]struct {
+		f  func(float64) float64
+		hi float64
+	}{
+		"Poisson":          {func(x float64) float64 { return math.Pow(3, x) / math.Gamma(x+1) }, 300},
+		"1 - tanh":         {func(x float64) float64 { return 1 - math.Tanh(x) }, 40},
+		"1 - a normal law": {func(x float64) float64 { return 1 - math.Erfc(-x/math.Sqrt2)/2 }, 12},
+	} {
+		for form, target := range disguises(c.f) {
+			for _, n := range []int{10, 200} {
+				if _, err := metro.Grid(t.Context(), n, target.On(0, c.hi)); err == nil || !strings.Contains(err.Error(), "overflows or cancels") {
+					t.Errorf("%s, %s, N = %d: got the error %v", name, form, n, err)
+				}
+			}
+		}
+	}
+}
+
 func TestTrueZerosAreWalls(t *testing.T) {
 	until := func(end float64, f func(float64) float64) func(float64) float64 {
 		return func(x float64) float64 {

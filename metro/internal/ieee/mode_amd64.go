@@ -1,7 +1,7 @@
 package ieee
 
-// flushToZero is the bit FTZ of the register MXCSR.
-const flushToZero = 1 << 15
+// The fields FTZ and RC of the register MXCSR.
+const flushToZero, towardsZero = 1 << 15, 3 << 13
 
 func floatMode() uint32
 func setFloatMode(mode uint32)

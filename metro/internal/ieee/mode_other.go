@@ -2,7 +2,7 @@
 
 package ieee
 
-const flushToZero = 0
+const flushToZero, towardsZero = 0, 0
 
 func floatMode() uint32   { return 0 }
 func setFloatMode(uint32) {}
