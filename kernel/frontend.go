@@ -9,7 +9,7 @@ import (
 	"metrolab/kernel/jupyter"
 	"metrolab/kernel/lab/host"
 	"metrolab/kernel/widget"
-	"metrolab/metro"
+	"metrolab/metro/realfunc"
 )
 
 // A frontEnd leads from running code to the latest cell's output. Goroutines of
@@ -40,7 +40,7 @@ func (f *frontEnd) ReadLine(ctx context.Context) (string, error) {
 
 // Context lets the library use quick copies of the cell's functions.
 func (f *frontEnd) Context() context.Context {
-	return metro.WithCloner(f.session.Context(), eval.Private)
+	return realfunc.WithCloner(f.session.Context(), realfunc.Cloner{Func: eval.Private})
 }
 
 func (f *frontEnd) Fail(err error)     { eval.Fail(err) }

@@ -30,7 +30,7 @@ var layers = map[string][]string{
 }
 
 // plumbing lists the layers that every folder may import. They import nothing else of ours.
-var plumbing = []string{"notebooks/atomicfile", "metro/memlimit"}
+var plumbing = []string{"notebooks/atomicfile", "metro/memlimit", "metro/numfmt", "metro/realfunc"}
 
 // layerOf returns the layer of a folder, or "." if it has none.
 func layerOf(folder string) string {

@@ -11,6 +11,7 @@ import (
 
 	"metrolab/kernel/jupyter"
 	"metrolab/metro"
+	"metrolab/metro/numfmt"
 )
 
 func renderTable(t metro.Table) jupyter.Bundle {
@@ -56,7 +57,7 @@ func spectrumTable(s *metro.Spectrum) metro.Table {
 			row[3] = "at least " + row[3]
 		}
 		if !math.IsInf(log, -1) {
-			row[1], row[2], row[4] = fromLog(log, 9), fromLog(-log, 3), fmt.Sprintf("%.0e", s.Errors[j])
+			row[1], row[2], row[4] = numfmt.FromLog(log, 'e', 9), numfmt.FromLog(-log, 'e', 3), fmt.Sprintf("%.0e", s.Errors[j])
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -67,14 +68,6 @@ func spectrumTable(s *metro.Spectrum) metro.Table {
 		t.Notes = append(t.Notes, s.Warning())
 	}
 	return t
-}
-
-// fromLog writes the number with a given logarithm, even if no float64 holds it.
-func fromLog(log float64, decimals int) string {
-	shift := math.Floor(log / math.Ln10)
-	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(math.Exp(log-shift*math.Ln10), 'e', decimals, 64), "e")
-	carry, _ := strconv.Atoi(exponent) // FormatFloat wrote it
-	return fmt.Sprintf("%se%+03.0f", mantissa, shift+float64(carry))
 }
 
 // A matrix shows this many rows and columns at each end.

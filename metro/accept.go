@@ -32,10 +32,6 @@ func Accept(dE, kT float64, rng *rand.Rand) bool {
 	return u < math.Exp(-x)
 }
 
-// affords is the rule of [Accept] without an exponential. luck is an exponential variate, -log u,
-// so that u < exp(-dE/kT) reads dE < kT·luck.
-func affords(dE, kT, luck float64) bool { return dE <= kT*luck && dE <= math.MaxFloat64 }
-
 func acceptMisuse(dE, kT float64) string {
 	switch {
 	case math.IsNaN(dE):

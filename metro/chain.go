@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"metrolab/metro/internal/density"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/vec"
 )
@@ -136,7 +137,7 @@ func (c *Chain) String() string {
 	}
 	s := fmt.Sprintf("reversible chain on %d states with %d edges", c.size, len(c.net.To)/2)
 	if c.Dim() > 0 {
-		s = fmt.Sprintf("Metropolis chain on %s cells of %s", formatShape(c.Shape()), formatBox(c.lo, c.hi))
+		s = fmt.Sprintf("Metropolis chain on %s cells of %s", formatShape(c.Shape()), density.FormatBox(c.lo, c.hi))
 	}
 	for axis := range c.Dim() {
 		if c.IsPeriodic(axis) {
@@ -168,7 +169,7 @@ func (c *Chain) name(state int) string {
 	if c.Dim() == 0 {
 		return fmt.Sprintf("state %d", state)
 	}
-	return formatPoint(c.Point(state))
+	return density.FormatPoint(c.Point(state))
 }
 
 func (c *Chain) checkState(state int) {

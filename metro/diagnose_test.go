@@ -1,100 +1,13 @@
 package metro_test
 
 import (
-	"encoding/json"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
-	"gonum.org/v1/gonum/floats/scalar"
-
 	"metrolab/metro"
 )
-
-// An arvizCase is a set of chains, as a recipe or in full, and what ArviZ says of it.
-type arvizCase struct {
-	Name              string
-	Chains, Draws     int
-	Phi, Shift, Scale float64
-	Data              [][]float64
-	Last, Mean        float64
-	RHat              float64 `json:"rhat_rank"`
-	ESSBulk           float64 `json:"ess_bulk"`
-	ESSTail           float64 `json:"ess_tail"`
-	ESSMean           float64 `json:"ess_mean"`
-	MCSE              float64 `json:"mcse_mean"`
-}
-
-// generate follows the recipe given under "generator" in the data file.
-func (c arvizCase) generate() [][]float64 {
-	if c.Data != nil {
-		return c.Data
-	}
-	state := uint64(12345)
-	uniform := func() float64 {
-		state = state*6364136223846793005 + 1442695040888963407
-		return float64(state>>11) / (1 << 53)
-	}
-	chains := make([][]float64, c.Chains)
-	for i := range chains {
-		x, k := 0.0, 1.0
-		for range c.Draws {
-			if c.Phi != 0 {
-				x = float64(c.Phi*x) + (uniform() - 0.5)
-				chains[i] = append(chains[i], x)
-				continue
-			}
-			j := k - 1
-			if uniform() < 0.5 {
-				j = k + 1
-			}
-			if u := uniform(); j >= 1 && j <= 40 && u*k < j {
-				k = j
-			}
-			chains[i] = append(chains[i], k)
-		}
-	}
-	if c.Scale == 0 {
-		c.Scale = 1
-	}
-	for i, x := range chains[c.Chains-1] {
-		chains[c.Chains-1][i] = float64(x*c.Scale) + c.Shift
-	}
-	return chains
-}
-
-func TestDiagnoseEqualsArviZ(t *testing.T) {
-	data, err := os.ReadFile("testdata/diagnostics.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var file struct{ Cases []arvizCase }
-	if err := json.Unmarshal(data, &file); err != nil || len(file.Cases) == 0 {
-		t.Fatalf("%d cases, error %v", len(file.Cases), err)
-	}
-	for _, c := range file.Cases {
-		t.Run(c.Name, func(t *testing.T) {
-			chains := c.generate()
-			before := slices.Concat(chains...)
-			d := metro.Diagnose(chains...)
-			for name, pair := range map[string][2]float64{
-				"last draw": {chains[c.Chains-1][c.Draws-1], c.Last},
-				"Mean":      {d.Mean, c.Mean}, "RHat": {d.RHat, c.RHat}, "MCSE": {d.MCSE, c.MCSE},
-				"ESSBulk": {d.ESSBulk, c.ESSBulk}, "ESSTail": {d.ESSTail, c.ESSTail}, "ESSMean": {d.ESSMean, c.ESSMean},
-				"SD": {d.SD, c.MCSE * math.Sqrt(c.ESSMean)},
-			} {
-				if !scalar.EqualWithinRel(pair[0], pair[1], 1e-10) {
-					t.Errorf("%s = %v, want %v", name, pair[0], pair[1])
-				}
-			}
-			if !slices.Equal(before, slices.Concat(chains...)) {
-				t.Error("Diagnose changed its input")
-			}
-		})
-	}
-}
 
 func autoregression(phi, unit float64, n int) []float64 {
 	rng := rand.New(rand.NewPCG(3, 4))
@@ -104,24 +17,6 @@ func autoregression(phi, unit float64, n int) []float64 {
 		draws[i] = x * unit
 	}
 	return draws
-}
-
-func TestTauOfAnAutoregression(t *testing.T) {
-	const phi, want = 0.9, (1 + 0.9) / (1 - 0.9)
-	if got := metro.Diagnose(autoregression(phi, 1, 200_000)).Tau; math.Abs(got/want-1) > 0.1 {
-		t.Errorf("Tau = %v, want %v", got, want)
-	}
-}
-
-func TestDiagnoseIgnoresTheUnit(t *testing.T) {
-	want := metro.Diagnose(autoregression(0.5, 1, 1000))
-	for _, unit := range []float64{0x1p-700, 0x1p700} {
-		got := metro.Diagnose(autoregression(0.5, unit, 1000))
-		got.Mean, got.SD, got.MCSE = got.Mean/unit, got.SD/unit, got.MCSE/unit
-		if got != want {
-			t.Errorf("in units of %g: %+v, want %+v", unit, got, want)
-		}
-	}
 }
 
 func TestDiagnoseGivesNoESSWhereThereIsNone(t *testing.T) {

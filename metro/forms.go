@@ -13,6 +13,8 @@ import (
 	"metrolab/metro/internal/flow"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/wide"
+	"metrolab/metro/numfmt"
+	"metrolab/metro/realfunc"
 )
 
 // MaxMatrixStates is the size of the largest chain that [TransitionMatrix] and [Kemeny] take.
@@ -190,12 +192,13 @@ func (c *Chain) tabulate(ctx context.Context, u reflect.Value) ([]wide.Float, er
 			return nil, fmt.Errorf("metro: the function has %d values, and the chain has %d states", len(table), c.size)
 		}
 	} else {
-		f, dim := pointwise[float64](u)
-		if f == nil {
+		g, ok := realfunc.Of(u.Interface())
+		if !ok {
 			return nil, errors.New("metro: the function is nil")
 		}
+		f := g.OnSlices()
 		table = make([]float64, c.size)
-		if err := c.eachPoint(ctx, dim, func(state int, x []float64) { table[state] = f(x) }); err != nil {
+		if err := c.eachPoint(ctx, g.Dim(), func(state int, x []float64) { table[state] = f(x) }); err != nil {
 			return nil, err
 		}
 	}
@@ -238,9 +241,5 @@ func (c *Chain) dependsOnWalls(log float64) bool {
 
 // formatLog gives six digits of the number that has a given logarithm, whatever its size.
 func formatLog(log float64) string {
-	if !(math.Abs(log) > 700) || math.IsInf(log, 0) {
-		return fmt.Sprintf("%.6g", math.Exp(log))
-	}
-	exponent := math.Floor(log/math.Ln10 + 2e-7)
-	return fmt.Sprintf("%.6ge%+.0f", math.Exp(log-exponent*math.Ln10), exponent)
+	return numfmt.FromLog(log, 'g', 6)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/density"
 	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/progress"
@@ -27,7 +28,7 @@ func Grid(ctx context.Context, n int, t Target) (*Chain, error) {
 	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	return GridOf(ctx, slices.Repeat([]int{n}, t.dim), t)
+	return GridOf(ctx, slices.Repeat([]int{n}, t.Dim()), t)
 }
 
 // GridOf is like [Grid], with a number of cells for each axis.
@@ -35,7 +36,7 @@ func GridOf(ctx context.Context, shape []int, t Target) (*Chain, error) {
 	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	lattice, err := newLattice(shape, &t)
+	lattice, err := newLattice(shape, &t.law)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +56,7 @@ func GridOf(ctx context.Context, shape []int, t Target) (*Chain, error) {
 		}
 		lattice.Advance(index)
 	}
-	return latticeChain(logMass, lattice, axes, &t, checkUnderflow)
+	return latticeChain(logMass, lattice, axes, &t.law, checkUnderflow)
 }
 
 // Tabulated is a density given by its values on the cells of a grid. Set either Density or
@@ -78,11 +79,11 @@ type Tabulated struct {
 // It fails if a Density has underflowed: if it is subnormal, or is zero where the values beside it
 // fall so fast that it would be. In a LogDensity, -Inf always removes the cell.
 func FromTable(ctx context.Context, table Tabulated) (*Chain, error) {
-	values, form := table.Density, densityForm
+	values, form := table.Density, density.Plain
 	if (table.Density == nil) == (table.LogDensity == nil) {
 		return nil, errors.New("metro: a table needs either Density or LogDensity, and not both")
 	} else if values == nil {
-		values, form = table.LogDensity, logDensityForm
+		values, form = table.LogDensity, density.Log
 	}
 	shape, box := table.Shape, table.Box
 	if len(shape) == 0 {
@@ -101,8 +102,8 @@ func FromTable(ctx context.Context, table Tabulated) (*Chain, error) {
 		return nil, fmt.Errorf("metro: a table of shape %s has %d values, and needs %.0f", formatShape(shape), len(values), cells)
 	}
 	for i, v := range values {
-		if !(v <= math.MaxFloat64) || form == densityForm && v < 0 {
-			return nil, badValue(form, v, fmt.Sprintf("at element %d of the table", i))
+		if !(v <= math.MaxFloat64) || form == density.Plain && v < 0 {
+			return nil, form.BadValue(v, fmt.Sprintf("at element %d of the table", i))
 		}
 	}
 	t := newTarget(func([]float64) float64 { return 0 }, form, 1) // for its box alone
@@ -113,29 +114,29 @@ func FromTable(ctx context.Context, table Tabulated) (*Chain, error) {
 	if err := cmp.Or(t.Err(), ctx.Err()); err != nil {
 		return nil, err
 	}
-	lattice, err := newLattice(shape, &t)
+	lattice, err := newLattice(shape, &t.law)
 	if err != nil {
 		return nil, err
 	}
 	lo, hi := t.Box()
 	axes, logMass := newGridAxes(lo, hi, shape), budget.Make[float64](len(values))
 	for cell, v := range values {
-		if logMass[cell] = v; form == densityForm {
+		if logMass[cell] = v; form == density.Plain {
 			logMass[cell] = ieee.Log(v)
 		}
 	}
-	return latticeChain(logMass, lattice, axes, &t, checkTableUnderflow)
+	return latticeChain(logMass, lattice, axes, &t.law, checkTableUnderflow)
 }
 
 // newLattice checks that a target can be put on a grid, before its function is ever called.
-func newLattice(shape []int, t *Target) (*network.Lattice, error) {
+func newLattice(shape []int, t *density.Target) (*network.Lattice, error) {
 	lo, hi := t.Box()
 	switch {
 	case lo == nil:
 		return nil, errors.New("metro: a grid needs a box: add .On(lo, hi) to the target")
-	case len(shape) != t.dim:
-		return nil, fmt.Errorf("metro: the shape %v has %d axes, and the target has %d", shape, len(shape), t.dim)
-	case t.kT == 0:
+	case len(shape) != t.Dim:
+		return nil, fmt.Errorf("metro: the shape %v has %d axes, and the target has %d", shape, len(shape), t.Dim)
+	case t.KT == 0:
 		return nil, errors.New("metro: a grid needs kT > 0: at kT = 0 the chain is not reversible")
 	}
 	l := &network.Lattice{Shape: slices.Clone(shape)}
@@ -170,7 +171,7 @@ func bytesPerCell(dim int, cells float64) float64 {
 }
 
 // latticeChain checks the log masses of the cells, and takes them over.
-func latticeChain(logMass []float64, l *network.Lattice, axes []gridAxis, t *Target, check func(*Target, []gridAxis, []float64, logRange) error) (*Chain, error) {
+func latticeChain(logMass []float64, l *network.Lattice, axes []gridAxis, t *density.Target, check func(*density.Target, []gridAxis, []float64, logRange) error) (*Chain, error) {
 	lo, hi := t.Box()
 	span := rangeOf(logMass)
 	if math.IsInf(span.peak, -1) {
@@ -190,6 +191,6 @@ func latticeChain(logMass []float64, l *network.Lattice, axes []gridAxis, t *Tar
 	return c, nil
 }
 
-func allZeroError(t *Target) error {
-	return fmt.Errorf("metro: the density is zero on every cell of %s: move the box, or give a LogDensity if it underflows", formatBox(t.Box()))
+func allZeroError(t *density.Target) error {
+	return fmt.Errorf("metro: the density is zero on every cell of %s: move the box, or give a LogDensity if it underflows", density.FormatBox(t.Box()))
 }

@@ -1,6 +1,10 @@
 package metro
 
-import "math"
+import (
+	"math"
+
+	"metrolab/metro/internal/density"
+)
 
 const (
 	// halvings is how often a bisection halves a cell. It resolves 0.01 in a log density that falls
@@ -17,7 +21,7 @@ const (
 // looked at between centres, to tell a density that has underflowed from one that is truly zero.
 // Distances along it are in cells.
 type ray struct {
-	target  *Target
+	target  *density.Target
 	axes    []gridAxis
 	index   []int   // of the cell where it starts
 	axis    int     // along which it runs
@@ -99,8 +103,8 @@ func (r ray) underflowsAtZero() (edge rise, underflows bool) {
 	}
 	edge = r.riseAbove(math.Inf(-1))
 	// A function that overflows in a denominator drops to 0 from 1e-308 of its scale.
-	faint := r.target.form == densityForm && edge.after-max(r.logPeak, 0) < logMinNormal
-	underflows = faint || r.target.endsInOverflow(edge.after) || !math.IsNaN(edge.s) && r.target.hidesUnderflow(r.point(edge.s))
+	faint := r.target.Form == density.Plain && edge.after-max(r.logPeak, 0) < logMinNormal
+	underflows = faint || endsInOverflow(r.target, edge.after) || !math.IsNaN(edge.s) && r.target.HidesUnderflow(r.point(edge.s))
 	return edge, underflows && !r.vanishesBeforeStart(edge)
 }
 
@@ -109,7 +113,7 @@ func (r ray) underflowsAtZero() (edge rise, underflows bool) {
 func (r ray) isRoundedToZero(edge rise) bool {
 	const beyond = 0x1p-8 // in cells: far more than rounding can move a true wall
 	s := edge.s - beyond
-	return s > 0 && r.target.losesToRounding(r.point(s))
+	return s > 0 && losesToRounding(r.target, r.point(s))
 }
 
 // vanishesBeforeStart reports whether a density that underflows is on its way to a true zero that

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"metrolab/metro/internal/density"
 	"metrolab/metro/internal/ieee"
 )
 
@@ -15,28 +16,15 @@ const leastAccurate = ieee.MinNormal / (1 << 8)
 
 // underflowError says that a density is lost at a point. The cell is still a state of the chain, and
 // every eigenvalue may depend on it, however improbable it is.
-func underflowError(f form, x []float64) error {
-	if f == densityForm {
-		return fmt.Errorf("metro: the density underflows at %s, where it is too small for a float64 but not zero: give its logarithm as a LogDensity, or use a smaller box", formatPoint(x))
+func underflowError(f density.Form, x []float64) error {
+	if f == density.Plain {
+		return fmt.Errorf("metro: the density underflows at %s, where it is too small for a float64 but not zero: give its logarithm as a LogDensity, or use a smaller box", density.FormatPoint(x))
 	}
-	return fmt.Errorf("metro: the %v at %s is the logarithm of a number that has underflowed or overflowed: write the LogDensity or the energy out, as -x*x/2 in place of math.Log(math.Exp(-x*x/2)), or use a smaller box", f, formatPoint(x))
-}
-
-// hidesUnderflow reports whether the target's function, at x, has a value of ordinary size that comes
-// from a subnormal number: a multiple or a power of one, or its logarithm with any terms added.
-func (t *Target) hidesUnderflow(x []float64) bool {
-	value := func() float64 { return t.f(x) }
-	zero := [...]float64{energyForm: math.Inf(1), densityForm: 0, logDensityForm: math.Inf(-1)}[t.form]
-	if ieee.Flushed(value) != zero {
-		return false
-	}
-	// Nothing can be learned from a function that draws random numbers, or reads its values off a list.
-	usual := value()
-	return usual != zero && value() == usual && (t.form != densityForm || usual >= ieee.MinNormal)
+	return fmt.Errorf("metro: the %v at %s is the logarithm of a number that has underflowed or overflowed: write the LogDensity or the energy out, as -x*x/2 in place of math.Log(math.Exp(-x*x/2)), or use a smaller box", f, density.FormatPoint(x))
 }
 
 // losesToRounding reports whether the density is zero at x only because of the way a result was rounded.
-func (t *Target) losesToRounding(x []float64) bool {
+func losesToRounding(t *density.Target, x []float64) bool {
 	energy := func() float64 {
 		e, err := t.EnergyAt(x)
 		if err != nil {
@@ -53,13 +41,13 @@ var overflowLogs = [...]float64{1024 * math.Ln2, 1023.5 * math.Ln2, 1022.5 * mat
 
 // endsInOverflow reports whether a log density that drops from l to -Inf does so because it is minus
 // the logarithm of a number that overflows, or a whole multiple of that, as -log(1 + exp(x)) is.
-func (t *Target) endsInOverflow(l float64) bool {
+func endsInOverflow(t *density.Target, l float64) bool {
 	const near, mostMultiple = 1e-6, 100 // so that one true wall in 1e7 is mistaken
-	return t.form != densityForm && slices.ContainsFunc(overflowLogs[:], func(log float64) bool {
+	return t.Form != density.Plain && slices.ContainsFunc(overflowLogs[:], func(log float64) bool {
 		matches := func(depth float64) bool {
 			return depth > log-near && depth < mostMultiple*log && math.Abs(math.Remainder(depth, log)) < near
 		}
-		return matches(-l) || matches(-l*t.kT)
+		return matches(-l) || matches(-l*t.KT)
 	})
 }
 
@@ -89,8 +77,8 @@ func rangeOf(logMass []float64) logRange {
 }
 
 // subnormal reports whether some value of a function of the given form has too few digits.
-func (r logRange) subnormal(f form) bool {
-	return f == densityForm && r.least < ieee.Log(leastAccurate)
+func (r logRange) subnormal(f density.Form) bool {
+	return f == density.Plain && r.least < ieee.Log(leastAccurate)
 }
 
 // roundingOf returns the greatest error in rounding a log density: half a unit in its last place.
@@ -169,7 +157,7 @@ func suspects(borders []border) []border {
 }
 
 // raysFrom returns the rays from a cell towards each of its neighbours.
-func raysFrom(t *Target, axes []gridAxis, cell int, logPeak float64) (rays []ray) {
+func raysFrom(t *density.Target, axes []gridAxis, cell int, logPeak float64) (rays []ray) {
 	index := indexOf(axes, cell)
 	for axis := range axes {
 		for _, sense := range [...]int{-1, 1} {
@@ -182,36 +170,36 @@ func raysFrom(t *Target, axes []gridAxis, cell int, logPeak float64) (rays []ray
 }
 
 // checkUnderflow fails if the function of a target has underflowed at the centre of some cell.
-func checkUnderflow(t *Target, axes []gridAxis, logMass []float64, span logRange) error {
-	if span.subnormal(t.form) {
-		return underflowError(t.form, pointOf(axes, span.leastCell))
+func checkUnderflow(t *density.Target, axes []gridAxis, logMass []float64, span logRange) error {
+	if span.subnormal(t.Form) {
+		return underflowError(t.Form, pointOf(axes, span.leastCell))
 	}
 	for _, b := range suspects(findBorders(logMass, axes)) {
 		r := ray{t, axes, indexOf(axes, b.cell), b.axis, b.sense, span.peak}
 		switch edge, underflows := r.underflowsAtZero(); {
 		case underflows:
-			return underflowError(t.form, pointOf(axes, b.cell))
+			return underflowError(t.Form, pointOf(axes, b.cell))
 		case r.isRoundedToZero(edge):
 			return fmt.Errorf("metro: the density is zero at %s only because the function overflows or cancels there: "+
-				"give a LogDensity in which it does neither (math.Lgamma, math.Log1p and math.Erfc help), or use a smaller box", formatPoint(pointOf(axes, b.cell)))
+				"give a LogDensity in which it does neither (math.Lgamma, math.Log1p and math.Erfc help), or use a smaller box", density.FormatPoint(pointOf(axes, b.cell)))
 		}
 	}
-	if least := pointOf(axes, span.leastCell); t.hidesUnderflow(least) {
-		return underflowError(t.form, least)
+	if least := pointOf(axes, span.leastCell); t.HidesUnderflow(least) {
+		return underflowError(t.Form, least)
 	}
 	return nil
 }
 
 // checkTableUnderflow is like checkUnderflow where there is nothing between the centres. A zero is an
 // underflow if the densities beside it lead to one.
-func checkTableUnderflow(t *Target, axes []gridAxis, logMass []float64, span logRange) error {
+func checkTableUnderflow(t *density.Target, axes []gridAxis, logMass []float64, span logRange) error {
 	// On amd64, math.Log gives about logPlateau for every subnormal number: to within near for those
 	// below e^-715. Few true least values are as near.
 	const logPlateau, near = -1023 * math.Ln2, 1e-3
-	if span.subnormal(t.form) || t.form != densityForm && math.Abs(span.least-logPlateau) < near {
-		return underflowError(t.form, pointOf(axes, span.leastCell))
+	if span.subnormal(t.Form) || t.Form != density.Plain && math.Abs(span.least-logPlateau) < near {
+		return underflowError(t.Form, pointOf(axes, span.leastCell))
 	}
-	if t.form == densityForm {
+	if t.Form == density.Plain {
 		for _, b := range findBorders(logMass, axes) {
 			// The true peak may be half a cell above the table's. A peak above 1 may be a constant applied
 			// after the underflow. One below 1 leaves less room for a fall that the neighbours do not show.
@@ -226,11 +214,11 @@ func checkTableUnderflow(t *Target, axes []gridAxis, logMass []float64, span log
 // lostDensity looks for underflow around the least positive density of a grid that is too large to
 // hold. It returns the logarithm of a bound on the error that this makes in the density of any cell,
 // or -Inf, and a point of positive density that is as far into the underflow as can be found.
-func lostDensity(t *Target, axes []gridAxis, span logRange) (logError float64, x []float64) {
+func lostDensity(t *density.Target, axes []gridAxis, span logRange) (logError float64, x []float64) {
 	logError, x = math.Inf(-1), pointOf(axes, span.leastCell)
-	if span.subnormal(t.form) {
+	if span.subnormal(t.Form) {
 		logError = logLeast
-	} else if t.hidesUnderflow(x) {
+	} else if t.HidesUnderflow(x) {
 		logError = span.least
 	}
 	for _, r := range raysFrom(t, axes, span.leastCell, span.peak) {

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 
+	"metrolab/metro/internal/density"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/progress"
 	"metrolab/metro/internal/wide"
+	"metrolab/metro/realfunc"
 )
 
 // MaxQuadratureCells limits the cells of one grid of [NormalisingConstant] or [Expectation].
@@ -26,14 +27,14 @@ func NormalisingConstant(ctx context.Context, t Target, sizes []int) (*Quadratur
 // Expectation returns the mean of f under the stationary law of the grid of each of the sizes. It
 // calls f only where the density is positive, and fails if a tail that has underflowed could matter.
 func Expectation[F Function](ctx context.Context, t Target, f F, sizes []int) (*Quadrature, error) {
-	g, dim := pointwise[float64](reflect.ValueOf(f))
-	if g == nil {
+	g, ok := realfunc.Of(f)
+	if !ok {
 		return nil, errors.New("metro: the function is nil")
 	}
-	if t.Err() == nil && dim != 0 && dim != t.Dim() {
+	if dim := g.Dim(); t.Err() == nil && dim != 0 && dim != t.Dim() {
 		return nil, fmt.Errorf("metro: the function takes %d coordinates, and the target has %d", dim, t.Dim())
 	}
-	return integrate(ctx, "expectation", t, sizes, g)
+	return integrate(ctx, "expectation", t, sizes, g.OnSlices())
 }
 
 // integrate finds the mean of f, or the integral of the density if f is nil.
@@ -58,7 +59,7 @@ func integrate(ctx context.Context, name string, t Target, sizes []int, f func([
 		volume = volume.Scale(hi[axis] - lo[axis])
 	}
 	valueAt := func(n int) (value, noise wide.Float, err error) {
-		sums, err := midpointSums(ctx, &t, n, f)
+		sums, err := midpointSums(ctx, &t.law, n, f)
 		if err != nil {
 			return value, noise, err
 		}
@@ -99,13 +100,13 @@ func (s *gridSums) add(mass, moment, size wide.Float) {
 	s.mass, s.moment, s.size = s.mass.Add(mass), s.moment.Add(moment), s.size.Add(size)
 }
 
-func midpointSums(ctx context.Context, t *Target, n int, f func([]float64) float64) (total gridSums, err error) {
+func midpointSums(ctx context.Context, t *density.Target, n int, f func([]float64) float64) (total gridSums, err error) {
 	const block = 1024 // summing in blocks keeps the rounding small
 	lo, hi := t.Box()
-	lattice := network.Lattice{Shape: slices.Repeat([]int{n}, t.Dim())}
+	lattice := network.Lattice{Shape: slices.Repeat([]int{n}, t.Dim)}
 	axes, span, largest := newGridAxes(lo, hi, lattice.Shape), emptyLogRange(), 0.0
-	cells, index := lattice.Size(), make([]int, t.Dim())
-	x, scratch := make([]float64, t.Dim()), make([]float64, t.Dim())
+	cells, index := lattice.Size(), make([]int, t.Dim)
+	x := make([]float64, t.Dim)
 	for first := 0; first < cells; first += block {
 		if err := progress.Report(ctx, fmt.Sprintf("summing at N = %d", n), float64(first)/float64(cells)); err != nil {
 			return total, err
@@ -114,15 +115,15 @@ func midpointSums(ctx context.Context, t *Target, n int, f func([]float64) float
 		for cell := first; cell < min(first+block, cells); cell++ {
 			centreOf(x, axes, index)
 			lattice.Advance(index)
-			l, value, err := evaluateBoth(t, f, x, scratch)
+			l, value, err := evaluateBoth(t, f, x)
 			if err != nil {
 				return total, err
 			}
 			span.add(cell, l)
 			largest = max(largest, math.Abs(value))
-			density := wide.Exp(l)
-			term := density.Scale(value)
-			part.add(density, term, term.Abs())
+			mass := wide.Exp(l)
+			term := mass.Scale(value)
+			part.add(mass, term, term.Abs())
 		}
 		total.add(part.mass, part.moment, part.size)
 	}
@@ -134,7 +135,7 @@ func midpointSums(ctx context.Context, t *Target, n int, f func([]float64) float
 	}
 	logError, edge := lostDensity(t, axes, span)
 	if !total.outweigh(wide.Exp(logError).Scale(float64(cells)), f, largest, edge) {
-		return total, underflowError(t.form, edge)
+		return total, underflowError(t.Form, edge)
 	}
 	return total, nil
 }
@@ -148,7 +149,7 @@ func (s *gridSums) outweigh(lost wide.Float, f func([]float64) float64, largest 
 	}
 	if f != nil {
 		// An f that is 0 on all the rest, as an indicator of the tail is, has its whole mean there.
-		largest = max(largest, math.Abs(f(slices.Clone(edge))))
+		largest = max(largest, math.Abs(f(edge)))
 		if !(largest <= math.MaxFloat64) || !lost.Scale(largest).Less(s.size.Scale(rounding)) {
 			return false
 		}
@@ -156,20 +157,17 @@ func (s *gridSums) outweigh(lost wide.Float, f func([]float64) float64, largest 
 	return lost.Less(s.mass.Scale(rounding))
 }
 
-// evaluateBoth returns the log density at x, and f there if the density is positive. Each function
-// gets a copy of x in scratch, which it may change.
-func evaluateBoth(t *Target, f func([]float64) float64, x, scratch []float64) (l, value float64, err error) {
-	copy(scratch, x)
-	l, err = t.LogAt(scratch)
+// evaluateBoth returns the log density at x, and f there if the density is positive.
+func evaluateBoth(t *density.Target, f func([]float64) float64, x []float64) (l, value float64, err error) {
+	l, err = t.LogAt(x)
 	switch {
 	case err != nil || math.IsInf(l, -1):
 		return l, 0, err
 	case math.Abs(l) > wide.MaxLog:
-		return l, 0, fmt.Errorf("metro: the log density is %.3g at %s, and the limit is ±%g: cap the energy, or forbid the point with an energy of +Inf", l, formatPoint(x), wide.MaxLog)
+		return l, 0, fmt.Errorf("metro: the log density is %.3g at %s, and the limit is ±%g: cap the energy, or forbid the point with an energy of +Inf", l, density.FormatPoint(x), wide.MaxLog)
 	case f != nil:
-		copy(scratch, x)
-		if value = f(scratch); !(math.Abs(value) <= math.MaxFloat64) {
-			return l, 0, fmt.Errorf("metro: the function is %v at %s: it must be finite", value, formatPoint(x))
+		if value = f(x); !(math.Abs(value) <= math.MaxFloat64) {
+			return l, 0, fmt.Errorf("metro: the function is %v at %s: it must be finite", value, density.FormatPoint(x))
 		}
 	}
 	return l, value, nil

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"metrolab/metro/internal/density"
 	"metrolab/metro/internal/progress"
 )
 
@@ -26,7 +27,7 @@ type Predicate interface {
 // one coordinate of a state is its number.
 func Where[P Predicate](holds P) Region {
 	return Region{"the region", func(ctx context.Context, c *Chain) (states []int, err error) {
-		f, dim := pointwise[bool](reflect.ValueOf(holds))
+		f, dim := predicateOnSlices(reflect.ValueOf(holds))
 		if f == nil {
 			return nil, errors.New("metro: Where has a nil function")
 		}
@@ -59,7 +60,7 @@ func States(states ...int) Region {
 // Cell returns the cell of a grid that holds a point.
 func Cell(x ...float64) Region {
 	x = slices.Clone(x)
-	return Region{"the cell at " + formatPoint(x), func(_ context.Context, c *Chain) ([]int, error) {
+	return Region{"the cell at " + density.FormatPoint(x), func(_ context.Context, c *Chain) ([]int, error) {
 		state, err := c.locate(x)
 		return []int{state}, err
 	}}
@@ -117,15 +118,15 @@ func (c *Chain) StateAt(x ...float64) int {
 
 func (c *Chain) locate(x []float64) (state int, err error) {
 	if c.Dim() == 0 {
-		return 0, fmt.Errorf("metro: a chain that is not a grid has no cell at %s: name its states by number", formatPoint(x))
+		return 0, fmt.Errorf("metro: a chain that is not a grid has no cell at %s: name its states by number", density.FormatPoint(x))
 	}
 	if len(x) != c.Dim() {
-		return 0, fmt.Errorf("metro: the point %s has %d coordinates, and the grid has %d", formatPoint(x), len(x), c.Dim())
+		return 0, fmt.Errorf("metro: the point %s has %d coordinates, and the grid has %d", density.FormatPoint(x), len(x), c.Dim())
 	}
 	for axis, n := range c.Shape() {
 		lo, hi := c.lo[axis], c.hi[axis]
 		if !(x[axis] >= lo && x[axis] <= hi) {
-			return 0, fmt.Errorf("metro: the point %s is outside the box %s", formatPoint(x), formatBox(c.lo, c.hi))
+			return 0, fmt.Errorf("metro: the point %s is outside the box %s", density.FormatPoint(x), density.FormatBox(c.lo, c.hi))
 		}
 		state = state*n + c.axes[axis].cell(x[axis])
 	}
@@ -158,21 +159,21 @@ func (c *Chain) eachPoint(ctx context.Context, dim int, visit func(state int, x 
 	return nil
 }
 
-// pointwise returns a function of coordinates as one of a slice, and the number of its
+// predicateOnSlices returns a Predicate of coordinates as one of a slice, and the number of its
 // coordinates: 0 if it takes a slice already. The result is nil if the function is.
-func pointwise[R bool | float64](v reflect.Value) (func([]float64) R, int) {
+func predicateOnSlices(v reflect.Value) (func([]float64) bool, int) {
 	if v.IsNil() {
 		return nil, 0
 	}
 	plain := v.Convert(reflect.FuncOf(slices.Collect(v.Type().Ins()), slices.Collect(v.Type().Outs()), false))
 	switch f := plain.Interface().(type) {
-	case func(float64) R:
-		return func(x []float64) R { return f(x[0]) }, 1
-	case func(x, y float64) R:
-		return func(x []float64) R { return f(x[0], x[1]) }, 2
-	case func(x, y, z float64) R:
-		return func(x []float64) R { return f(x[0], x[1], x[2]) }, 3
+	case func(float64) bool:
+		return func(x []float64) bool { return f(x[0]) }, 1
+	case func(x, y float64) bool:
+		return func(x []float64) bool { return f(x[0], x[1]) }, 2
+	case func(x, y, z float64) bool:
+		return func(x []float64) bool { return f(x[0], x[1], x[2]) }, 3
 	default:
-		return f.(func([]float64) R), 0
+		return f.(func([]float64) bool), 0
 	}
 }

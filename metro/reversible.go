@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"metrolab/metro/internal/density"
 	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/network"
@@ -36,7 +37,7 @@ func FromProposals(ctx context.Context, logTarget []float64, moves []Move) (*Cha
 	n := len(logTarget)
 	for state, l := range logTarget {
 		if !(l <= math.MaxFloat64) {
-			return nil, badValue(logDensityForm, l, fmt.Sprintf("at state %d", state))
+			return nil, density.Log.BadValue(l, fmt.Sprintf("at state %d", state))
 		}
 	}
 	if n == 0 || math.IsInf(slices.Max(logTarget), -1) {

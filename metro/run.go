@@ -7,59 +7,37 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"metrolab/metro/internal/diagnostics"
+	"metrolab/metro/internal/mcmc"
 )
 
 // A Run holds the draws that a sampler made. It never changes, and is safe for concurrent use.
 // Chains and coordinates are counted from 0, and a method panics if given one that does not exist.
 type Run struct {
 	target Target
-	walk   Walk
 	names  []string // of the coordinates
-	chains []chainDraws
+	draws  mcmc.Draws
 
-	hasStep  bool      // the proposals were those of a random walk
 	unrated  bool      // there is no rate of acceptance
 	cooled   bool      // the temperature fell along the run
 	ladder   []float64 // the temperatures of parallel tempering
 	grid     *Chain    // the chain that was walked
 	interval float64   // the time of a step, in continuous time
 
-	// These have an element for each quantity: the coordinates, and then the observables.
-	diagnostics []func() Diagnostics // computed once
-	tails       []float64            // the Pareto k that the target gives it, or 0; nil if not probed
+	diagnostics []func() Diagnostics // of the coordinates and then the observables, each computed once
 }
 
-// chainDraws is what one chain produced after its burn-in.
-type chainDraws struct {
-	values   []float64 // all the draws of coordinate 0, then of coordinate 1, and so on
-	steps    []float64 // the size of the step along each axis
-	accepted int
-	tallies  []runningTally // for each observable
-	swaps    []float64      // the rate of swaps above each rung of a ladder
-	confined bool           // underflow of the density confines the hottest rung
-	lowest   Minimum        // of an annealed chain
-	rounding error          // why lowest cannot be relied on
-}
-
-// seal makes a run ready to be questioned.
-func (r *Run) seal() *Run {
-	r.diagnostics = make([]func() Diagnostics, r.Dim()+len(r.walk.Observe))
-	for i := range r.diagnostics {
-		r.diagnostics[i] = sync.OnceValue(func() Diagnostics { return r.diagnose(i) })
+// with completes the run with the draws of a sampler, unless that has failed.
+func (r Run) with(draws *mcmc.Draws, err error) (*Run, error) {
+	if err != nil {
+		return nil, err
 	}
-	return r
-}
-
-func (r *Run) diagnose(quantity int) (d Diagnostics) {
-	if quantity < r.Dim() {
-		d = Diagnose(r.coordinate(quantity)...)
-	} else {
-		d = r.diagnoseObservable(quantity - r.Dim())
+	r.draws = *draws
+	for i := range draws.Quantities() {
+		r.diagnostics = append(r.diagnostics, sync.OnceValue(func() Diagnostics { return Diagnostics(draws.Diagnose(i)) }))
 	}
-	if r.tails != nil && r.tails[quantity] >= heavyK {
-		d.ParetoK, d.HeavyTail = r.tails[quantity], true
-	}
-	return d
+	return &r, nil
 }
 
 // Collect makes a run of the draws from a loop of your own, to give them a summary, figures and
@@ -76,9 +54,9 @@ func Collect(ctx context.Context, names []string, quantities ...[][]float64) (*R
 		return nil, fmt.Errorf("metro: a copy of %d chains of %d draws of %d quantities would take more than half of the memory: give Collect fewer draws",
 			w.Chains, w.Steps, len(names))
 	}
-	r := &Run{walk: w, names: slices.Clone(names), chains: make([]chainDraws, w.Chains), unrated: true}
-	for k := range r.chains {
-		r.chains[k].values = make([]float64, 0, len(names)*w.Steps)
+	d := &mcmc.Draws{Walk: mcmc.Walk(w), Dim: len(names), Chains: make([]mcmc.Chain, w.Chains)}
+	for k := range d.Chains {
+		d.Chains[k].Values = make([]float64, 0, len(names)*w.Steps)
 	}
 	for i, chains := range quantities {
 		if len(chains) != w.Chains {
@@ -94,10 +72,10 @@ func Collect(ctx context.Context, names []string, quantities ...[][]float64) (*R
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			r.chains[k].values = append(r.chains[k].values, draws...)
+			d.Chains[k].Values = append(d.Chains[k].Values, draws...)
 		}
 	}
-	return r.seal(), nil
+	return Run{names: slices.Clone(names), unrated: true}.with(d, nil)
 }
 
 // Target returns the law that was sampled. It is empty if the sampler was not given one.
@@ -107,10 +85,10 @@ func (r *Run) Target() Target { return r.target }
 func (r *Run) Dim() int { return len(r.names) }
 
 // Chains returns the number of chains.
-func (r *Run) Chains() int { return len(r.chains) }
+func (r *Run) Chains() int { return len(r.draws.Chains) }
 
 // Steps returns the number of draws in each chain, which is Walk.Steps/Walk.Thin.
-func (r *Run) Steps() int { return r.walk.Steps / max(r.walk.Thin, 1) }
+func (r *Run) Steps() int { return r.draws.Len() }
 
 // Spacing returns how far apart the draws are, and in what: Walk.Thin of "step", so much "time"
 // for [WalkContinuous], or one "draw" for [Collect]. Draw n, counted from 0, comes n+1 spacings
@@ -118,11 +96,11 @@ func (r *Run) Steps() int { return r.walk.Steps / max(r.walk.Thin, 1) }
 func (r *Run) Spacing() (length float64, unit string) {
 	switch {
 	case r.interval > 0:
-		return r.interval * float64(r.walk.Thin), "time"
+		return r.interval * float64(r.draws.Walk.Thin), "time"
 	case r.unrated:
 		return 1, "draw"
 	}
-	return float64(r.walk.Thin), "step"
+	return float64(r.draws.Walk.Thin), "step"
 }
 
 // Draws returns a copy of the values that coordinate i took in one chain, in order.
@@ -132,7 +110,7 @@ func (r *Run) Draws(chain, i int) []float64 {
 }
 
 // Mean returns the mean of coordinate i over all the chains.
-func (r *Run) Mean(i int) float64 { return pooledMean(r.coordinate(i)) }
+func (r *Run) Mean(i int) float64 { return diagnostics.PooledMean(r.coordinate(i)) }
 
 // Diagnostics says how well the run has estimated coordinate i. The first call sorts its draws.
 func (r *Run) Diagnostics(i int) Diagnostics {
@@ -147,10 +125,10 @@ func (r *Run) Acceptance() float64 {
 		return math.NaN()
 	}
 	accepted := 0
-	for _, c := range r.chains {
-		accepted += c.accepted
+	for _, c := range r.draws.Chains {
+		accepted += c.Accepted
 	}
-	return float64(accepted) / (float64(r.walk.Steps) * float64(r.Chains()))
+	return float64(accepted) / (float64(r.draws.Walk.Steps) * float64(r.Chains()))
 }
 
 // StepSize returns the size of one chain's proposals along axis i: Walk.Step, or what tuning chose.
@@ -158,10 +136,10 @@ func (r *Run) Acceptance() float64 {
 func (r *Run) StepSize(chain, i int) float64 {
 	checkRunIndex("chain", chain, r.Chains())
 	checkRunIndex("coordinate", i, r.Dim())
-	if i >= len(r.chains[chain].steps) {
+	if i >= len(r.draws.Chains[chain].Steps) {
 		return math.NaN()
 	}
-	return r.chains[chain].steps[i]
+	return r.draws.Chains[chain].Steps[i]
 }
 
 // Name returns the name that tables and figures give coordinate i. Those of a target are x, y and z,
@@ -171,35 +149,13 @@ func (r *Run) Name(i int) string {
 	return r.names[i]
 }
 
-func coordinateNames(dim int) []string {
-	if dim <= 3 {
-		return []string{"x", "y", "z"}[:dim:dim]
-	}
-	names := make([]string, dim)
-	for i := range names {
-		names[i] = fmt.Sprintf("x[%d]", i)
-	}
-	return names
-}
-
 // String returns the run's [Run.Summary] as text.
 func (r *Run) String() string { return r.Summary().String() }
 
 // coordinate returns the draws of coordinate i in each chain, without copying them.
 func (r *Run) coordinate(i int) [][]float64 {
 	checkRunIndex("coordinate", i, r.Dim())
-	draws := make([][]float64, len(r.chains))
-	for k, c := range r.chains {
-		draws[k] = c.values[i*r.Steps() : (i+1)*r.Steps()]
-	}
-	return draws
-}
-
-// drawAt returns a copy of draw n of one chain.
-func (r *Run) drawAt(chain, n int) []float64 {
-	x := make([]float64, r.Dim())
-	gather(x, r.chains[chain].values, n, r.Steps())
-	return x
+	return r.draws.Coordinate(i)
 }
 
 func checkRunIndex(what string, i, n int) {
@@ -209,4 +165,20 @@ func checkRunIndex(what string, i, n int) {
 	case i < 0 || i >= n:
 		panic(fmt.Sprintf("metro: the run has no %s %d: choose from 0 to %d", what, i, n-1))
 	}
+}
+
+// Autocorrelation returns the autocorrelation of coordinate i in one chain at every lag, from 0 to
+// Steps()-1. It is NaN throughout if the chain never moves.
+func (r *Run) Autocorrelation(chain, i int) []float64 {
+	return diagnostics.Autocorrelation(r.Draws(chain, i))
+}
+
+// Average returns the mean over every step, thinned out or not, of a function in Walk.Observe.
+// It panics if there is none of that name.
+func (r *Run) Average(name string) Estimate {
+	i := slices.Index(r.draws.Walk.Observed(), name)
+	if i < 0 {
+		panic(fmt.Sprintf("metro: the run did not observe %q: Walk.Observe names %q", name, r.draws.Walk.Observed()))
+	}
+	return r.diagnostics[r.Dim()+i]().estimate()
 }

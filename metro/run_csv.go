@@ -25,12 +25,12 @@ func (r *Run) WriteCSV(w io.Writer) error {
 	if err := out.Write(row); err != nil {
 		return err
 	}
-	for chain, c := range r.chains {
+	for chain, c := range r.draws.Chains {
 		row[0] = strconv.Itoa(chain)
 		for n := range draws {
 			row[1] = strconv.FormatFloat(float64(n+1)*spacing, 'g', 15, 64)
 			for i := range r.names {
-				row[2+i] = strconv.FormatFloat(c.values[i*draws+n], 'g', -1, 64)
+				row[2+i] = strconv.FormatFloat(c.Values[i*draws+n], 'g', -1, 64)
 			}
 			if err := out.Write(row); err != nil {
 				return err

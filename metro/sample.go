@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"runtime"
 	"slices"
 
-	"metrolab/metro/internal/budget"
-	"metrolab/metro/internal/crew"
+	"metrolab/metro/internal/density"
+	"metrolab/metro/internal/mcmc"
 )
 
 // A Walk says how to run a sampler. The zero value is a sound first try.
@@ -45,8 +44,7 @@ type Walk struct {
 const (
 	defaultSteps  = 10_000
 	defaultChains = 4
-	defaultBurn   = 2_000
-	minTuningBurn = 100
+	minTuningBurn = 100 // leaves each of the three stages of tuning some tens of steps
 )
 
 // Sample draws from the target by random-walk Metropolis.
@@ -60,10 +58,8 @@ func Sample(ctx context.Context, t Target, w Walk) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{target: t, walk: w, names: coordinateNames(t.Dim()), hasStep: true}
-	return run.fillFromTarget(ctx, 0, func(_ *copier, private *directTarget) samplerMaker {
-		return func(chain int, m *crew.Meter) sampler { return newWalker(private, &run.walk, chain, m) }
-	})
+	draws, err := mcmc.RandomWalk(ctx, &t.law, mcmc.Walk(w))
+	return Run{target: t, names: density.AxisNames(t.Dim())}.with(draws, err)
 }
 
 // forTarget checks a random walk on t and fills in its defaults.
@@ -76,7 +72,7 @@ func (w Walk) forTarget(t Target) (Walk, error) {
 	case w.Step == 0 && w.Burn > 0 && w.Burn < minTuningBurn:
 		return w, fmt.Errorf("metro: Walk.Burn is %d, too short to tune the step: give at least %d, or set Step", w.Burn, minTuningBurn)
 	case w.Step == 0 && w.Burn == 0:
-		w.Burn = defaultBurn
+		w.Burn = mcmc.DefaultBurn
 	}
 	return w.complete(t.Dim())
 }
@@ -105,7 +101,7 @@ func (w Walk) complete(dim int) (Walk, error) {
 	case w.Start != nil && len(w.Start) != dim:
 		return w, fmt.Errorf("metro: Walk.Start has %d coordinates and the target has %d: give one for each", len(w.Start), dim)
 	}
-	for _, name := range w.observed() {
+	for _, name := range slices.Sorted(maps.Keys(w.Observe)) {
 		if w.Observe[name] == nil {
 			return w, fmt.Errorf("metro: Walk.Observe[%q] is nil: give a func(x []float64) float64", name)
 		}
@@ -113,30 +109,5 @@ func (w Walk) complete(dim int) (Walk, error) {
 	return w, w.fits(dim, 1)
 }
 
-func (w Walk) observed() []string { return slices.Sorted(maps.Keys(w.Observe)) }
-
-// fits refuses a run whose draws and diagnostics would take more than half of the memory,
-// since running out kills a Go program outright. A chain has a walker on each of its rungs.
-func (w Walk) fits(dim, rungs int) error {
-	// These are counts of 8-byte numbers.
-	const (
-		workspace     = 9  // for each draw, to diagnose one coordinate
-		perChain      = 32 // for what a chain keeps besides its draws, and again for each observable
-		perCoordinate = 48 // for its name and its diagnostics
-		perAxis       = 12 // for a walker's bounds, step, state and proposal, and copies of them
-	)
-	d, observables := float64(dim), float64(len(w.Observe))
-	kept := float64(w.Steps/w.Thin)*(d+workspace) + 2*(d+float64(rungs)) + perChain + observables*float64(perChain+min(w.Steps, maxBatches))
-	running := (2*blockSteps + perAxis*float64(rungs)) * d
-	need := 8 * (float64(w.Chains)*kept + float64(min(w.Chains, runtime.GOMAXPROCS(0)))*running + perCoordinate*d)
-	if budget.Check(samplingStage, 2*need) == nil { // its own remedy is for chains, not walks
-		return nil
-	}
-	remedy := "lower Steps or Chains, or raise Thin"
-	if running > kept && rungs > 1 {
-		remedy = fmt.Sprintf("lower Ladder.Rungs from %d, or Chains", rungs)
-	} else if running > kept && dim > w.Chains {
-		remedy = "lower the dimension or Chains"
-	}
-	return fmt.Errorf("metro: %d chains of %d steps in %d-D need %.5g GB, more than half of the memory: %s", w.Chains, w.Steps, dim, need/1e9, remedy)
-}
+// fits refuses a walk in dim dimensions, on so many rungs, that would not fit in memory.
+func (w Walk) fits(dim, rungs int) error { return (*mcmc.Walk)(&w).CheckMemory(dim, rungs) }

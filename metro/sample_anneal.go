@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strconv"
 
-	"metrolab/metro/internal/crew"
-	"metrolab/metro/internal/ieee"
+	"metrolab/metro/internal/density"
+	"metrolab/metro/internal/mcmc"
 )
 
 // A Cooling says how the temperature falls over the steps of annealing.
@@ -51,22 +51,14 @@ func Anneal(ctx context.Context, t Target, c Cooling, w Walk) (*Annealing, error
 	if err != nil {
 		return nil, err
 	}
-	if c, err = c.complete(t.kT); err != nil {
+	if c, err = c.complete(t.KT()); err != nil {
 		return nil, err
 	}
 	if err := w.fits(t.Dim()+2, 1); err != nil {
 		return nil, err
 	}
-	run := &Run{target: t, walk: w, names: append(coordinateNames(t.Dim()), "energy", "kT"), cooled: true}
-	return newAnnealing(run.fill(ctx, 0, func(copies *copier) samplerMaker {
-		private, cooling := copies.target(t), c
-		if c.Schedule != nil {
-			cooling.Schedule = privateCopy(copies, c.Schedule)
-		}
-		return func(chain int, m *crew.Meter) sampler {
-			return &annealedWalk{walker: newWalker(private, &w, chain, m), cooler: newCooler(cooling, &w)}
-		}
-	}))
+	draws, err := mcmc.Anneal(ctx, &t.law, mcmc.Cooling(c), mcmc.Walk(w))
+	return newAnnealing(Run{target: t, names: append(density.AxisNames(t.Dim()), "energy", "kT"), cooled: true}.with(draws, err))
 }
 
 // AnnealSystem is [Anneal] for a state of your own, which needs an Energy. It leaves the system in
@@ -75,21 +67,15 @@ func AnnealSystem(ctx context.Context, s System, c Cooling, w Walk) (*Annealing,
 	if s.Energy == nil {
 		return nil, errors.New("metro: System.Energy is nil: annealing needs it to compare states")
 	}
-	run, err := s.newRun("AnnealSystem", w, "kT")
+	names, w, err := s.check("AnnealSystem", w, "kT")
 	if err != nil {
 		return nil, err
 	}
 	if c, err = c.complete(0); err != nil {
 		return nil, err
 	}
-	run.cooled = true
-	record := math.Inf(1)
-	return newAnnealing(run.fill(ctx, 0, func(copies *copier) samplerMaker {
-		copies.shared = true
-		return func(chain int, _ *crew.Meter) sampler {
-			return &annealedSystem{s.newChain(run, chain, 0), newCooler(c, &run.walk), &record}
-		}
-	}))
+	draws, err := mcmc.AnnealSystem(ctx, mcmc.System(s), names, mcmc.Cooling(c), mcmc.Walk(w))
+	return newAnnealing(Run{names: names, cooled: true}.with(draws, err))
 }
 
 func (c Cooling) complete(kT float64) (Cooling, error) {
@@ -110,154 +96,17 @@ func (c Cooling) complete(kT float64) (Cooling, error) {
 	return c, nil
 }
 
-// A cooler keeps the temperature and the record of one chain.
-type cooler struct {
-	Cooling
-	step, steps int // step is negative during the burn-in
-	lowest      Minimum
-}
-
-func newCooler(c Cooling, w *Walk) cooler {
-	return cooler{Cooling: c, step: -w.Burn, steps: w.Steps, lowest: Minimum{Energy: math.Inf(1)}}
-}
-
-// temperature returns kT for the coming step.
-func (c *cooler) temperature() (float64, error) {
-	fraction := float64(max(c.step, 0)) / float64(max(c.steps-1, 1))
-	if c.Schedule == nil {
-		if ratio := c.To / c.From; ratio >= ieee.MinNormal {
-			return c.From * math.Exp(fraction*math.Log(ratio)), nil
-		}
-		return math.Exp((1-fraction)*ieee.Log(c.From) + fraction*ieee.Log(c.To)), nil
-	}
-	kT := c.Schedule(fraction)
-	if !(kT >= 0) || math.IsInf(kT, 1) {
-		return 0, fmt.Errorf("metro: Cooling.Schedule(%v) is %v: a temperature must be finite, and zero or more", fraction, kT)
-	}
-	return kT, nil
-}
-
-type annealedWalk struct {
-	walker *walker
-	cooler
-	hot   []walkAxis // with the steps of the first temperature
-	hotKT float64
-}
-
-func (a *annealedWalk) prepare() (burnt int, err error) {
-	if a.walker.kT, err = a.temperature(); err != nil {
-		return 0, err
-	}
-	burnt, err = a.walker.prepare()
-	a.step += burnt
-	a.hot, a.hotKT = slices.Clone(a.walker.axes), a.walker.kT
-	a.lowest = Minimum{slices.Clone(a.walker.x), a.walker.energy}
-	return burnt, err
-}
-
-func (a *annealedWalk) advance(b *block) error { return b.stepwise(a) }
-func (a *annealedWalk) halfway()               { a.walker.halfway() }
-
-// finish judges rounding at the minimum alone, and against the first temperature, which is the
-// height of the barriers. What it finds matters only if this chain turns out to be the best.
-func (a *annealedWalk) finish(out *chainDraws) error {
-	k := a.walker
-	k.kT, k.seen.held = a.hotKT, a.lowest.Energy
-	out.lowest, out.rounding = a.lowest, k.checkRounding()
-	if k.target.hidesUnderflow(a.lowest.X) {
-		out.rounding = hiddenUnderflowError(k.target.form, a.lowest.X)
-	}
-	return nil
-}
-
-func (a *annealedWalk) move() (accepted bool, err error) {
-	const gain = 0.05 // follows a halving of the step in about a hundred moves
-	k := a.walker
-	if k.kT, err = a.temperature(); err != nil {
-		return false, err
-	}
-	if a.step++; a.step%4 == 0 {
-		cool := k.axes
-		k.axes = a.hot
-		accepted, err = k.move()
-		k.axes = cool
-	} else if accepted, err = k.move(); k.walk.Step == 0 {
-		k.adapt(accepted, gain)
-	}
-	if k.energy < a.lowest.Energy {
-		a.lowest.Energy = k.energy
-		copy(a.lowest.X, k.x)
-	}
-	return accepted, err
-}
-
-func (a *annealedWalk) report(dst []float64) error {
-	n := copy(dst, a.walker.x)
-	dst[n], dst[n+1] = a.walker.energy, a.walker.kT
-	return nil
-}
-
-type annealedSystem struct {
-	system *systemChain
-	cooler
-	record *float64 // the lowest energy of all the chains so far
-}
-
-func (a *annealedSystem) prepare() (int, error) {
-	_, err := a.system.prepare()
-	if err == nil {
-		a.note()
-	}
-	return 0, err
-}
-
-func (a *annealedSystem) advance(b *block) error { return b.stepwise(a) }
-func (a *annealedSystem) halfway()               {}
-
-func (a *annealedSystem) finish(out *chainDraws) error {
-	out.lowest = a.lowest
-	return a.system.finish(out)
-}
-
-func (a *annealedSystem) move() (accepted bool, err error) {
-	if a.system.kT, err = a.temperature(); err != nil {
-		return false, err
-	}
-	a.step++
-	if accepted, err = a.system.move(); err == nil && a.system.audit.energy < a.lowest.Energy {
-		if err = a.system.compare(); err == nil { // a sum of many ΔE has drifted
-			a.note()
-		}
-	}
-	return accepted, err
-}
-
-func (a *annealedSystem) note() {
-	energy := a.system.audit.energy
-	a.lowest.Energy = min(a.lowest.Energy, energy)
-	if energy < *a.record {
-		if *a.record = energy; a.system.Keep != nil {
-			a.system.Keep()
-		}
-	}
-}
-
-func (a *annealedSystem) report(dst []float64) error {
-	dst[len(dst)-1] = a.system.kT
-	return a.system.report(dst)
-}
-
 func newAnnealing(run *Run, err error) (*Annealing, error) {
 	if err != nil {
 		return nil, err
 	}
-	best := slices.MinFunc(run.chains, func(a, b chainDraws) int { return cmp.Compare(a.lowest.Energy, b.lowest.Energy) })
-	if best.rounding != nil {
-		return nil, best.rounding
+	best := slices.MinFunc(run.draws.Chains, func(a, b mcmc.Chain) int { return cmp.Compare(a.Lowest.Energy, b.Lowest.Energy) })
+	if best.Rounding != nil {
+		return nil, best.Rounding
 	}
-	a := &Annealing{Minimum: Minimum{slices.Clone(best.lowest.X), best.lowest.Energy}, Run: run}
-	for _, c := range run.chains {
-		a.Chains = append(a.Chains, c.lowest)
+	a := &Annealing{Minimum: Minimum{slices.Clone(best.Lowest.X), best.Lowest.Energy}, Run: run}
+	for _, c := range run.draws.Chains {
+		a.Chains = append(a.Chains, Minimum(c.Lowest))
 	}
 	return a, nil
 }
@@ -275,7 +124,7 @@ func (a *Annealing) Summary() Table {
 	for chain, m := range a.Chains {
 		row := []string{strconv.Itoa(chain), fmt.Sprintf("%.6g", m.Energy)}
 		if m.X != nil {
-			row = append(row, formatPoint(m.X))
+			row = append(row, density.FormatPoint(m.X))
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -287,5 +136,5 @@ func (m Minimum) String() string {
 	if m.X == nil {
 		return fmt.Sprintf("lowest energy %.6g", m.Energy)
 	}
-	return fmt.Sprintf("lowest energy %.6g at %s", m.Energy, formatPoint(m.X))
+	return fmt.Sprintf("lowest energy %.6g at %s", m.Energy, density.FormatPoint(m.X))
 }

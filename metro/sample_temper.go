@@ -8,8 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"metrolab/metro/internal/crew"
+	"metrolab/metro/internal/density"
 	"metrolab/metro/internal/ieee"
+	"metrolab/metro/internal/mcmc"
 )
 
 // A Ladder is the temperatures of parallel tempering, in geometric progression from the target's
@@ -23,11 +24,9 @@ type Ladder struct {
 }
 
 const (
-	maxRungs    = 1000
+	maxRungs = 1000
+	// Below this rate a state takes thousands of steps to cross a ladder of a few rungs.
 	minSwapRate = 0.02
-	// A rung that spends this share of its steps within kT of where the density underflows would
-	// often go beyond, and underflow is a wall to it.
-	confinedShare = 0.1
 )
 
 // Temper draws from the target by parallel tempering, which crosses barriers that hold [Sample].
@@ -50,114 +49,28 @@ func Temper(ctx context.Context, t Target, l Ladder, w Walk) (*Run, error) {
 	if err := w.fits(t.Dim(), len(ladder)); err != nil {
 		return nil, err
 	}
-	var tuning float64
-	if w.Step == 0 {
-		tuning = float64(len(ladder)) * float64(w.Burn)
-	}
-	run := &Run{target: t, walk: w, names: coordinateNames(t.Dim()), hasStep: true, ladder: ladder}
-	return run.fillFromTarget(ctx, tuning, func(_ *copier, private *directTarget) samplerMaker {
-		return func(chain int, m *crew.Meter) sampler {
-			p := &temperedChain{swapped: make([]int, len(ladder)-1), offered: make([]int, len(ladder)-1)}
-			for i, kT := range ladder {
-				k := newWalker(private, &run.walk, chain, m)
-				if k.kT = kT; i > 0 {
-					k.rng = p.rungs[0].rng
-					k.scale(math.Sqrt(kT / ladder[0]))
-				}
-				p.rungs = append(p.rungs, k)
-			}
-			return p
-		}
-	})
+	draws, err := mcmc.Temper(ctx, &t.law, ladder, mcmc.Walk(w))
+	return Run{target: t, names: density.AxisNames(t.Dim()), ladder: ladder}.with(draws, err)
 }
 
 func (l Ladder) temperatures(t Target) ([]float64, error) {
 	switch {
-	case t.kT == 0:
+	case t.KT() == 0:
 		return nil, fmt.Errorf("metro: cannot temper the %v: give it a positive kT, or look for its minimum with Anneal", t)
-	case !(l.Hottest > t.kT) || math.IsInf(l.Hottest, 1):
-		return nil, fmt.Errorf("metro: Ladder.Hottest is %v: give a finite kT above the target's %v, about as high as the barriers", l.Hottest, t.kT)
+	case !(l.Hottest > t.KT()) || math.IsInf(l.Hottest, 1):
+		return nil, fmt.Errorf("metro: Ladder.Hottest is %v: give a finite kT above the target's %v, about as high as the barriers", l.Hottest, t.KT())
 	case l.Rungs == 0:
 		// The energy spreads by kT·√(d/2), and neighbours must overlap.
-		l.Rungs = min(2+int((ieee.Log(l.Hottest)-ieee.Log(t.kT))*math.Sqrt(float64(t.Dim()))/1.2), maxRungs)
+		l.Rungs = min(2+int((ieee.Log(l.Hottest)-ieee.Log(t.KT()))*math.Sqrt(float64(t.Dim()))/1.2), maxRungs)
 	case l.Rungs < 2 || l.Rungs > maxRungs:
 		return nil, fmt.Errorf("metro: Ladder.Rungs is %d: give from 2 to %d, or 0 to have it chosen", l.Rungs, maxRungs)
 	}
-	ladder := floats.Span(make([]float64, l.Rungs), ieee.Log(t.kT), ieee.Log(l.Hottest))
+	ladder := floats.Span(make([]float64, l.Rungs), ieee.Log(t.KT()), ieee.Log(l.Hottest))
 	for i, logKT := range ladder {
 		ladder[i] = math.Exp(logKT)
 	}
-	ladder[0], ladder[l.Rungs-1] = t.kT, l.Hottest
+	ladder[0], ladder[l.Rungs-1] = t.KT(), l.Hottest
 	return ladder, nil
-}
-
-type temperedChain struct {
-	rungs            []*walker // the coldest first
-	steps            int       // so far, the burn-in included
-	swapped, offered []int     // after the burn-in, between each rung and the next
-	// Of the late steps, those since halfway, how many left the hottest rung within its kT of the
-	// highest finite energy that it has met.
-	late, nearTop int
-}
-
-func (p *temperedChain) prepare() (int, error) {
-	for _, k := range p.rungs {
-		if _, err := k.prepare(); err != nil {
-			return 0, fmt.Errorf("%w (on the rung at kT = %.3g)", err, k.kT)
-		}
-	}
-	return 0, nil
-}
-
-func (p *temperedChain) advance(b *block) error { return b.stepwise(p) }
-
-func (p *temperedChain) move() (accepted bool, err error) {
-	for _, k := range slices.Backward(p.rungs) {
-		if accepted, err = k.move(); err != nil {
-			return false, err
-		}
-	}
-	for i := p.steps % 2; i+1 < len(p.rungs); i += 2 {
-		cold, hot := p.rungs[i], p.rungs[i+1]
-		p.offered[i]++
-		if affords((hot.energy-cold.energy)*(1-cold.kT/hot.kT), cold.kT, cold.rng.Exponential()) {
-			cold.seen.held = max(cold.seen.held, hot.energy)
-			cold.x, hot.x, cold.energy, hot.energy = hot.x, cold.x, hot.energy, cold.energy
-			p.swapped[i]++
-		}
-	}
-	if hottest := p.rungs[len(p.rungs)-1]; hottest.energy+hottest.kT > hottest.seen.proposed {
-		p.nearTop++
-	}
-	p.late++
-	if p.steps++; p.steps == p.rungs[0].walk.Burn {
-		clear(p.swapped)
-		clear(p.offered)
-	}
-	return accepted, nil
-}
-
-func (p *temperedChain) report(dst []float64) error {
-	copy(dst, p.rungs[0].x)
-	return nil
-}
-
-func (p *temperedChain) halfway() {
-	p.rungs[0].halfway()
-	p.late, p.nearTop = 0, 0
-}
-
-// finish fails only for the rounding that the coldest rung meets. The hotter ones see the same
-// rounded energies, so however far they go they leave its law as it is.
-func (p *temperedChain) finish(out *chainDraws) error {
-	coldest, hottest := p.rungs[0], p.rungs[len(p.rungs)-1]
-	coldest.seen.proposed = max(coldest.seen.proposed, hottest.seen.proposed)
-	out.confined = float64(p.nearTop) > confinedShare*float64(p.late) &&
-		hottest.seen.underflows(hottest.seen.proposed, coldest.target.form, coldest.kT)
-	for i, n := range p.swapped {
-		out.swaps = append(out.swaps, float64(n)/float64(max(p.offered[i], 1)))
-	}
-	return coldest.finish(out)
 }
 
 // Swaps returns the temperatures of a run of [Temper], and the fraction of the swaps between each
@@ -167,8 +80,8 @@ func (r *Run) Swaps() (kT, rates []float64) {
 		return nil, nil
 	}
 	rates = make([]float64, len(r.ladder)-1)
-	for _, c := range r.chains {
-		floats.AddScaled(rates, 1/float64(r.Chains()), c.swaps)
+	for _, c := range r.draws.Chains {
+		floats.AddScaled(rates, 1/float64(r.Chains()), c.Swaps)
 	}
 	return slices.Clone(r.ladder), rates
 }
@@ -192,7 +105,7 @@ func (r *Run) brokenRungs() (broken []string) {
 
 // confinedRungs lists the hottest temperature if underflow confines it.
 func (r *Run) confinedRungs() []string {
-	if !slices.ContainsFunc(r.chains, func(c chainDraws) bool { return c.confined }) {
+	if !slices.ContainsFunc(r.draws.Chains, func(c mcmc.Chain) bool { return c.Confined }) {
 		return nil
 	}
 	return []string{fmt.Sprintf("%.3g", r.ladder[len(r.ladder)-1])}

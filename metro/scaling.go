@@ -1,17 +1,15 @@
 package metro
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/stat"
 
+	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/progress"
 )
 
@@ -85,35 +83,21 @@ func (s *Scaling) run(ctx context.Context, build func(context.Context, float64) 
 // solve brackets the gaps in parallel, and reports progress from the calling goroutine alone.
 func (s *Scaling) solve(ctx context.Context, chains []*Chain) error {
 	s.Bounds = make([]*Bounds, len(chains))
-	group, quiet := errgroup.WithContext(progress.With(ctx, nil))
-	// The solvers are parallel themselves, so more at once would add memory and little speed.
-	workers := min(runtime.GOMAXPROCS(0), 4)
-	jobs, solved := make(chan int, len(chains)), make(chan int, len(chains))
-	total := 0
-	for k, c := range slices.Backward(chains) {
-		jobs <- k
-		total += c.Len()
+	// The solvers are parallel themselves, so more than four at once would add memory and little speed.
+	job := par.Job{Stage: "sweeping", Tasks: len(chains), MaxWorkers: 4}
+	for _, c := range chains {
+		job.Work += float64(c.Len())
 	}
-	close(jobs)
-	for range workers {
-		group.Go(func() (err error) {
-			for k := range jobs {
-				if s.Bounds[k], err = Bracket(quiet, chains[k]); err != nil {
-					return s.failedAt(ctx, k, err)
-				}
-				solved <- chains[k].Len()
-			}
-			return nil
-		})
-	}
-	for done := 0; done < total && progress.Report(ctx, "sweeping", float64(done)/float64(total)) == nil && quiet.Err() == nil; {
-		select {
-		case states := <-solved:
-			done += states
-		case <-quiet.Done():
+	quiet := progress.With(ctx, nil)
+	bracket := func(task int, m *par.Meter) (err error) {
+		k := len(chains) - 1 - task // the largest first
+		if s.Bounds[k], err = Bracket(quiet, chains[k]); err != nil {
+			return s.failedAt(ctx, k, err)
 		}
+		return m.Add(chains[k].Len())
 	}
-	return cmp.Or(group.Wait(), ctx.Err())
+	job.NewWorker = func() (par.Worker, bool) { return bracket, true }
+	return job.Run(ctx)
 }
 
 func (s *Scaling) failedAt(ctx context.Context, k int, err error) error {

@@ -9,6 +9,7 @@ import (
 	"metrolab/metro/internal/eigen"
 	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/wide"
+	"metrolab/metro/numfmt"
 )
 
 // A Spectrum holds the lowest eigenvalues of I - M for a chain, and their eigenfunctions.
@@ -180,6 +181,5 @@ func formatWide(x wide.Float) string {
 	if v := inRange(x); !math.IsNaN(v) {
 		return fmt.Sprintf("%.9e", v)
 	}
-	exponent := math.Floor(x.Log()/math.Ln10 + 1e-11)
-	return fmt.Sprintf("%.9fe%.0f", x.Mul(wide.Exp(-exponent*math.Ln10)).Float64(), exponent)
+	return numfmt.FromLog(x.Log(), 'e', 9)
 }

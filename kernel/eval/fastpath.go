@@ -7,11 +7,12 @@ import (
 	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/format"
 	"metrolab/kernel/eval/machine"
+	"metrolab/metro/realfunc"
 )
 
 // Private returns a quick copy of a cell's function for the use of one
 // goroutine, if the function has no side effects. See [machine.Private].
-func Private(f any) (private any, ok bool) { return machine.Private(f) }
+func Private(f realfunc.Func) (private realfunc.Func, ok bool) { return machine.Private(f) }
 
 // Why says in a sentence how a function runs, and why if it is left to yaegi.
 // It must be called on the goroutine of a cell.

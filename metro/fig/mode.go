@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"metrolab/metro"
+	"metrolab/metro/numfmt"
 )
 
 // Mode draws the eigenfunction φ of s.Values[j], with the eigenvalue in the title: a curve on a
@@ -96,12 +97,8 @@ func fromLog(v, log float64) string {
 	if v > 1e-300 || !finite(log) {
 		return number(v)
 	}
-	exponent := math.Floor(log / math.Ln10)
-	mantissa := number(math.Pow(10, log/math.Ln10-exponent))
-	if mantissa == "10" {
-		mantissa, exponent = "1", exponent+1
-	}
-	return mantissa + "×10" + script(int(exponent), superscripts)
+	mantissa, exponent := numfmt.Split(log, 4)
+	return number(mantissa) + "×10" + script(int(exponent), superscripts)
 }
 
 // setValues chooses between φ and ψ = √π·φ, and the scale.

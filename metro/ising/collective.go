@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"metrolab/metro/internal/budget"
-	"metrolab/metro/internal/crew"
+	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/stream"
 )
 
@@ -70,7 +70,7 @@ func (c *clusters) root(k int32) int32 {
 
 // update joins the spins of each satisfied bond with probability 1 - exp(-2|J|/kT), and then offers
 // each cluster a reversal.
-func (c *clusters) update(m Model, s *Spins, rng *stream.Stream, meter *crew.Meter) error {
+func (c *clusters) update(m Model, s *Spins, rng *stream.Stream, meter *par.Meter) error {
 	n, side := int32(m.Len()), int32(m.Side)
 	if c.spin == nil {
 		if err := budget.Check("ising: a cluster update", clusterBytes*float64(n)); err != nil {

@@ -9,7 +9,7 @@ import (
 
 	"metrolab/metro"
 	"metrolab/metro/internal/budget"
-	"metrolab/metro/internal/crew"
+	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/stream"
 )
 
@@ -107,12 +107,13 @@ type history struct {
 // simulate runs the chains of several models of one size. No two chains share a stream.
 func simulate(ctx context.Context, models []Model, p Plan) ([]*Result, error) {
 	histories := make([]history, len(models)*p.Chains)
-	worker := func(i int, meter *crew.Meter) error {
+	worker := func(i int, meter *par.Meter) error {
 		return histories[i].run(models[i/p.Chains], p, i, meter)
 	}
-	err := crew.Job{
-		Stage: "sweeping", Chains: len(histories), Work: (float64(p.Burn) + float64(p.Sweeps)) * float64(sweepWork(models[0])),
-		Hire: func() (crew.Worker, bool) { return worker, true },
+	err := par.Job{
+		Stage: "sweeping", Tasks: len(histories),
+		Work:      float64(len(histories)) * (float64(p.Burn) + float64(p.Sweeps)) * float64(sweepWork(models[0])),
+		NewWorker: func() (par.Worker, bool) { return worker, true },
 	}.Run(ctx)
 	if err != nil {
 		return nil, err
@@ -133,7 +134,7 @@ func simulate(ctx context.Context, models []Model, p Plan) ([]*Result, error) {
 func sweepWork(m Model) int { return 1 + m.Len()/1024 }
 
 // run simulates chain i, counted over all the temperatures.
-func (h *history) run(m Model, p Plan, i int, meter *crew.Meter) error {
+func (h *history) run(m Model, p Plan, i int, meter *par.Meter) error {
 	seed := p.Seed
 	if p.From != nil {
 		seed ^= p.From.nextSeed

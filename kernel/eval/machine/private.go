@@ -3,6 +3,8 @@ package machine
 import (
 	"reflect"
 	"unsafe"
+
+	"metrolab/metro/realfunc"
 )
 
 // A Purity says that a function changes nothing outside itself, provided that
@@ -46,30 +48,29 @@ func (t *Thread) isPure(c *Closure, seen map[*Closure]bool) bool {
 
 // Private returns a copy of a cell's function for the use of one goroutine,
 // which is called without reflection. It fails unless the function has no side
-// effects, and takes one to three float64s or a []float64 and returns a float64.
-// The copy is valid until the caller returns to its cell.
-func Private(f any) (private any, ok bool) {
-	t, v := Current(), reflect.ValueOf(f)
-	if t == nil || v.Kind() != reflect.Func {
-		return nil, false
+// effects. The copy is valid until the caller returns to its cell.
+func Private(f realfunc.Func) (private realfunc.Func, ok bool) {
+	t := Current()
+	if t == nil {
+		return private, false
 	}
-	c := t.Identify(v)
+	c := t.Identify(f.Value())
 	if !t.IsPure(c) {
-		return nil, false
+		return private, false
 	}
-	switch f.(type) {
-	case func(float64) float64:
-		return enterPrivately[float64](t, c), true
-	case func(x, y float64) float64:
+	switch f.Dim() {
+	case 1:
+		private.Line = enterPrivately[float64](t, c)
+	case 2:
 		call := enterPrivately[struct{ x, y float64 }](t, c)
-		return func(x, y float64) float64 { return call(struct{ x, y float64 }{x, y}) }, true
-	case func(x, y, z float64) float64:
+		private.Plane = func(x, y float64) float64 { return call(struct{ x, y float64 }{x, y}) }
+	case 3:
 		call := enterPrivately[struct{ x, y, z float64 }](t, c)
-		return func(x, y, z float64) float64 { return call(struct{ x, y, z float64 }{x, y, z}) }, true
-	case func([]float64) float64:
-		return enterPrivately[[]float64](t, c), true
+		private.Space = func(x, y, z float64) float64 { return call(struct{ x, y, z float64 }{x, y, z}) }
+	default:
+		private.Slice = enterPrivately[[]float64](t, c)
 	}
-	return nil, false
+	return private, true
 }
 
 // enterPrivately gives a closure registers and a thread of its own, whose frame

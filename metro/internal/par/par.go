@@ -1,12 +1,13 @@
-// Package par spreads independent pieces of work over the processors.
+// Package par is the library's worker pool. [For] and [Blocks] spread a loop over the processors,
+// and a [Job] runs long tasks that report progress and can fail.
 //
-// The pieces never depend on the number of processors, so neither does any rounding.
+// The caller sees what a plain loop would have given it. The pieces never depend on the number of
+// processors, so neither does any rounding, and a panic in a worker is raised again in the caller.
 package par
 
 import (
 	"runtime"
 	"sync"
-	"sync/atomic"
 )
 
 // For calls f for each i in [0, n), and returns when all the calls have.
@@ -17,19 +18,28 @@ func For(n int, f func(i int)) {
 // With is like For, but gives each goroutine its own state, and tells f whether it is running
 // on the goroutine that called With.
 func With[S any](n int, state func() S, f func(s S, i int, caller bool)) {
-	var next atomic.Int64
-	work := func(caller bool) {
+	workers := min(n, runtime.GOMAXPROCS(0))
+	if workers <= 1 {
 		s := state()
-		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-			f(s, int(i), caller)
+		for i := range n {
+			f(s, i, true)
 		}
+		return
 	}
-	var wg sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
-		wg.Go(func() { work(false) })
+	task := func(caller bool) func(int) error {
+		s := sync.OnceValue(state) // so that each goroutine allocates its own, and only if it gets a task
+		return func(i int) error { f(s(), i, caller); return nil }
 	}
-	defer wg.Wait()
-	work(true)
+	p := newPool(n)
+	defer p.stop()
+	for range workers - 1 {
+		p.start(new(int64), task(false))
+	}
+	p.work(new(int64), task(true))
+	p.wg.Wait()
+	if err := p.outcome(); err != nil {
+		panic(err)
+	}
 }
 
 // Block is the length of the ranges of Blocks: a few vectors of it fit in the level-2 cache.

@@ -1,8 +1,10 @@
 package par
 
 import (
+	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 )
 
@@ -18,6 +20,65 @@ func TestBlocksCoverOnce(t *testing.T) {
 		})
 		if total != float64(n) || slices.ContainsFunc(visits, func(v int) bool { return v != 1 }) {
 			t.Errorf("%d elements: the ranges sum to %v, or overlap", n, total)
+		}
+	}
+}
+
+func TestAWorkersPanicReachesTheCaller(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	defer func() {
+		if got := recover(); got != "in a worker" {
+			t.Errorf("recovered %v", got)
+		}
+	}()
+	panicking := make(chan struct{})
+	release := sync.OnceFunc(func() { close(panicking) })
+	With(100, func() int { return 0 }, func(_, _ int, caller bool) {
+		if caller {
+			<-panicking
+			return
+		}
+		release()
+		panic("in a worker")
+	})
+}
+
+func TestAJobFailsAsALoopWould(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	laterFailed := make(chan struct{})
+	worker := func(task int, m *Meter) error {
+		switch task {
+		case 0:
+			<-laterFailed
+		case 1:
+			close(laterFailed)
+		default: // runs until it is told to stop
+			for m.Check() == nil {
+				runtime.Gosched()
+			}
+		}
+		return fmt.Errorf("task %d", task)
+	}
+	err := Job{Tasks: 50, Work: 1, NewWorker: func() (Worker, bool) { return worker, true }}.Run(t.Context())
+	if err == nil || err.Error() != "task 0" {
+		t.Errorf("got the error %v", err)
+	}
+}
+
+func TestAJobMakesNoMoreWorkersThanItMayUse(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	for _, c := range []struct {
+		tasks, most int
+		concurrent  bool
+		want        int
+	}{{9, 0, true, 4}, {9, 2, true, 2}, {3, 0, true, 3}, {9, 0, false, 1}} {
+		workers, runs := 0, make([]int, c.tasks)
+		err := Job{Tasks: c.tasks, Work: 1, MaxWorkers: c.most, NewWorker: func() (Worker, bool) {
+			workers++
+			return func(task int, _ *Meter) error { runs[task]++; return nil }, c.concurrent
+		}}.Run(t.Context())
+		if err != nil || workers != c.want || slices.Min(runs) != 1 || slices.Max(runs) != 1 {
+			t.Errorf("%+v: %d workers ran the tasks %v times, with the error %v", c, workers, runs, err)
 		}
 	}
 }

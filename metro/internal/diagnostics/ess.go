@@ -1,4 +1,4 @@
-package metro
+package diagnostics
 
 import (
 	"math"
@@ -37,6 +37,7 @@ func (h halves) ess() float64 {
 			if even > 0 || pair >= 0 {
 				tau += even
 			}
+			// The floor, which is ArviZ's, keeps an antithetic chain from claiming an unbounded ESS.
 			return total / max(tau, 1/math.Log10(total))
 		}
 		least = min(least, pair)
@@ -84,11 +85,9 @@ func (a *autocovariance) transform() []float64 {
 	return all
 }
 
-// Autocorrelation returns the autocorrelation of coordinate i in one chain at every lag, from 0 to
-// Steps()-1. It is NaN throughout if the chain never moves.
-func (r *Run) Autocorrelation(chain, i int) []float64 {
-	draws := r.Draws(chain, i)
-	floats.AddConst(-pooledMean([][]float64{draws}), draws)
+// Autocorrelation returns the autocorrelation of one chain at every lag. It overwrites the draws.
+func Autocorrelation(draws []float64) []float64 {
+	floats.AddConst(-PooledMean([][]float64{draws}), draws)
 	floats.Scale(1/floats.Norm(draws, math.Inf(1)), draws) // so that squares neither overflow nor underflow
 	rho := (&autocovariance{halves: halves{draws, len(draws)}}).transform()
 	floats.Scale(1/rho[0], rho)

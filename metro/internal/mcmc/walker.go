@@ -1,11 +1,26 @@
-package metro
+package mcmc
 
 import (
+	"context"
 	"math"
 
-	"metrolab/metro/internal/crew"
+	"metrolab/metro/internal/density"
+	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/stream"
+	"metrolab/metro/realfunc"
 )
+
+// RandomWalk draws from t by random-walk Metropolis.
+func RandomWalk(ctx context.Context, t *density.Target, w Walk) (*Draws, error) {
+	d := &Draws{Walk: w, Dim: t.Dim, RandomWalk: true}
+	return d.runOn(ctx, t, 0, func(_ *cloner, t *density.Target) newSampler {
+		return func(chain int, m *par.Meter) sampler { return newWalker(t, &d.Walk, chain, m) }
+	})
+}
+
+// accepts is the Metropolis rule without an exponential. variate is exponentially distributed, as
+// -log u is, so that u < exp(-dE/kT) reads dE < kT·variate.
+func accepts(dE, kT, variate float64) bool { return dE <= kT*variate && dE <= math.MaxFloat64 }
 
 // A walkAxis is the range of one coordinate, and the size of a step along it.
 type walkAxis struct {
@@ -33,28 +48,29 @@ func (a *walkAxis) admit(v float64) (float64, bool) {
 
 // A walker is one chain of a random walk.
 type walker struct {
-	target *directTarget
+	target *density.Target
 	walk   *Walk
 	chain  int
 	rng    *stream.Stream
-	meter  *crew.Meter
+	meter  *par.Meter
 	axes   []walkAxis
 	kT     float64
 
-	x, y   []float64 // the state and the proposal
-	energy float64   // at x; finite
-	noise  []float64 // the steps of a block, in units of their size
-	seen   energyRange
+	x, y     []float64         // the state and the proposal
+	energy   float64           // at x; finite
+	noise    []float64         // the steps of a block, in units of their size
+	argument realfunc.Argument // the copy of a proposal that a function of a slice is given
+	seen     energyRange
 }
 
-func newWalker(t *directTarget, w *Walk, chain int, meter *crew.Meter) *walker {
-	dim := t.Dim()
+func newWalker(t *density.Target, w *Walk, chain int, meter *par.Meter) *walker {
+	dim := t.Dim
 	k := &walker{
-		target: t, walk: w, chain: chain, rng: stream.New(w.Seed, stream.Chain, chain), meter: meter, kT: t.kT, seen: newEnergyRange(),
+		target: t, walk: w, chain: chain, rng: stream.New(w.Seed, stream.Chain, chain), meter: meter, kT: t.KT, seen: newEnergyRange(),
 		axes: make([]walkAxis, dim), x: make([]float64, dim), y: make([]float64, dim),
 	}
 	for i := range k.axes {
-		lo, hi := t.interval(i)
+		lo, hi := t.Interval(i)
 		k.axes[i] = walkAxis{lo: max(lo, -math.MaxFloat64), hi: min(hi, math.MaxFloat64), periodic: t.IsPeriodic(i), step: w.Step}
 	}
 	return k
@@ -68,9 +84,9 @@ func (k *walker) prepare() (burnt int, err error) {
 	return k.walk.Burn, k.tune()
 }
 
-func (k *walker) finish(out *chainDraws) error {
+func (k *walker) finish(out *Chain) error {
 	for _, a := range k.axes {
-		out.steps = append(out.steps, a.step)
+		out.Steps = append(out.Steps, a.step)
 	}
 	return k.checkRounding()
 }
@@ -130,9 +146,9 @@ func (k *walker) decide() (accepted bool, err error) {
 
 // accepts applies the Metropolis rule to a proposal of the given energy. If it is accepted the
 // walker takes that energy, and the caller must move it to the point.
-func (k *walker) accepts(energy, luck float64) bool {
+func (k *walker) accepts(energy, variate float64) bool {
 	k.seen.propose(energy)
-	if !affords(energy-k.energy, k.kT, luck) {
+	if !accepts(energy-k.energy, k.kT, variate) {
 		return false
 	}
 	k.seen.move(k.energy, energy)
@@ -143,5 +159,5 @@ func (k *walker) accepts(energy, luck float64) bool {
 func (k *walker) halfway() { k.seen.restart(k.energy) }
 
 func (k *walker) checkRounding() error {
-	return k.seen.check("the "+k.target.form.String(), k.target.form, k.kT)
+	return k.seen.check("the "+k.target.Form.String(), k.target.Form, k.kT)
 }

@@ -1,10 +1,12 @@
-package metro
+package mcmc
 
 import (
 	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/internal/density"
 )
 
 // Energies, which are minus the logarithms, of densities at the bottom of the range of a float64.
@@ -57,8 +59,8 @@ func (r *energyRange) move(from, to float64) {
 func (r *energyRange) restart(energy float64) { r.held, r.level = energy, 0 }
 
 // underflows reports whether an energy comes from a density that underflow has spoilt.
-func (r *energyRange) underflows(energy float64, f form, kT float64) bool {
-	if f == densityForm {
+func (r *energyRange) underflows(energy float64, f density.Form, kT float64) bool {
+	if f == density.Plain {
 		return energy > coarseEnergy
 	}
 	// The user's function may be -log p or, for an energy, -kT log p.
@@ -82,54 +84,51 @@ func (r *energyRange) isLogOfSubnormal(energy, highest float64) bool {
 }
 
 // check fails if rounding has changed the law at temperature kT. subject names the user's function.
-func (r *energyRange) check(subject string, f form, kT float64) error {
-	value := func(energy float64) float64 {
-		return [...]float64{energyForm: energy, densityForm: math.Exp(-energy), logDensityForm: -energy}[f]
-	}
+func (r *energyRange) check(subject string, f density.Form, kT float64) error {
 	switch underflows := r.underflows(r.held, f, kT); {
-	case underflows && f == densityForm:
+	case underflows && f == density.Plain:
 		return fmt.Errorf("metro: %s is only %.3g where the walk goes, so it underflows and the law is cut short: "+
-			"give its logarithm to LogDensity", subject, value(r.held))
+			"give its logarithm to LogDensity", subject, f.Value(r.held))
 	case underflows:
 		return fmt.Errorf("metro: %s is %.6g where the walk goes and stops there, as does math.Log of a density that underflows: "+
-			"write a LogDensity as a sum of logarithms, not the logarithm of a product (or add a constant, if the values are right)", subject, value(r.held))
+			"write a LogDensity as a sum of logarithms, not the logarithm of a product (or add a constant, if the values are right)", subject, f.Value(r.held))
 	case kT > 0 && math.Abs(r.level) > maxEnergyInKT*kT:
 		return fmt.Errorf("metro: %s is %.6g where the walk goes, so large that rounding hides its changes at kT = %.3g: "+
-			"leave out its constant term, and forbid points with an infinity, not a large number", subject, value(r.level), kT)
+			"leave out its constant term, and forbid points with an infinity, not a large number", subject, f.Value(r.level), kT)
 	}
 	return nil
 }
 
 // checkHiddenUnderflow fails if the target's function hides an underflow at the least or the greatest
 // late draw along an axis. If the walk reaches such points at all, it is there.
-func (r *Run) checkHiddenUnderflow(t *Target) error {
+func (d *Draws) checkHiddenUnderflow(t *density.Target) error {
 	const maxAxes = 8 // In more dimensions the extreme draws are no lower than any others.
-	half := r.Steps() / 2
-	for i := range min(r.Dim(), maxAxes) {
+	half := d.Len() / 2
+	for i := range min(d.Dim, maxAxes) {
 		for _, extreme := range []func([]float64) int{floats.MinIdx, floats.MaxIdx} {
-			draws := r.coordinate(i)
+			draws := d.Coordinate(i)
 			at, values := make([]int, len(draws)), make([]float64, len(draws))
 			for chain, c := range draws {
 				at[chain] = half + extreme(c[half:])
 				values[chain] = c[at[chain]]
 			}
 			chain := extreme(values)
-			if x := r.drawAt(chain, at[chain]); t.hidesUnderflow(x) {
-				return hiddenUnderflowError(t.form, x)
+			if x := d.At(chain, at[chain]); t.HidesUnderflow(x) {
+				return hiddenUnderflowError(t.Form, x)
 			}
 		}
 	}
 	return nil
 }
 
-func hiddenUnderflowError(f form, x []float64) error {
+func hiddenUnderflowError(f density.Form, x []float64) error {
 	return fmt.Errorf("metro: the %v at %s, where the walk goes, comes from a number that underflows: "+
-		"write a LogDensity as a sum of logarithms, not the logarithm of a product", f, formatPoint(x))
+		"write a LogDensity as a sum of logarithms, not the logarithm of a product", f, density.FormatPoint(x))
 }
 
 // zeroDensityAdvice is the remedy for a density of zero that may have underflowed.
-func zeroDensityAdvice(f form) string {
-	if f == densityForm {
+func zeroDensityAdvice(f density.Form) string {
+	if f == density.Plain {
 		return "or, if it underflows, give its logarithm to LogDensity"
 	}
 	return "or, if you take math.Log of a density that underflows, write a LogDensity as a sum of logarithms"

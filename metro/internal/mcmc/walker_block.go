@@ -1,6 +1,11 @@
-package metro
+package mcmc
 
-import "math"
+import (
+	"math"
+
+	"metrolab/metro/internal/density"
+	"metrolab/metro/realfunc"
+)
 
 // advance is the hot loop of a random walk. It does what move does, with the random numbers of a
 // whole block drawn beforehand. The draws do not depend on which form the user's function has.
@@ -10,20 +15,21 @@ import "math"
 // Conversions to float64 around products forbid a fused multiply-add, which rounds differently.
 func (k *walker) advance(b *block) error {
 	if k.noise == nil {
-		k.noise = make([]float64, blockSteps*b.dim+blockMargin)
+		k.noise = make([]float64, BlockSteps*b.dim+blockMargin)
+		k.argument = realfunc.NewArgument(b.dim)
 	}
-	var luck [blockSteps]float64
-	k.drawSteps(k.noise[:blockSteps*b.dim])
-	k.rng.Exponentials(luck[:])
-	if k.target.slice == nil {
-		return k.advanceScalars(b, luck[:b.steps])
+	var variate [BlockSteps]float64
+	k.drawSteps(k.noise[:BlockSteps*b.dim])
+	k.rng.Exponentials(variate[:])
+	if k.target.Func.Slice == nil {
+		return k.advanceScalars(b, variate[:b.steps])
 	}
-	return k.advanceSlices(b, luck[:b.steps])
+	return k.advanceSlices(b, variate[:b.steps])
 }
 
 // advanceScalars serves one, two and three dimensions with no inner loop. An axis that does not exist
 // has a step of 0, and its place in the block is the start of the next state, or the margin.
-func (k *walker) advanceScalars(b *block, luck []float64) error {
+func (k *walker) advanceScalars(b *block, variate []float64) error {
 	var (
 		axes   [3]walkAxis
 		x      [3]float64
@@ -31,7 +37,7 @@ func (k *walker) advanceScalars(b *block, luck []float64) error {
 	)
 	copy(axes[:], k.axes)
 	copy(x[:], k.x)
-	for n, luck := range luck {
+	for n, variate := range variate {
 		noise := k.noise[n*dim : n*dim+3]
 		u, v, w := x[0]+float64(axes[0].step*noise[0]), x[1]+float64(axes[1].step*noise[1]), x[2]+float64(axes[2].step*noise[2])
 		inside := axes[0].holds(u) && axes[1].holds(v) && axes[2].holds(w)
@@ -44,17 +50,17 @@ func (k *walker) advanceScalars(b *block, luck []float64) error {
 			var value float64
 			switch dim {
 			case 1:
-				value = t.line(u)
+				value = t.Func.Line(u)
 			case 2:
-				value = t.plane(u, v)
+				value = t.Func.Plane(u, v)
 			default:
-				value = t.space(u, v, w)
+				value = t.Func.Space(u, v, w)
 			}
-			energy := t.energy(value)
+			energy := t.Form.Energy(value)
 			if !(energy >= -math.MaxFloat64) {
-				return badValue(t.form, value, "at "+formatPoint([]float64{u, v, w}[:dim]))
+				return t.Form.BadValue(value, "at "+density.FormatPoint([]float64{u, v, w}[:dim]))
 			}
-			if k.seen.propose(energy); affords(energy-k.energy, k.kT, luck) {
+			if k.seen.propose(energy); accepts(energy-k.energy, k.kT, variate) {
 				k.seen.move(k.energy, energy)
 				x[0], x[1], x[2], k.energy = u, v, w, energy
 				b.accepted++
@@ -68,10 +74,10 @@ func (k *walker) advanceScalars(b *block, luck []float64) error {
 }
 
 // advanceSlices makes each proposal in the place where it will stay if it is accepted.
-func (k *walker) advanceSlices(b *block, luck []float64) error {
+func (k *walker) advanceSlices(b *block, variate []float64) error {
 	x, t := k.x, k.target
-	argument := t.argument[:len(k.axes)]
-	for n, luck := range luck {
+	argument := k.argument[:len(k.axes)]
+	for n, variate := range variate {
 		y, noise, inside := b.state(n), k.noise[n*b.dim:], true
 		for i := range k.axes {
 			a := &k.axes[i]
@@ -85,12 +91,12 @@ func (k *walker) advanceSlices(b *block, luck []float64) error {
 			copy(argument, y)
 		}
 		if inside {
-			value := t.slice(argument)
-			energy := t.energy(value)
+			value := t.Func.Slice(argument)
+			energy := t.Form.Energy(value)
 			if !(energy >= -math.MaxFloat64) {
-				return badValue(t.form, value, "at "+formatPoint(y))
+				return t.Form.BadValue(value, "at "+density.FormatPoint(y))
 			}
-			if k.seen.propose(energy); affords(energy-k.energy, k.kT, luck) {
+			if k.seen.propose(energy); accepts(energy-k.energy, k.kT, variate) {
 				k.seen.move(k.energy, energy)
 				x, k.energy = y, energy
 				b.accepted++

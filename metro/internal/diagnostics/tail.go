@@ -1,4 +1,4 @@
-package metro
+package diagnostics
 
 import (
 	"math"
@@ -6,12 +6,12 @@ import (
 )
 
 const (
-	// From this Pareto k on a law has no variance, so its mean has no standard error. From 1 on it
+	// HeavyK is the Pareto k from which on a law has no variance, so its mean has no standard error. From 1 on it
 	// has no mean.
-	heavyK = 0.5
-	// Draws that all lie within this many standard deviations of their centre show no heavy tail.
+	HeavyK = 0.5
+	// HeavyReach is in standard deviations. Draws that all lie this near their centre show no heavy tail.
 	// Tens of thousands of normal draws reach about 4, and as many from a walk on a Cauchy law over 6.
-	heavyReach = 6
+	HeavyReach = 6
 )
 
 // paretoTail estimates the shape k of the tail of |X - median| from its draws, the farthest first,
@@ -29,7 +29,7 @@ func paretoTail(distances []float64, sd, ess float64) (k float64, heavy bool) {
 		deepest    = 10      // the number of independent draws beyond the last quantile
 	)
 	quantile := func(p float64) float64 { return distances[int(p*float64(len(distances)))] }
-	independent := max(ess, trustedESS)
+	independent := max(ess, TrustedESS)
 	logRatio := math.Log(shallowest*independent/deepest) / gaps
 	var sizes [gaps]float64
 	var slopes []float64
@@ -49,11 +49,11 @@ func paretoTail(distances []float64, sd, ess float64) (k float64, heavy bool) {
 	k = slopes[len(slopes)/2]
 
 	// On an exponential tail, whose k is 0, the estimate has a standard error of about 5/√ess.
-	significant := k > max(heavyK, 4*5/math.Sqrt(ess))
+	significant := k > max(HeavyK, 4*5/math.Sqrt(ess))
 	// A bounded quantity may rise like a heavy tail, but its farthest draws crowd against the bound.
 	// On a heavy tail the fourth farthest independent draw is at most half as far as the first, on average.
 	bounded := quantile(4/independent) > 0.75*distances[0]
-	return k, significant && !bounded && distances[0] > heavyReach*sd
+	return k, significant && !bounded && distances[0] > HeavyReach*sd
 }
 
 // foldAboutMedian returns the distances of sorted values from their median, the farthest first.

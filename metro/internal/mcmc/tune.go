@@ -1,8 +1,10 @@
-package metro
+package mcmc
 
 import (
 	"fmt"
 	"math"
+
+	"metrolab/metro/internal/density"
 )
 
 // Acceptance rates that tuning aims at.
@@ -45,7 +47,7 @@ func (k *walker) tune() error {
 			return err
 		}
 		for i := range k.axes {
-			if i%blockSteps == blockSteps-1 { // in many dimensions one step takes long
+			if i%BlockSteps == BlockSteps-1 { // in many dimensions one step takes long
 				if err := k.meter.Check(); err != nil {
 					return err
 				}
@@ -80,7 +82,7 @@ func (k *walker) runaway() error {
 		return err
 	}
 	return fmt.Errorf("metro: the walk ran off to %s, so the density seems to have no finite integral: "+
-		"check its sign, or give it a box with On", formatPoint(k.x))
+		"check its sign, or give it a box with On", density.FormatPoint(k.x))
 }
 
 // adapt scales all the steps towards the best rate for moves along all the axes at once.
@@ -88,6 +90,7 @@ func (k *walker) adapt(accepted bool, gain float64) {
 	k.scale(tuningFactor(accepted, limitRate+(lineRate-limitRate)/float64(len(k.axes)), gain))
 }
 
+// fallingGain has an exponent between 1/2 and 1, which Robbins and Monro's conditions need for convergence.
 func fallingGain(n int) float64 { return math.Pow(float64(n+2), -0.7) }
 
 // tuningFactor is what a step is multiplied by. Its logarithm has mean zero at the given rate.

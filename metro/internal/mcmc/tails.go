@@ -1,9 +1,13 @@
-package metro
+package mcmc
 
 import (
 	"context"
 	"math"
 	"slices"
+
+	"metrolab/metro/internal/density"
+	"metrolab/metro/internal/diagnostics"
+	"metrolab/metro/realfunc"
 )
 
 // A tailProbe reads the tails of a run's law from the target itself. The draws cannot be relied on
@@ -11,11 +15,11 @@ import (
 // misses the rest, which is what decides the mean.
 type tailProbe struct {
 	ctx         context.Context
-	run         *Run
-	target      *directTarget
+	draws       *Draws
+	target      *density.Target
 	observables []observable // made when they are first needed
 	point       []float64
-	argument    scratch
+	argument    realfunc.Argument
 	// negligible is the binary logarithm of a density that, if it held as far as the last probe, would
 	// add no more to the variance than the draws do. A floor of 1e-300 or a large penalty is below it.
 	negligible float64
@@ -31,15 +35,15 @@ const (
 
 // probeTails sets the Pareto k of each quantity to which a power-law tail of the target gives one.
 // It looks both ways along each axis, and along one oblique ray for a tail that the axes share.
-func (r *Run) probeTails(ctx context.Context, target *directTarget) error {
+func (d *Draws) probeTails(ctx context.Context, target *density.Target) error {
 	const stepsPerAxis = 100 // an axis takes about 6 calls, so this keeps the probes' share small
-	dim := r.Dim()
-	if target.kT == 0 || float64(r.walk.Steps)*float64(r.Chains()) < stepsPerAxis*float64(dim) {
+	dim := d.Dim
+	if target.KT == 0 || float64(d.Walk.Steps)*float64(d.Walk.Chains) < stepsPerAxis*float64(dim) {
 		return nil
 	}
-	r.tails = make([]float64, dim+len(r.walk.Observe))
-	p := tailProbe{ctx: ctx, run: r, target: target, point: make([]float64, dim), argument: newScratch(dim)}
-	last, centre := r.drawAt(0, r.Steps()-1), make([]float64, dim)
+	d.tails = make([]float64, d.Quantities())
+	p := tailProbe{ctx: ctx, draws: d, target: target, point: make([]float64, dim), argument: realfunc.NewArgument(dim)}
+	last, centre := d.At(0, d.Len()-1), make([]float64, dim)
 	typical, err := target.LogAt(last)
 	if err != nil {
 		return err
@@ -50,25 +54,25 @@ func (r *Run) probeTails(ctx context.Context, target *directTarget) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		s := surveyLateDraws(r.coordinate(i))
+		s := diagnostics.SurveyLateDraws(d.Coordinate(i))
 		// A proposal of the user's may keep to a region or a lattice, off which the function means
 		// nothing. Its draws must give reason to look further.
-		free := r.hasStep || s.reach() > (heavyReach-1)*s.sd && last[i] != math.Trunc(last[i])
-		if !free || !(s.sd > 0) {
+		free := d.RandomWalk || s.Reach() > (diagnostics.HeavyReach-1)*s.SD && last[i] != math.Trunc(last[i])
+		if !free || !(s.SD > 0) {
 			allFree = false
 			continue
 		}
-		centre[i], ray[i] = s.mean, last[i]-s.mean
-		longest = max(longest, math.Abs(ray[i])/s.reach())
-		for _, reach := range []float64{-s.reach(), s.reach()} {
-			p.follow(r.tails[i:i+1], func(scale float64) {
+		centre[i], ray[i] = s.Mean, last[i]-s.Mean
+		longest = max(longest, math.Abs(ray[i])/s.Reach())
+		for _, reach := range []float64{-s.Reach(), s.Reach()} {
+			p.follow(d.tails[i:i+1], func(scale float64) {
 				copy(p.point, last)
-				p.point[i] = s.mean + scale*reach
+				p.point[i] = s.Mean + scale*reach
 			})
 		}
 	}
 	if dim > 1 && allFree {
-		p.follow(r.tails[:dim], func(scale float64) {
+		p.follow(d.tails[:dim], func(scale float64) {
 			for i := range p.point {
 				p.point[i] = centre[i] + scale*ray[i]/longest
 			}
@@ -84,7 +88,7 @@ func (p *tailProbe) follow(tails []float64, place func(scale float64)) {
 	volume := float64(len(tails))
 	var logDensity [probeDoublings + 1]float64
 	for j := range logDensity {
-		if place(math.Ldexp(1, j)); !p.target.contains(p.point) {
+		if place(math.Ldexp(1, j)); !p.target.Contains(p.point) {
 			return
 		}
 		// A value that would stop a walk is no error here, since the walk did not come this far.
@@ -114,15 +118,15 @@ func (p *tailProbe) follow(tails []float64, place func(scale float64)) {
 		raise(&tails[i], 1)
 	}
 	if p.observables == nil {
-		p.observables = newCopier(p.ctx).observables(&p.run.walk)
+		p.observables = newCloner(p.ctx).observables(&p.draws.Walk)
 	}
 	for i, o := range p.observables {
 		var logSize [steadyProbes + 1]float64
 		for j := range logSize {
 			place(math.Ldexp(1, probeDoublings-steadyProbes+j))
-			logSize[j] = math.Log2(math.Abs(o.f(p.argument.copyOf(p.point))))
+			logSize[j] = math.Log2(math.Abs(o.f(p.argument.CopyOf(p.point))))
 		}
-		raise(&p.run.tails[p.run.Dim()+i], steadyPower(logSize[:]))
+		raise(&p.draws.tails[p.draws.Dim+i], steadyPower(logSize[:]))
 	}
 }
 
@@ -139,14 +143,4 @@ func steadyPower(logs []float64) float64 {
 		return math.NaN()
 	}
 	return last
-}
-
-// contains reports whether x is a finite point of the box.
-func (t *Target) contains(x []float64) bool {
-	for axis, v := range x {
-		if lo, hi := t.interval(axis); !(v >= lo && v <= hi) || math.IsInf(v, 0) {
-			return false
-		}
-	}
-	return true
 }

@@ -1,10 +1,11 @@
-package metro
+package mcmc
 
 import (
 	"fmt"
 	"math"
 	"math/rand/v2"
 
+	"metrolab/metro/internal/density"
 	"metrolab/metro/internal/stream"
 )
 
@@ -48,19 +49,19 @@ func (k *walker) start() error {
 		}
 	}
 	return fmt.Errorf("metro: the density is zero at all %d points tried as a start: narrow the box with On, "+
-		"give Walk.Start a point where it is positive, %s", startTries, zeroDensityAdvice(k.target.form))
+		"give Walk.Start a point where it is positive, %s", startTries, zeroDensityAdvice(k.target.Form))
 }
 
 func (k *walker) startAt(x []float64) error {
 	for i, v := range x {
 		var inside bool
 		if k.x[i], inside = k.axes[i].admit(v); !inside {
-			return fmt.Errorf("metro: Walk.Start is %s, outside the %v: give a finite point in it", formatPoint(x), k.target.Target)
+			return fmt.Errorf("metro: Walk.Start is %s, outside the %v: give a finite point in it", density.FormatPoint(x), k.target)
 		}
 	}
 	var err error
 	if k.energy, err = k.target.EnergyAt(k.x); err == nil && math.IsInf(k.energy, 1) {
-		return fmt.Errorf("metro: the density is zero at Walk.Start %s: give a point where it is positive, %s", formatPoint(x), zeroDensityAdvice(k.target.form))
+		return fmt.Errorf("metro: the density is zero at Walk.Start %s: give a point where it is positive, %s", density.FormatPoint(x), zeroDensityAdvice(k.target.Form))
 	}
 	return err
 }

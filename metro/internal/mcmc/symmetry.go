@@ -1,4 +1,4 @@
-package metro
+package mcmc
 
 import (
 	"context"
@@ -10,6 +10,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"metrolab/metro/internal/density"
+	"metrolab/metro/internal/diagnostics"
 )
 
 const (
@@ -25,16 +28,16 @@ const (
 // If x is uniform in a region and y is proposed from it, then under a symmetric proposal the pairs
 // with y in the region are as likely as their reverses. The region is the ellipsoid within one
 // standard deviation of the run's mean, which lies inside any convex set to which Draw may keep.
-func (h *hastingsChain) checkSymmetry(ctx context.Context, r *Run) error {
-	for i, name := range r.names {
-		if end, piled := pileAtEnd(r.coordinate(i)); piled {
+func (h *hastingsChain) checkSymmetry(ctx context.Context, d *Draws) error {
+	for i, name := range density.AxisNames(d.Dim) {
+		if end, piled := pileAtEnd(d.Coordinate(i)); piled {
 			return fmt.Errorf("metro: Proposal.LogDensity is nil, but Draw is not symmetric: it piles draws up at %s = %v, as clamping does, which changes the law. "+
 				"Let Draw go outside, and the move is rejected. If the law has an atom there, give LogDensity", name, end)
 		}
 	}
 	// More trials would find little that is new, and these add at most a quarter to the calls of Draw.
-	trials := int(min(float64(r.walk.Steps)*float64(r.Chains())/4, 100_000))
-	region, ok := bulkOf(r)
+	trials := int(min(float64(d.Walk.Steps)*float64(d.Walk.Chains)/4, 100_000))
+	region, ok := bulkOf(d)
 	if !ok {
 		return nil
 	}
@@ -44,7 +47,7 @@ func (h *hastingsChain) checkSymmetry(ctx context.Context, r *Run) error {
 		energy, err := h.walker.target.EnergyAt(x)
 		return err == nil && !math.IsInf(energy, 1)
 	}
-	for _, admits := range []func([]float64) bool{h.walker.target.contains, positive} {
+	for _, admits := range []func([]float64) bool{h.walker.target.Contains, positive} {
 		if score, err := h.asymmetry(ctx, region, trials, admits); err != nil || score < asymmetryScore {
 			return err
 		}
@@ -58,7 +61,7 @@ func (h *hastingsChain) checkSymmetry(ctx context.Context, r *Run) error {
 // while, so the returns must be spread over the chains, or over the parts of a single one.
 func pileAtEnd(chains [][]float64) (end float64, piled bool) {
 	const parts, minParts = 16, 6
-	visits := slices.Compact(lateDraws(chains))
+	visits := slices.Compact(diagnostics.LateDraws(chains))
 	low, high := slices.Min(visits), slices.Max(visits)
 	for _, end := range []float64{low, high} {
 		reached := 0
@@ -100,7 +103,7 @@ func (h *hastingsChain) asymmetry(ctx context.Context, region ellipsoid, trials 
 		}
 		k.rng.Normals(from[:dim])
 		floats.Scale(math.Pow(k.rng.Float64(), 1/float64(dim))/floats.Norm(from[:dim], 2), from[:dim])
-		if region.fromBall(k.x, from); !k.target.contains(k.x) || !admits(k.x) {
+		if region.fromBall(k.x, from); !k.target.Contains(k.x) || !admits(k.x) {
 			continue
 		}
 		if inside, _ := h.draw(); !inside { // a NaN from a point that is no state of the run is no error
@@ -154,15 +157,15 @@ func (e *ellipsoid) toBall(u, x []float64) {
 // bulkOf returns the ellipsoid within one standard deviation of the mean of the run's late draws.
 // There is none if they do not fill a volume: if they are few, or keep to a lattice, a plane or a
 // sphere, off which Draw means nothing.
-func bulkOf(r *Run) (e ellipsoid, ok bool) {
+func bulkOf(d *Draws) (e ellipsoid, ok bool) {
 	const maxCondition = 1e5 // a surface that is kept to in single precision gives 1e7
-	dim := r.Dim()
+	dim := d.Dim
 	if dim > maxSymmetryDim {
 		return e, false
 	}
 	var columns [][]float64
 	for i := range dim {
-		columns = append(columns, lateDraws(r.coordinate(i)))
+		columns = append(columns, diagnostics.LateDraws(d.Coordinate(i)))
 		if !isContinuous(slices.Compact(slices.Clone(columns[i]))) {
 			return e, false
 		}

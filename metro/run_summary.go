@@ -4,16 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"metrolab/metro/internal/ieee"
-)
-
-// A run is trusted within these limits, which Vehtari et al. (2021) recommend for four chains.
-const (
-	trustedRHat = 1.01
-	trustedESS  = 400
+	"metrolab/metro/internal/diagnostics"
 )
 
 // Summary returns a table with the [Diagnostics] of each coordinate and observable, and the
@@ -52,24 +45,24 @@ func (r *Run) Summary() Table {
 }
 
 func (r *Run) title() string {
-	title := fmt.Sprintf("%d chains of %d steps", r.Chains(), r.walk.Steps)
+	title := fmt.Sprintf("%d chains of %d steps", r.Chains(), r.draws.Walk.Steps)
 	if r.Chains() == 1 {
-		title = fmt.Sprintf("1 chain of %d steps", r.walk.Steps)
+		title = fmt.Sprintf("1 chain of %d steps", r.draws.Walk.Steps)
 	}
 	if r.interval > 0 {
 		title += fmt.Sprintf(" of time %v", r.interval)
 	}
-	if r.walk.Burn > 0 || !r.unrated {
-		title += fmt.Sprintf(" after %d of burn-in", r.walk.Burn)
+	if r.draws.Walk.Burn > 0 || !r.unrated {
+		title += fmt.Sprintf(" after %d of burn-in", r.draws.Walk.Burn)
 	}
-	if r.walk.Thin > 1 {
-		title += fmt.Sprintf(", keeping 1 in %d", r.walk.Thin)
+	if r.draws.Walk.Thin > 1 {
+		title += fmt.Sprintf(", keeping 1 in %d", r.draws.Walk.Thin)
 	}
 	return title
 }
 
 // quantityNames lists the coordinates, and then the observables.
-func (r *Run) quantityNames() []string { return slices.Concat(r.names, r.walk.observed()) }
+func (r *Run) quantityNames() []string { return slices.Concat(r.names, r.draws.Walk.Observed()) }
 
 // Warnings says in sentences why the run cannot be trusted, and what to change. It is empty if
 // every coordinate and observable has R-hat at most 1.01, bulk and tail ESS at least 400, no heavy
@@ -78,9 +71,9 @@ func (r *Run) Warnings() []string {
 	switch {
 	case r.cooled:
 		return []string{"Do not trust this run as a sample: its temperature falls, so its draws follow no one law."}
-	case r.Steps() < minDiagnosedDraws && r.walk.Thin > 1:
+	case r.Steps() < diagnostics.MinDraws && r.draws.Walk.Thin > 1:
 		return []string{fmt.Sprintf("Do not trust this run: each chain keeps %d draws, too few to check. Lower Thin.", r.Steps())}
-	case r.Steps() < minDiagnosedDraws:
+	case r.Steps() < diagnostics.MinDraws:
 		return []string{fmt.Sprintf("Do not trust this run: Steps is %d, too few to check. Raise it.", r.Steps())}
 	}
 	var constant, unsettled, improper, heavy, disagree, scarce []string
@@ -91,21 +84,21 @@ func (r *Run) Warnings() []string {
 			constant = append(constant, name)
 			continue
 		}
-		if showsStart(r.series(i), d.ESSBulk) { // which looks like a heavy tail too
+		if diagnostics.ShowsStart(r.draws.Series(i), d.ESSBulk) { // which looks like a heavy tail too
 			unsettled = append(unsettled, name)
 		} else if i < r.Dim() && math.IsInf(d.ParetoK, 1) {
 			improper = append(improper, name)
 		} else if d.HeavyTail {
 			heavy, worstK = append(heavy, name), max(worstK, d.ParetoK)
 		}
-		if d.RHat > trustedRHat {
+		if d.RHat > diagnostics.TrustedRHat {
 			disagree, worstRHat = append(disagree, name), max(worstRHat, d.RHat)
 		}
 		ess := d.ESSBulk
 		if d.ESSTail < ess { // an observable has none
 			ess = d.ESSTail
 		}
-		if ess < trustedESS {
+		if ess < diagnostics.TrustedESS {
 			scarce, leastESS = append(scarce, name), min(leastESS, ess)
 		}
 	}
@@ -129,14 +122,14 @@ func (r *Run) Warnings() []string {
 	warn(unsettled, "the first draws of %s lie far outside the later ones, and distort the mean and sd. %s", r.burnAdvice())
 	warn(improper, "far beyond the draws of %s the density hardly falls, so it seems to have no finite integral. Give it a box with On, or a tail that falls.")
 	warn(heavy, "there is a heavy tail in %s (Pareto k %.2f, not below %v). Rare large values decide the mean, which may be far off or not exist, "+
-		"and its error means nothing. Use quantiles, or a quantity that grows more slowly, such as a logarithm.", worstK, heavyK)
+		"and its error means nothing. Use quantiles, or a quantity that grows more slowly, such as a logarithm.", worstK, diagnostics.HeavyK)
 	warn(disagree, "the chains disagree about %s (R-hat %.3f, above %v). They need more steps, or are held in different wells.",
-		worstRHat, trustedRHat)
-	warn(scarce, "the draws of %s are worth only %.0f independent ones (ESS below %d). Raise Steps.", math.Floor(leastESS), trustedESS)
+		worstRHat, diagnostics.TrustedRHat)
+	warn(scarce, "the draws of %s are worth only %.0f independent ones (ESS below %d). Raise Steps.", math.Floor(leastESS), diagnostics.TrustedESS)
 	warn(r.brokenRungs(), "hardly any swaps are accepted above kT = %s, so the hotter rungs do not help. Raise Ladder.Rungs.")
 	warn(r.confinedRungs(), "the density underflows where the rung at kT = %s would go, so it cannot reach any wells beyond. "+
 		"Use a LogDensity that does not underflow.")
-	if warnings != nil && r.hasStep {
+	if warnings != nil && r.draws.RandomWalk {
 		warnings = append(warnings, r.stepAdvice()...)
 	}
 	return warnings
@@ -158,38 +151,12 @@ func (r *Run) stepAdvice() []string {
 		return []string{"At kT = 0 a walk only descends: it finds a local minimum and does not sample."}
 	case rate >= 0.1 && rate <= 0.8:
 		return nil
-	case r.walk.Step == 0:
+	case r.draws.Walk.Step == 0:
 		remedy = "raise Burn, so that the step is tuned for longer"
 	case rate < 0.1:
-		remedy = fmt.Sprintf("lower Step from %v, or leave it 0 to have it tuned", r.walk.Step)
+		remedy = fmt.Sprintf("lower Step from %v, or leave it 0 to have it tuned", r.draws.Walk.Step)
 	default:
-		remedy = fmt.Sprintf("raise Step from %v, or leave it 0 to have it tuned", r.walk.Step)
+		remedy = fmt.Sprintf("raise Step from %v, or leave it 0 to have it tuned", r.draws.Walk.Step)
 	}
 	return []string{fmt.Sprintf("%.1f%% of the proposals were accepted: %s.", 100*rate, remedy)}
-}
-
-func formatCell(format string, v float64) string {
-	if math.IsNaN(v) {
-		return "n/a"
-	}
-	return strings.TrimSuffix(fmt.Sprintf(format, v), ".")
-}
-
-// decade returns the power of ten of the first digit of v, which is positive.
-func decade(v float64) int { return int(math.Floor(ieee.Log(v) * math.Log10E)) }
-
-// formatEstimate writes v as far as the second digit of its error.
-func formatEstimate(v, err float64) string {
-	if !(err > 0) || math.IsInf(err, 0) {
-		return formatCell("%.6g", v)
-	}
-	last := decade(err) - 1
-	if size := max(math.Abs(v), err); size < 1e-4 || size >= 1e7 {
-		return strconv.FormatFloat(v, 'e', min(decade(size)-last, 16), 64)
-	}
-	text := strconv.FormatFloat(v, 'f', min(max(-last, 0), 20), 64)
-	if strings.Trim(text, "-0.") == "" { // The sign of a value that rounds to 0 means nothing.
-		return strings.TrimPrefix(text, "-")
-	}
-	return text
 }

@@ -1,0 +1,35 @@
+package mcmc
+
+import (
+	"fmt"
+	"runtime"
+
+	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/diagnostics"
+)
+
+// CheckMemory refuses a run whose draws and diagnostics would take more than half of the memory,
+// since running out kills a Go program outright. A chain has a walker on each of its rungs.
+func (w *Walk) CheckMemory(dim, rungs int) error {
+	// These are counts of 8-byte numbers.
+	const (
+		workspace     = 9  // for each draw, to diagnose one coordinate
+		perChain      = 32 // for what a chain keeps besides its draws, and again for each observable
+		perCoordinate = 48 // for its name and its diagnostics
+		perAxis       = 12 // for a walker's bounds, step, state and proposal, and copies of them
+	)
+	d, observables := float64(dim), float64(len(w.Observe))
+	kept := float64(w.Steps/w.Thin)*(d+workspace) + 2*(d+float64(rungs)) + perChain + observables*float64(perChain+min(w.Steps, diagnostics.MaxBatches))
+	running := (2*BlockSteps + perAxis*float64(rungs)) * d
+	need := 8 * (float64(w.Chains)*kept + float64(min(w.Chains, runtime.GOMAXPROCS(0)))*running + perCoordinate*d)
+	if budget.Check(samplingStage, 2*need) == nil { // its own remedy is for chains, not walks
+		return nil
+	}
+	remedy := "lower Steps or Chains, or raise Thin"
+	if running > kept && rungs > 1 {
+		remedy = fmt.Sprintf("lower Ladder.Rungs from %d, or Chains", rungs)
+	} else if running > kept && dim > w.Chains {
+		remedy = "lower the dimension or Chains"
+	}
+	return fmt.Errorf("metro: %d chains of %d steps in %d-D need %.5g GB, more than half of the memory: %s", w.Chains, w.Steps, dim, need/1e9, remedy)
+}
