@@ -9,9 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"metrolab/kernel/internal/peers"
 	"metrolab/kernel/jupyter"
-	"metrolab/metro/gappeer"
-	"metrolab/metro/samplepeer"
 )
 
 // muted discards what a cell prints and displays.
@@ -39,14 +38,14 @@ const peerEnergy = `energy := func(x, y float64) float64 { return (x*x-1)*(x*x-1
 func BenchmarkCells(b *testing.B) {
 	l := newLanguage()
 	valueOf(b, l, peerEnergy)
-	oneThread := func(name string, peer samplepeer.Peer, steps float64, code string) {
+	oneThread := func(name string, peer peers.Peer, steps float64, code string) {
 		b.Run(name, func(b *testing.B) {
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 			peer.Compare(b, steps, func() { valueOf(b, l, code) })
 		})
 	}
-	oneThread("Sample", samplepeer.NumbaWalk, 1e7, `_ = lab.Sample(metro.Boltzmann(energy, 1), metro.Walk{Steps: 1e7, Chains: 1, Step: 0.8})`)
-	oneThread("Loop", samplepeer.PythonWalk, 1e6, `
+	oneThread("Sample", peers.NumbaWalk, 1e7, `_ = lab.Sample(metro.Boltzmann(energy, 1), metro.Walk{Steps: 1e7, Chains: 1, Step: 0.8})`)
+	oneThread("Loop", peers.PythonWalk, 1e6, `
 		rng := rand.New(rand.NewPCG(1, 2))
 		var draws [][2]float64
 		x, y := 0.0, 0.0
@@ -58,7 +57,7 @@ func BenchmarkCells(b *testing.B) {
 			}
 			draws = append(draws, [2]float64{x, y})
 		}`)
-	for _, p := range gappeer.Problems() {
+	for _, p := range peers.Problems() {
 		axes := []string{"x", "y", "z"}[:p.Dim]
 		code := fmt.Sprintf(`
 			valley := metro.LogDensity(func(%s float64) float64 { return 2 * math.Log(math.Abs(%s-%d.0/2)+1.0/%d) })

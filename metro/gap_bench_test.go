@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"metrolab/metro"
-	"metrolab/metro/gappeer"
 )
 
 func valleyTarget(dim, n int) metro.Target {
@@ -40,21 +39,11 @@ func logGapOfGrid(tb testing.TB, n int, target metro.Target) float64 {
 	return succeed(metro.LogGap(tb.Context(), succeed(metro.Grid(tb.Context(), n, target))(tb)))(tb)
 }
 
-// BenchmarkGapAgainstPeers reports our time as a ratio to that of the fastest Python peer.
-func BenchmarkGapAgainstPeers(b *testing.B) {
-	for _, p := range gappeer.Problems() {
-		b.Run(p.String(), func(b *testing.B) {
-			defer watchMemory(b)()
-			p.Compare(b, func() float64 { return math.Exp(logGapOfGrid(b, p.N, valleyTarget(p.Dim, p.N))) })
-		})
-	}
-}
-
 // BenchmarkGapScaling reports time and memory against the size of the grid.
 func BenchmarkGapScaling(b *testing.B) {
 	run := func(name string, dim int, sizes []int, target func(dim, n int) metro.Target) {
 		for _, n := range sizes {
-			b.Run(fmt.Sprintf("%s/%v", name, gappeer.Problem{Dim: dim, N: n}), func(b *testing.B) {
+			b.Run(fmt.Sprintf("%s/%d^%d", name, n, dim), func(b *testing.B) {
 				defer watchMemory(b)()
 				var logGap float64
 				for b.Loop() {
@@ -78,7 +67,7 @@ func BenchmarkGapScaling(b *testing.B) {
 // BenchmarkEigen times six eigenfunctions of a chain that is already built.
 func BenchmarkEigen(b *testing.B) {
 	run := func(name string, n int, target metro.Target) {
-		b.Run(fmt.Sprintf("%s/%v", name, gappeer.Problem{Dim: target.Dim(), N: n}), func(b *testing.B) {
+		b.Run(fmt.Sprintf("%s/%d^%d", name, n, target.Dim()), func(b *testing.B) {
 			c := succeed(metro.Grid(b.Context(), n, target))(b)
 			for b.Loop() {
 				succeed(metro.Eigen(b.Context(), c, 6))(b)

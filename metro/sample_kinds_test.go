@@ -1,9 +1,6 @@
 package metro_test
 
 import (
-	"context"
-	"fmt"
-	"log"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -206,30 +203,4 @@ func TestAnnealSystemFindsTheShortestTour(t *testing.T) {
 	if want := 2 * cities * math.Sin(math.Pi/cities); math.Abs(a.Energy-want) > 1e-12 || length(best) != a.Energy {
 		t.Errorf("%v, kept %v, want %v", a, best, want)
 	}
-}
-
-func ExampleTemper() {
-	// The barrier is 50 kT high.
-	wells := metro.Boltzmann(func(x float64) float64 { return (x*x - 1) * (x*x - 1) }, 0.02)
-	run, err := metro.Temper(context.Background(), wells, metro.Ladder{Hottest: 1}, metro.Walk{Steps: 20_000})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Printf("|mean| %.1f, %d warnings\n", math.Abs(run.Mean(0)), len(run.Warnings()))
-	// Output: |mean| 0.0, 0 warnings
-}
-
-func ExampleMetropolis() {
-	// One spin in a field has mean tanh(1/kT).
-	spin := 1.0
-	run, err := metro.Metropolis(context.Background(), metro.System{
-		Move:    func(*rand.Rand) float64 { return 2 * spin },
-		Apply:   func() { spin = -spin },
-		Measure: map[string]func() float64{"spin": func() float64 { return spin }},
-	}, 1, metro.Walk{Steps: 500_000})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Printf("%.2f %.2f\n", run.Mean(0), math.Tanh(1))
-	// Output: 0.76 0.76
 }

@@ -3,8 +3,6 @@ package metro_test
 import (
 	"context"
 	"errors"
-	"fmt"
-	"log"
 	"math"
 	"runtime/debug"
 	"slices"
@@ -16,7 +14,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"metrolab/metro"
-	"metrolab/metro/samplepeer"
 )
 
 func sampleRun(t testing.TB, target metro.Target, w metro.Walk) *metro.Run {
@@ -272,22 +269,3 @@ func TestRunGuardsItsDraws(t *testing.T) {
 }
 
 func peerEnergy(x, y float64) float64 { return (x*x-1)*(x*x-1) + 0.5*y*y + math.Cos(3*x*y) }
-
-// BenchmarkSample reports the time for one step, and its ratio to Numba's.
-func BenchmarkSample(b *testing.B) {
-	const steps = 10_000_000
-	samplepeer.NumbaWalk.Compare(b, steps, func() {
-		sampleRun(b, metro.Boltzmann(peerEnergy, 1), metro.Walk{Steps: steps, Chains: 1, Step: 0.8})
-	})
-}
-
-func ExampleSample() {
-	// A particle under gravity above a floor has mean height kT.
-	air := metro.Boltzmann(func(height float64) float64 { return height }, 2).On(0, math.Inf(1))
-	run, err := metro.Sample(context.Background(), air, metro.Walk{Steps: 100_000, Seed: 1})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Printf("mean height %.1f, %d warnings\n", run.Mean(0), len(run.Warnings()))
-	// Output: mean height 2.0, 0 warnings
-}

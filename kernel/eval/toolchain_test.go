@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"metrolab/kernel/jupyter/jupytertest"
+	"metrolab/kernel/internal/jupytertest"
 )
 
 // outOfScope are the imports of programs that test the implementation or need

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"metrolab/kernel/jupyter/jupytertest"
+	"metrolab/kernel/internal/jupytertest"
 )
 
 // TestRealJupyter runs jupyter_kernel_test and more against the fake language,

@@ -1,10 +1,7 @@
 package ising
 
 import (
-	"context"
 	"encoding/json"
-	"fmt"
-	"log"
 	"math"
 	"os"
 	"strconv"
@@ -181,15 +178,4 @@ func TestRefusalsGiveAReason(t *testing.T) {
 			t.Errorf("error %v, want one with %q", err, want)
 		}
 	}
-}
-
-func ExampleIsingChain() {
-	ring := Ring(4).In(ElectronVolts()).Coupling(0.012).At(300)
-	chain, err := IsingChain(context.Background(), ring)
-	if err != nil {
-		log.Fatal(err)
-	}
-	gap, err := metro.Gap(context.Background(), chain)
-	fmt.Printf("%v: gap %.5f, %v\n", ring, gap, err)
-	// Output: Ising ring of 4 spins, J = 0.012 eV, at T = 300 K: gap 0.09955, <nil>
 }

@@ -3,8 +3,6 @@ package ising
 import (
 	"context"
 	"errors"
-	"fmt"
-	"log"
 	"math"
 	"math/bits"
 	"runtime"
@@ -16,7 +14,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"metrolab/metro/internal/stream"
-	"metrolab/metro/samplepeer"
 )
 
 func TestPackedSpinsKnowTheirNeighbours(t *testing.T) {
@@ -164,22 +161,4 @@ func TestSweepsDoNotAllocate(t *testing.T) {
 	if n := testing.AllocsPerRun(10, func() { r.sweep(s, rng); s.count() }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
-}
-
-// BenchmarkIsing reports the time for each flip offered, measurements and error bars included, and its ratio to Numba's.
-func BenchmarkIsing(b *testing.B) {
-	const sweeps = 200
-	m := Square(512).At(1 / 0.44)
-	samplepeer.NumbaIsing.Compare(b, sweeps*float64(m.Len())*7/8, func() {
-		succeed(Ising(b.Context(), m, Plan{Sweeps: sweeps, Burn: NoBurn, Chains: 1, Start: Cold}))(b)
-	})
-}
-
-func ExampleIsing() {
-	r, err := Ising(context.Background(), Square(16).At(2), Plan{Seed: 1})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Printf("energy %.2f, exactly %.4f\n", r.Energy.Mean, r.Exact.Energy)
-	// Output: energy -1.75, exactly -1.7455
 }

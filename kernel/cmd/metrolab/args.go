@@ -2,9 +2,10 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"io"
+
+	"github.com/spf13/pflag"
 )
 
 // An invocation is the command line as one command sees it.
@@ -23,16 +24,16 @@ func usagef(format string, args ...any) error {
 }
 
 // newFlags returns a set that leaves all printing to dispatch.
-func newFlags() *flag.FlagSet {
-	flags := flag.NewFlagSet("metrolab", flag.ContinueOnError)
+func newFlags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("metrolab", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	return flags
 }
 
 // pathFlag defines an option that takes a path. An empty one, which is what an
 // unset shell variable gives, is refused.
-func pathFlag(flags *flag.FlagSet, name string, path *string) {
-	flags.Func(name, "", func(value string) error {
+func pathFlag(flags *pflag.FlagSet, name, shorthand string, path *string) {
+	flags.FuncP(name, shorthand, "", func(value string) error {
 		if value == "" {
 			return errors.New("the path is empty")
 		}
@@ -43,19 +44,13 @@ func pathFlag(flags *flag.FlagSet, name string, path *string) {
 
 // parse sets the flags, which may come before or after the operands, and returns
 // the operands, of which there must be between least and most.
-func (in invocation) parse(flags *flag.FlagSet, least, most int) ([]string, error) {
-	var operands []string
-	for args := in.args; ; args = flags.Args()[1:] {
-		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-			return nil, err
-		} else if err != nil {
-			return nil, usageError(err.Error())
-		}
-		if flags.NArg() == 0 {
-			break
-		}
-		operands = append(operands, flags.Arg(0))
+func (in invocation) parse(flags *pflag.FlagSet, least, most int) ([]string, error) {
+	if err := flags.Parse(in.args); errors.Is(err, pflag.ErrHelp) {
+		return nil, err
+	} else if err != nil {
+		return nil, usageError(err.Error())
 	}
+	operands := flags.Args()
 	if len(operands) < least {
 		return nil, usageError("an argument is missing")
 	}

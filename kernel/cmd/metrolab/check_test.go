@@ -8,7 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"metrolab/kernel"
-	"metrolab/kernel/jupyter/jupytertest"
+	"metrolab/kernel/internal/jupytertest"
 	"metrolab/notebooks"
 	"metrolab/notebooks/ipynb"
 )

@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"testing"
 
-	"metrolab/kernel/jupyter/jupytertest"
+	"metrolab/kernel/internal/jupytertest"
 )
 
 func TestJupyterKernelTest(t *testing.T) {

@@ -71,7 +71,7 @@ func uninstallKernel(in invocation) error {
 func chooseDataDir(in invocation) (dir string, shared bool, err error) {
 	var prefix string
 	flags := newFlags()
-	pathFlag(flags, "prefix", &prefix)
+	pathFlag(flags, "prefix", "", &prefix)
 	sysPrefix := flags.Bool("sys-prefix", false, "")
 	switch _, err = in.parse(flags, 0, 0); {
 	case err != nil:

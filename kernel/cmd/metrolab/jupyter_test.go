@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"metrolab/kernel/jupyter/jupytertest"
+	"metrolab/kernel/internal/jupytertest"
 	"metrolab/notebooks/ipynb"
 )
 

@@ -4,12 +4,13 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/spf13/pflag"
 
 	"golang.org/x/term"
 
@@ -69,10 +70,9 @@ func parseLab(in invocation) (labOptions, error) {
 		in.args, opts.jupyterArgs = in.args[:i], in.args[i+1:]
 	}
 	flags := newFlags()
-	flags.BoolVar(&opts.yes, "y", false, "")
-	flags.BoolVar(&opts.yes, "yes", false, "")
+	flags.BoolVarP(&opts.yes, "yes", "y", false, "")
 	operands, err := in.parse(flags, 0, 1)
-	if errors.Is(err, flag.ErrHelp) {
+	if errors.Is(err, pflag.ErrHelp) {
 		return opts, err
 	}
 	// A mistyped command is the better explanation of any mistakes after it.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"metrolab/kernel/jupyter/jupytertest"
+	"metrolab/kernel/internal/jupytertest"
 )
 
 // BenchmarkLatency reports the time to start and answer a first cell, and that

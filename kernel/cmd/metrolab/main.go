@@ -3,11 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/spf13/pflag"
 )
 
 const (
@@ -31,10 +32,10 @@ func dispatch(args []string) int {
 	switch {
 	case err == nil:
 		return 0
-	case errors.Is(err, flag.ErrHelp) && named:
+	case errors.Is(err, pflag.ErrHelp) && named:
 		fmt.Print(cmd.help())
 		return 0
-	case errors.Is(err, flag.ErrHelp):
+	case errors.Is(err, pflag.ErrHelp):
 		fmt.Print(overview())
 		return 0
 	case errors.As(err, &usage) && named:

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"metrolab/kernel/jupyter/jupytertest"
+	"metrolab/kernel/internal/jupytertest"
 )
 
 // TestProgressAndHelpInJupyterLab runs thirty slow verbs, whose bars must not crowd out the result,

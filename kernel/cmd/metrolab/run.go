@@ -51,12 +51,11 @@ type runOptions struct {
 
 func parseRun(in invocation) (opts runOptions, inputs []string, err error) {
 	flags := newFlags()
-	pathFlag(flags, "o", &opts.output)
-	pathFlag(flags, "output", &opts.output)
+	pathFlag(flags, "output", "o", &opts.output)
 	flags.BoolVar(&opts.inPlace, "in-place", false, "")
 	flags.BoolVar(&opts.check, "check", false, "")
 	flags.BoolVar(&opts.keepTimings, "keep-timings", false, "")
-	flags.Func("p", "", opts.addParameter)
+	flags.FuncP("parameter", "p", "", opts.addParameter)
 	flags.Func("timeout", "", opts.setTimeout)
 	switch inputs, err = in.parse(flags, 1, len(in.args)); {
 	case err != nil:

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"metrolab/kernel/jupyter/jupytertest"
+	"metrolab/kernel/internal/jupytertest"
 )
 
 // BenchmarkSliderBesideMatplotlib reports the median time from a slider's message

@@ -9,7 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"metrolab/kernel/jupyter/jupytertest"
+	"metrolab/kernel/internal/jupytertest"
 )
 
 // The cells of the notebook whose controls are tried, and their places in it.

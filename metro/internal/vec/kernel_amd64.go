@@ -9,9 +9,6 @@ func available() []kernels {
 	all := []kernels{portable}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		all = append(all, kernels{"AVX2", dotAVX2, axpyAVX2, stripAVX2})
-		if cpu.X86.HasAVX512F {
-			all = append(all, kernels{"AVX-512", dotAVX512, axpyAVX512, stripAVX512})
-		}
 	}
 	return all
 }
@@ -24,12 +21,3 @@ func axpyAVX2(a float64, x, y []float64)
 
 //go:noescape
 func stripAVX2(c, a, b []float64, s Strip)
-
-//go:noescape
-func dotAVX512(x, y []float64) float64
-
-//go:noescape
-func axpyAVX512(a float64, x, y []float64)
-
-//go:noescape
-func stripAVX512(c, a, b []float64, s Strip)

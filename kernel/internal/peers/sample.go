@@ -1,23 +1,19 @@
-// Package samplepeer times a Metropolis chain beside Numba and CPython. It is for benchmarks only.
-//
-// The walk is on E(x, y) = (x² - 1)² + y²/2 + cos 3xy at kT = 1, with Gaussian steps of size 0.8 and
-// every draw kept. The Ising lattice is 512 x 512 at J/kT = 0.44. The peers run on one thread, in the
-// Python that METROLAB_PYTHON names, or else in python3, which needs numpy and numba.
-package samplepeer
+package peers
 
 import (
 	_ "embed" // for the script
 	"math"
 	"testing"
 	"time"
-
-	"metrolab/metro/gappeer"
 )
 
 //go:embed sample.py
-var script string
+var sampleScript string
 
-// A Peer is one of the Python programs.
+// A Peer is a Python program that runs a Metropolis chain on one thread.
+//
+// The walk is on E(x, y) = (x² - 1)² + y²/2 + cos 3xy at kT = 1, with Gaussian steps of size 0.8 and
+// every draw kept. The Ising lattice is 512 x 512 at J/kT = 0.44.
 type Peer string
 
 // The peers.
@@ -39,11 +35,11 @@ func (p Peer) Compare(b *testing.B, proposals float64, run func()) {
 		best = min(best, float64(time.Since(start).Nanoseconds())/proposals)
 	}
 	b.ReportMetric(best, "metro-ns")
-	var peers map[Peer]float64
-	if err := gappeer.Python(b.Context(), script, "numpy and numba", nil, &peers); err != nil {
+	var times map[Peer]float64
+	if err := runPython(b.Context(), sampleScript, "numpy and numba", nil, &times); err != nil {
 		b.Log(err)
 		return
 	}
-	b.ReportMetric(peers[p], string(p)+"-ns")
-	b.ReportMetric(best/peers[p], "ratio")
+	b.ReportMetric(times[p], string(p)+"-ns")
+	b.ReportMetric(best/times[p], "ratio")
 }

@@ -1,22 +1,10 @@
-// Package gappeer times a way of finding a spectral gap beside SciPy, CHOLMOD and PyAMG.
-// It is for benchmarks only.
-//
-// The chain is the valley log F = 2 log(|x_1 + ... + x_d - d/2| + 1/N) on N^d cells of the unit
-// cube, and every time runs from the density to the gap. The peers run in the Python that
-// METROLAB_PYTHON names, or else in python3, which needs numpy, scipy, scikit-sparse and pyamg.
-package gappeer
+package peers
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	_ "embed" // for the script
-	"encoding/json"
-	"fmt"
 	"maps"
 	"math"
-	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,9 +12,11 @@ import (
 )
 
 //go:embed gap.py
-var script string
+var gapScript string
 
-// A Problem is a grid, and the peers that are worth running on it.
+// A Problem is a grid, and the peers that are worth running on it. Its chain is the valley
+// log F = 2 log(|x_1 + ... + x_d - d/2| + 1/N) on N^d cells of the unit cube, and every time runs
+// from the density to the gap.
 type Problem struct {
 	Dim, N int
 	// Methods are among scipy, superlu, cholmod and amg.
@@ -49,28 +39,8 @@ type Result struct{ Seconds, Gap float64 }
 // Run runs each peer once. The start of Python is not timed.
 func (p Problem) Run(ctx context.Context) (results map[string]Result, err error) {
 	args := append([]string{strconv.Itoa(p.Dim), strconv.Itoa(p.N)}, p.Methods...)
-	err = Python(ctx, script, "numpy, scipy, scikit-sparse and pyamg", args, &results)
+	err = runPython(ctx, gapScript, "numpy, scipy, scikit-sparse and pyamg", args, &results)
 	return results, err
-}
-
-// Python runs a script that needs the named packages, and decodes the JSON that it prints into results.
-func Python(ctx context.Context, script, needs string, args []string, results any) error {
-	python := cmp.Or(os.Getenv("METROLAB_PYTHON"), "python3")
-	cmd := exec.CommandContext(ctx, python, append([]string{"-"}, args...)...)
-	// Without these OpenBLAS picks its best kernel.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		return strings.HasPrefix(setting, "OPENBLAS_CORETYPE=") || strings.HasPrefix(setting, "OPENBLAS_L2_SIZE=")
-	})
-	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(script), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return fmt.Errorf("running the peers in %s: %w: set METROLAB_PYTHON to a Python with %s\n%s", python, err, needs, &stderr)
-	}
-	if err := json.Unmarshal(out, results); err != nil {
-		return fmt.Errorf("reading the peers' results %q: %w", out, err)
-	}
-	return nil
 }
 
 // Compare benchmarks gap, and then runs each peer as many times, up to three. It reports the mean

@@ -90,3 +90,47 @@ func ExampleFromMatrix() {
 	// Output:
 	// π(0) = 0.40, least eigenvalue -0.50, <nil>
 }
+
+func ExampleGrid() {
+	c, err := metro.Grid(context.Background(), 4, metro.Density(func(x float64) float64 { return x }).On(0, 4))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%v\n%.4f\n", c.Centres(0), c.Pi())
+	// Output:
+	// [0.5 1.5 2.5 3.5]
+	// [0.0625 0.1875 0.3125 0.4375]
+}
+
+func ExampleGridOf() {
+	cylinder := metro.Density(func(x, y float64) float64 { return 1 }).On(0, 3, 0, 1).Periodic(0)
+	fmt.Println(metro.GridOf(context.Background(), []int{30, 10}, cylinder))
+	// Output: Metropolis chain on 30 x 10 cells of [0, 3] x [0, 1], axis 0 periodic <nil>
+}
+
+func ExampleFromTable() {
+	c, err := metro.FromTable(context.Background(), metro.Tabulated{Density: []float64{1, 2, 1}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.2f\n", c.Pi())
+	// Output: [0.25 0.50 0.25]
+}
+
+func ExampleTransitionMatrix() {
+	m, err := metro.TransitionMatrix(context.Background(), exampleChain(3, func(float64) float64 { return 0 }))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.1f\n", m.RawMatrix().Data)
+	// Output: [0.5 0.5 0.0 0.5 0.0 0.5 0.0 0.5 0.5]
+}
+
+func ExampleMinEigenvalue() {
+	beta, err := metro.MinEigenvalue(context.Background(), twoStates())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.4f\n", beta)
+	// Output: 0.6000
+}
