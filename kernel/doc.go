@@ -1,3 +1,2 @@
-// Package kernel joins the evaluator of cells to the Jupyter protocol, and
-// decides how a value is displayed.
+// Package kernel joins the evaluator of cells to the Jupyter protocol, and runs the magics.
 package kernel

@@ -5,6 +5,7 @@ import (
 	"io"
 	"sync/atomic"
 
+	"metrolab/kernel/display"
 	"metrolab/kernel/eval"
 	"metrolab/kernel/jupyter"
 	"metrolab/kernel/lab/host"
@@ -24,10 +25,10 @@ type frontEnd struct {
 // An outlet is the output of a cell, or of a call of a control's function.
 type outlet struct {
 	jupyter.Output
-	bar *progressBar
+	bar *display.ProgressBar
 }
 
-func newOutlet(out jupyter.Output) *outlet { return &outlet{out, &progressBar{out: out}} }
+func newOutlet(out jupyter.Output) *outlet { return &outlet{out, display.NewProgressBar(out)} }
 
 func (f *frontEnd) output() jupyter.Output { return f.out.Load().Output }
 
@@ -46,17 +47,17 @@ func (f *frontEnd) Context() context.Context {
 func (f *frontEnd) Fail(err error)     { eval.Fail(err) }
 func (f *frontEnd) Packages() []string { return f.session.Packages() }
 
-func (f *frontEnd) Progress() host.Progress { return &progressLine{bar: f.out.Load().bar} }
+func (f *frontEnd) Progress() host.Progress { return f.out.Load().bar.NewLine() }
 
 func (f *frontEnd) Display(id string, value any) {
-	shown, to := render(value), f.out.Load()
+	shown, to := display.Value(value), f.out.Load()
 	to.Display(id, shown)
-	to.bar.restore()
+	to.bar.Restore()
 }
 
-func (f *frontEnd) Update(id string, value any) { f.output().Update(id, render(value)) }
+func (f *frontEnd) Update(id string, value any) { f.output().Update(id, display.Value(value)) }
 
 func (f *frontEnd) Clear() {
 	to := f.out.Load()
-	to.bar.clear(to.Output)
+	to.bar.Clear(to.Output)
 }

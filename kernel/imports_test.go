@@ -15,18 +15,20 @@ import (
 // layers maps a folder to those of ours that it may import, besides itself. A
 // package belongs to the nearest folder above it that is listed.
 var layers = map[string][]string{
-	"kernel/cmd":     {"kernel", "kernel/runner", "install", "notebooks"},
-	"kernel":         {"kernel/jupyter", "kernel/eval", "kernel/symbols", "kernel/widget", "kernel/lab", "metro/fig", "metro"},
-	"kernel/widget":  {"kernel/jupyter", "kernel/lab"},
-	"kernel/runner":  {"kernel/jupyter", "notebooks"},
-	"kernel/symbols": {"kernel/eval", "kernel/lab", "metro/fig", "metro"},
-	"kernel/lab":     {"metro/fig", "metro"},
-	"metro/fig":      {"metro"},
-	"kernel/jupyter": nil,
-	"kernel/eval":    nil,
-	"metro":          nil,
-	"install":        nil,
-	"notebooks":      nil,
+	"kernel/cmd":      {"kernel", "kernel/runner", "install", "notebooks"},
+	"kernel":          {"kernel/jupyter", "kernel/eval", "kernel/symbols", "kernel/widget", "kernel/display", "kernel/lab"},
+	"kernel/display":  {"kernel/jupyter", "kernel/eval", "kernel/lab", "metro/fig", "metro"},
+	"kernel/internal": nil,
+	"kernel/widget":   {"kernel/jupyter", "kernel/lab"},
+	"kernel/runner":   {"kernel/jupyter", "notebooks"},
+	"kernel/symbols":  {"kernel/eval", "kernel/lab", "metro/fig", "metro"},
+	"kernel/lab":      {"metro/fig", "metro"},
+	"metro/fig":       {"metro"},
+	"kernel/jupyter":  nil,
+	"kernel/eval":     nil,
+	"metro":           nil,
+	"install":         nil,
+	"notebooks":       nil,
 }
 
 // plumbing lists the layers that every folder may import. They import nothing else of ours.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"metrolab/kernel/display"
 	"metrolab/kernel/eval"
 	"metrolab/kernel/lab/host"
 	"metrolab/kernel/widget"
@@ -16,7 +17,7 @@ func (f *frontEnd) Interact(draw func(ask func(host.Control) float64) any) {
 	}
 	paint := func(call *widget.Call) {
 		if value := draw(call.Ask); value != nil {
-			call.SetResult(render(value))
+			call.SetResult(display.Value(value))
 		}
 	}
 	first := f.widgets.Add(f.output(), func(ctx context.Context, call *widget.Call) error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"metrolab/kernel/display"
 	"metrolab/kernel/eval"
 	"metrolab/kernel/jupyter"
 	"metrolab/kernel/lab/host"
@@ -66,7 +67,7 @@ func (l *language) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.O
 
 // run runs a cell of Go.
 func (l *language) run(ctx context.Context, cell jupyter.Cell) (jupyter.Bundle, error) {
-	return l.runShowing(ctx, cell, render)
+	return l.runShowing(ctx, cell, display.Value)
 }
 
 // runShowing runs a cell of Go, and returns what show makes of its value.

@@ -11,6 +11,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"metrolab/kernel/display"
 	"metrolab/kernel/eval"
 	"metrolab/kernel/jupyter"
 	"metrolab/kernel/symbols"
@@ -175,7 +176,7 @@ func (l *language) time(ctx context.Context, cell jupyter.Cell, out jupyter.Outp
 	start := time.Now()
 	result, err := l.run(ctx, cell)
 	if failure := (*jupyter.Error)(nil); !errors.As(err, &failure) || failure.Name != string(eval.CompileError) {
-		out.Display("", renderTiming(threeDigits(time.Since(start))))
+		out.Display("", display.Timing(threeDigits(time.Since(start))))
 	}
 	return result, err
 }

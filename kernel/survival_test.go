@@ -73,7 +73,7 @@ func TestSurvivalThroughTheProtocol(t *testing.T) {
 		{jupyter.Request{Code: "fmt.Println(\"go\")\nlab.Sample(metro.Density(func(x float64) float64 { for {} }), metro.Walk{})"}, "interrupted"},
 		{jupyter.Request{Code: "lab.Grid(8, metro.Density(math.Abs))"}, "On("},
 		{jupyter.Request{Code: "start := make(chan bool)\ngo func() { <-start; panic(\"late\") }()\n1"}, "1"},
-		{jupyter.Request{Code: "import \"time\"\nclose(start)\ntime.Sleep(time.Second)"}, "panic: late (in a goroutine)\ncell 9, line 2"},
+		{jupyter.Request{Code: "close(start)\nselect {}"}, "panic: late (in a goroutine)\ncell 9, line 2"},
 		{jupyter.Request{Code: "lab.Gap(lab.Grid(3, metro.Density(math.Abs).On(-1.5, 1.5)))"}, "cannot"},
 		{jupyter.Request{Code: "next(), c.Len()"}, "syntax error"},
 		{jupyter.Request{Code: "next() + c.Len()"}, "1048618"},

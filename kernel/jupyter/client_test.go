@@ -9,11 +9,28 @@ import (
 	"time"
 )
 
+// A watchedContext signals when it is asked whether it is done.
+type watchedContext struct {
+	context.Context
+	looks chan struct{}
+}
+
+func (c watchedContext) Done() <-chan struct{} {
+	select {
+	case c.looks <- struct{}{}:
+	default:
+	}
+	return c.Context.Done()
+}
+
 func TestDialWaitsForTheKernel(t *testing.T) {
 	conn := must(NewConnection(IPC, socketDir(t)))
 	clients := make(chan *Client)
-	go func() { clients <- must(Dial(t.Context(), conn)) }()
-	time.Sleep(10 * time.Millisecond)
+	ctx := watchedContext{t.Context(), make(chan struct{}, 1)}
+	go func() { clients <- must(Dial(ctx, conn)) }()
+	for range 20 { // One attempt to connect looks at its context only a few times, so some have failed by now.
+		<-ctx.looks
+	}
 	k := startOn(t, conn, newFake())
 	c := <-clients
 	defer c.Close()

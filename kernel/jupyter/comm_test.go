@@ -3,7 +3,6 @@ package jupyter
 import (
 	"context"
 	"testing"
-	"time"
 )
 
 func TestCommOpenedByTheFrontEnd(t *testing.T) {
@@ -82,9 +81,7 @@ func TestCommKnowsOfMessagesThatWait(t *testing.T) {
 	for _, id := range []string{"c", "c", "c", "other"} {
 		shell.send("comm_msg", `{"comm_id":"`+id+`"}`)
 	}
-	for len(k.queue) < 4 && k.ctx.Err() == nil {
-		time.Sleep(time.Millisecond)
-	}
+	eventually(t, "the messages are queued", func() bool { return len(k.queue) == 4 })
 	close(release)
 	equal(t, []bool{<-more, <-more, <-more, <-more}, []bool{false, true, true, false})
 }

@@ -136,8 +136,12 @@ func TestSlowSubscriberLosesNothing(t *testing.T) {
 	shell, _, iopub := k.frontEnd()
 	shell.send("execute_request", `{"code":"go"}`)
 	member := k.iopub.snapshot()[0]
+	eventually(t, "the queue is full", func() bool {
+		member.mu.Lock()
+		defer member.mu.Unlock()
+		return member.queued >= queue
+	})
 	for i := range n {
-		time.Sleep(time.Millisecond)
 		has(t, iopub.until("display_data"), fmt.Sprintf(`{"transient":{"display_id":"%d"}}`, i))
 		member.mu.Lock()
 		if member.queued > 2*queue {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"metrolab/kernel"
+	"metrolab/kernel/display"
 	"metrolab/kernel/internal/jupytertest"
 	"metrolab/notebooks"
 	"metrolab/notebooks/ipynb"
@@ -34,7 +34,7 @@ func TestTutorialsReproduce(t *testing.T) {
 }
 
 func TestProgressBarsAndTimingsAreRecognised(t *testing.T) {
-	for ours, known := range map[string]string{kernel.ProgressMIME: ipynb.ProgressMIME, kernel.TimingMIME: ipynb.TimingMIME} {
+	for ours, known := range map[string]string{display.ProgressMIME: ipynb.ProgressMIME, display.TimingMIME: ipynb.TimingMIME} {
 		if ours != known {
 			t.Errorf("the kernel marks a display as %s, and notebooks know it by %s", ours, known)
 		}
@@ -48,15 +48,7 @@ func volatile() []byte {
 	for _, code := range []string{
 		`%time fmt.Print("no newline")`,
 		`lab.Slider("kT", 0.1, 1, func(kT float64) any { return 1 / kT })`,
-		// The sleep makes the work slow enough to earn a progress bar.
-		`import "time"
-		slept := false
-		fmt.Println("before")
-		lab.Sample(metro.LogDensity(func(x float64) float64 {
-			if !slept { slept = true; time.Sleep(1200 * time.Millisecond) }
-			return -x * x
-		}), metro.Walk{Steps: 20000, Chains: 1, Seed: 1})
-		fmt.Println("after")`,
+		`fmt.Println("before"); lab.Progress("working").Done(); fmt.Println("after")`,
 		`?lab.Gap`,
 	} {
 		nb.Cells = append(nb.Cells, &ipynb.Cell{Type: ipynb.Code, Source: code})

@@ -1,4 +1,4 @@
-package kernel
+package display
 
 import (
 	"container/list"
@@ -12,15 +12,16 @@ import (
 	"github.com/google/uuid"
 
 	"metrolab/kernel/jupyter"
+	"metrolab/kernel/lab/host"
 )
 
 // maxProgressLines keeps a bar from filling the screen when many goroutines are at work.
 const maxProgressLines = 6
 
-// A progressBar is the one display in which a cell shows all its unfinished work, a line
+// A ProgressBar is the one display in which a cell shows all its unfinished work, a line
 // for each piece. The protocol can blank a display but not remove it, and JupyterLab hides
 // whatever follows a cell's 50th output, so a display for each piece would hide results.
-type progressBar struct {
+type ProgressBar struct {
 	out jupyter.Output
 
 	mu      sync.Mutex
@@ -29,9 +30,15 @@ type progressBar struct {
 	cleared bool      // the display was cleared away with lines in it
 }
 
+// NewProgressBar returns a bar for out. It shows once it has a line that is set.
+func NewProgressBar(out jupyter.Output) *ProgressBar { return &ProgressBar{out: out} }
+
+// NewLine returns the line of one piece of work.
+func (b *ProgressBar) NewLine() host.Progress { return &progressLine{bar: b} }
+
 // A progressLine implements host.Progress. The lock of its bar guards it.
 type progressLine struct {
-	bar      *progressBar
+	bar      *ProgressBar
 	place    *list.Element // nil until it is set
 	stage    string
 	fraction float64
@@ -57,7 +64,7 @@ func (l *progressLine) Remove() {
 	}
 }
 
-func (b *progressBar) draw() {
+func (b *ProgressBar) draw() {
 	switch b.cleared = false; {
 	case b.id != "":
 		b.out.Update(b.id, renderProgress(b.visible()))
@@ -68,7 +75,7 @@ func (b *progressBar) draw() {
 }
 
 // visible returns the oldest line, which is that of the outermost loop, and the newest ones.
-func (b *progressBar) visible() (lines []*progressLine) {
+func (b *ProgressBar) visible() (lines []*progressLine) {
 	for e := b.lines.Back(); e != nil; e = e.Prev() {
 		if len(lines) == maxProgressLines-1 {
 			e = b.lines.Front()
@@ -79,8 +86,8 @@ func (b *progressBar) visible() (lines []*progressLine) {
 	return lines
 }
 
-// clear clears out when more arrives. If the bar is there, it will need a new display.
-func (b *progressBar) clear(out jupyter.Output) {
+// Clear clears out when more arrives. If the bar is there, it will need a new display.
+func (b *ProgressBar) Clear(out jupyter.Output) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if out == b.out && b.id != "" {
@@ -90,8 +97,8 @@ func (b *progressBar) clear(out jupyter.Output) {
 	out.Clear(true)
 }
 
-// restore shows again a bar that was cleared away.
-func (b *progressBar) restore() {
+// Restore shows again a bar that was cleared away.
+func (b *ProgressBar) Restore() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.cleared {

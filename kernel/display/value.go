@@ -1,4 +1,6 @@
-package kernel
+// Package display decides how a value is shown: as text, a table or a picture. Each display is a
+// MIME bundle that also holds plain text. It also draws the kernel's own progress bars and timings.
+package display
 
 import (
 	"bytes"
@@ -24,7 +26,7 @@ import (
 )
 
 // maxPixels is the limit on an image that is displayed.
-const maxPixels = 1 << 26
+const maxPixels = 1 << 26 // 8192², whose 256 MB are a cell's whole allowance of displays
 
 // These MIME types mark the displays that depend on the machine's speed, and are no results.
 const (
@@ -32,9 +34,9 @@ const (
 	TimingMIME   = "application/vnd.metrolab.timing+json"
 )
 
-// render returns the forms in which a value is displayed. It runs on the cell's
+// Value returns the forms in which a value is displayed. It runs on the cell's
 // goroutine, and fails the cell if the value cannot be drawn.
-func render(value any) jupyter.Bundle {
+func Value(value any) jupyter.Bundle {
 	if value = chosenForm(value); isNil(value) {
 		return jupyter.Text(format.Brief(value))
 	}
@@ -63,7 +65,7 @@ func render(value any) jupyter.Bundle {
 		}
 		return jupyter.Text(strings.Join(texts, ", "))
 	case mat.Dense, mat.SymDense, mat.VecDense, mat.TriDense: // whose methods take pointers
-		return render(dyn.Unbox(v).Addressable().Addr().Any())
+		return Value(dyn.Unbox(v).Addressable().Addr().Any())
 	}
 	if summary, ok := dyn.MethodOf[func() metro.Table](value, "Summary"); ok {
 		return renderTable(summary())
@@ -85,7 +87,7 @@ func isNil(value any) bool {
 // chosenForm follows the Display methods by which a value names another to be
 // shown in its place.
 func chosenForm(value any) any {
-	const most = 16
+	const most = 16 // deeper than any real nesting, so it ends only a cycle
 	for range most {
 		if isNil(value) {
 			return value
@@ -135,7 +137,7 @@ func renderImage(picture image.Image) jupyter.Bundle {
 	return text.WithImage("image/png", data.Bytes(), 0, 0)
 }
 
-// renderTiming returns the display of the time that a cell took.
-func renderTiming(wall time.Duration) jupyter.Bundle {
+// Timing returns the display of the time that a cell took.
+func Timing(wall time.Duration) jupyter.Bundle {
 	return jupyter.Text("Wall time: "+wall.String()).WithJSON(TimingMIME, json.RawMessage("{}"))
 }
