@@ -32,7 +32,7 @@ func dialKernel(t *testing.T) *jupyter.Client {
 }
 
 // converse runs a cell and returns its text, value and error as one. It
-// interrupts the cell once that has printed "go".
+// interrupts the cell once that has printed "go", or a goroutine's panic has been reported.
 func converse(t *testing.T, client *jupyter.Client, request jupyter.Request) string {
 	t.Helper()
 	var text strings.Builder
@@ -42,7 +42,7 @@ func converse(t *testing.T, client *jupyter.Client, request jupyter.Request) str
 		if text.WriteString(e.Text + value); e.Error != nil {
 			text.WriteString(strings.Join(e.Error.Traceback, "\n"))
 		}
-		if strings.HasPrefix(e.Text, "go\n") && !interrupted {
+		if (strings.HasPrefix(e.Text, "go\n") || strings.Contains(e.Text, "(in a goroutine)")) && !interrupted {
 			interrupted = true
 			go func() { _ = client.Interrupt(t.Context()) }() // If it fails, the cell never ends.
 		}
