@@ -45,7 +45,7 @@ func NewSession(catalog library.Catalog, console Console) *Session {
 		Report:   func(p *machine.Panic) { fmt.Fprintln(console.Stderr(), runError(p)) },
 	}
 	s.universe = &dyn.Universe{Machine: s.machine, Adapters: sync.OnceValue(catalog.Adapters), Format: format.Value}
-	s.bridge = bridge.New(s.universe, console)
+	s.bridge = bridge.New(s.universe, console, catalog.Extensions...)
 	s.universe.Export = s.bridge.Export
 	s.universe.Compiled = func(receiver reflect.Type, name string) machine.Callable { return s.bridge.Method(receiver, name).Call }
 	return s

@@ -1,7 +1,7 @@
 // Package symbols binds the compiled packages that cells can import.
 //
 // The files named z*.go and types.zip are generated. The list of packages is in
-// gen/packages.go.
+// gen/packages.go. Package gonumbridge has what gonum needs besides its bindings.
 package symbols
 
 import (
@@ -9,7 +9,9 @@ import (
 	_ "embed" // for types.zip
 	"strings"
 
+	"metrolab/kernel/eval/bridge"
 	"metrolab/kernel/eval/library"
+	"metrolab/kernel/symbols/gonumbridge"
 )
 
 //go:generate go run ./gen
@@ -32,11 +34,16 @@ var preloaded = map[string]string{
 	"stat":      "gonum.org/v1/gonum/stat",
 }
 
+var extensions = []bridge.Extension{
+	gonumbridge.Extension,
+	{BoxSafe: []string{"metrolab/kernel/"}}, // Package lab hands such values back to the kernel.
+}
+
 // Catalog returns all that cells can import.
 func Catalog() library.Catalog {
 	archive, err := zip.NewReader(strings.NewReader(typeData), int64(len(typeData)))
 	if err != nil {
 		panic("symbols: types.zip is damaged; run go generate: " + err.Error())
 	}
-	return library.Catalog{Packages: packages, Types: archive, Adapters: adapters, Preloaded: preloaded}
+	return library.Catalog{Packages: packages, Types: archive, Adapters: adapters, Extensions: extensions, Preloaded: preloaded}
 }

@@ -14,7 +14,7 @@ import (
 
 // addBinary gives package binary the host values. It looks only at layout,
 // which erasure keeps.
-func addBinary(t table) {
+func addBinary(t Table) {
 	t["encoding/binary.Size"] = func(x any) int { return binary.Size(unboxed(x)) }
 	t["encoding/binary.Write"] = func(w io.Writer, order binary.ByteOrder, x any) error {
 		return withTypeName(binary.Write(w, order, unboxed(x)), x)

@@ -10,12 +10,12 @@ import (
 	"metrolab/kernel/eval/machine"
 )
 
-// opaquePrefixes begin the names of functions that only store or compare their
-// arguments, or that understand boxes.
-var opaquePrefixes = []string{"container/", "context.", "sync.", "sync/atomic.", "runtime.KeepAlive", "metrolab/kernel/"}
+// boxSafePrefixes begin the names of functions that only store or compare their
+// arguments, and so work on a dyn.Box as they would on the value in it.
+var boxSafePrefixes = []string{"container/", "context.", "sync.", "sync/atomic.", "runtime.KeepAlive"}
 
-func opaque(name string) bool {
-	return slices.ContainsFunc(opaquePrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+func hasAnyPrefix(name string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // carriesAny reports whether a parameter is an empty interface or a collection

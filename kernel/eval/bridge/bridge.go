@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,13 +20,26 @@ type Bridge struct {
 	console  Console
 	streams  streams
 
-	replacements table
+	replacements Table
+	estimates    []footprint.Index
+	boxSafe      []string
 	methods      sync.Map // methodKey -> Target
 }
 
-// A table holds replacements by import path and name: "fmt.Println" for a
+// A Table holds replacements by import path and name: "fmt.Println" for a
 // function, and "sync.Mutex.Lock" for a method, which takes its receiver first.
-type table map[string]any
+type Table map[string]any
+
+// An Extension adapts packages outside the standard library. Any field may be nil.
+type Extension struct {
+	// Replace adds replacements to the table of a new bridge.
+	Replace func(*Bridge, Table)
+	// Estimates covers the calls that can allocate much more than their arguments.
+	Estimates footprint.Index
+	// BoxSafe holds prefixes of the names of functions that may be given a value of
+	// a cell's type in an empty interface.
+	BoxSafe []string
+}
 
 type methodKey struct {
 	receiver reflect.Type
@@ -33,15 +47,21 @@ type methodKey struct {
 }
 
 // New returns a bridge whose standard streams are those of the console.
-func New(universe *dyn.Universe, console Console) *Bridge {
-	b := &Bridge{universe: universe, console: console, replacements: table{}}
+func New(universe *dyn.Universe, console Console, extensions ...Extension) *Bridge {
+	b := &Bridge{universe: universe, console: console, replacements: Table{}, estimates: []footprint.Index{footprint.Standard}, boxSafe: boxSafePrefixes}
 	b.streams.open(b)
 	atomicfile.WatchInterrupts(callerContext)
-	for _, add := range []func(table){
+	for _, add := range []func(Table){
 		b.addFmt, b.addLog, b.addErrors, addJSON, addSync, addSorts, addProcess,
-		addMaybe, addPlotutil, addBinary, addOptionalMethods, addAtomicValue, addCommands, addReads, addSaves,
+		addBinary, addOptionalMethods, addAtomicValue, addCommands, addReads,
 	} {
 		add(b.replacements)
+	}
+	for _, e := range extensions {
+		if e.Replace != nil {
+			e.Replace(b, b.replacements)
+		}
+		b.estimates, b.boxSafe = append(b.estimates, e.Estimates), slices.Concat(b.boxSafe, e.BoxSafe)
 	}
 	return b
 }
@@ -65,7 +85,7 @@ func (b *Bridge) Func(name string, f reflect.Value) Target {
 	replacement := b.replacements[name]
 	if replacement != nil {
 		f = reflect.ValueOf(replacement)
-	} else if f.IsValid() && !opaque(name) {
+	} else if f.IsValid() && !hasAnyPrefix(name, b.boxSafe) {
 		for i := range f.Type().NumIn() {
 			if carriesAny(f.Type().In(i)) {
 				inspected = append(inspected, i)
@@ -76,7 +96,7 @@ func (b *Bridge) Func(name string, f reflect.Value) Target {
 		return Target{Call: func(*machine.Thread, []reflect.Value) []reflect.Value { panic(machine.ErrNil) }}
 	}
 	compiled := &machine.CompiledCall{Name: path.Base(name), Harmless: harmless(name, f.Type())}
-	allocation, streams := footprint.Of(name, f.Type()), streamParameters(f.Type())
+	allocation, streams := footprint.Of(name, f.Type(), b.estimates...), streamParameters(f.Type())
 	call := func(t *machine.Thread, args []reflect.Value) []reflect.Value {
 		for _, i := range inspected {
 			refuseBoxes(name, args[i])

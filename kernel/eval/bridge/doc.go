@@ -6,4 +6,7 @@
 // reach them, or that would end the process. Any other function that takes an
 // empty interface is refused a value of a cell's type, unless it is known only
 // to store or compare it.
+//
+// The bridge knows only the standard library. A catalog adapts its other packages
+// with an [Extension].
 package bridge

@@ -8,7 +8,7 @@ import (
 	"metrolab/kernel/eval/machine"
 )
 
-func (b *Bridge) addErrors(t table) {
+func (b *Bridge) addErrors(t Table) {
 	t["errors.Is"] = errorsIs
 	t["errors.As"] = b.errorsAs
 	t["errors.Unwrap"] = func(err error) error {

@@ -8,18 +8,12 @@ import (
 	"image/png"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg"
 
 	"metrolab/kernel/eval/machine"
-	"metrolab/notebooks/atomicfile"
 )
 
 // addReads replaces the reads that can block, or whose input decides what they allocate.
-func addReads(t table) {
+func addReads(t Table) {
 	t["os.File.Read"] = func(f *os.File, p []byte) (int, error) { return fileReader{f}.Read(p) }
 	t["io.PipeReader.Read"] = func(r *io.PipeReader, p []byte) (int, error) { return pipeReader{r}.Read(p) }
 	t["io.PipeWriter.Write"] = func(w *io.PipeWriter, p []byte) (int, error) { return pipeWriter{w}.Write(p) }
@@ -38,13 +32,14 @@ func addReads(t table) {
 	}
 }
 
-// A hoardedReader is one whose whole content is being kept.
-type hoardedReader struct {
+// An accumulatingReader is one whose whole content is being kept. It reserves the
+// memory for that as the total grows.
+type accumulatingReader struct {
 	io.Reader
 	total, reserved int
 }
 
-func (r *hoardedReader) Read(p []byte) (int, error) {
+func (r *accumulatingReader) Read(p []byte) (int, error) {
 	machine.Current().Poll()
 	if r.total > r.reserved { // The next step is a quarter more, and the last is a copy of the whole.
 		r.reserved = r.total + r.total/4
@@ -55,7 +50,7 @@ func (r *hoardedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func readAll(r io.Reader) ([]byte, error) { return io.ReadAll(&hoardedReader{Reader: r}) }
+func readAll(r io.Reader) ([]byte, error) { return io.ReadAll(&accumulatingReader{Reader: r}) }
 
 func readFile(name string) ([]byte, error) {
 	if info, err := os.Stat(name); err != nil || info.Mode().IsRegular() {
@@ -78,25 +73,10 @@ func decodingPicture(header func(io.Reader) (image.Config, error), decode func(i
 
 // reservePicture reads a picture's size, and returns a reader of the whole picture.
 func reservePicture(r io.Reader, header func(io.Reader) (image.Config, error)) io.Reader {
-	const widestPixel = 8
+	const widestPixel = 8 // bytes, in an RGBA64
 	var start bytes.Buffer
 	if config, err := header(io.TeeReader(r, &start)); err == nil {
 		machine.ReserveFor("the picture", widestPixel*float64(config.Width)*float64(config.Height))
 	}
 	return io.MultiReader(&start, r)
-}
-
-// addSaves makes a plot of gonum's as safe to save as a figure. Its own Save
-// empties the file before it draws.
-func addSaves(t table) {
-	t["gonum.org/v1/plot.Plot.Save"] = func(p *plot.Plot, width, height vg.Length, file string) error {
-		picture, err := p.WriterTo(width, height, strings.ToLower(strings.TrimPrefix(filepath.Ext(file), ".")))
-		if err != nil {
-			return err
-		}
-		return atomicfile.Stream(file, func(w io.Writer) error {
-			_, err := picture.WriteTo(w)
-			return err
-		})
-	}
 }

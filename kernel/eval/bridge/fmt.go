@@ -9,24 +9,22 @@ import (
 	"reflect"
 	"strings"
 
-	"gonum.org/v1/gonum/optimize"
-
 	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/format"
 	"metrolab/kernel/eval/machine"
 )
 
-func (b *Bridge) addFmt(t table) {
+func (b *Bridge) addFmt(t Table) {
 	write := func(w io.Writer, text string) (int, error) { return w.Write([]byte(text)) }
 	for suffix, sprint := range map[string]func(...any) string{"": format.Sprint, "ln": format.Sprintln} {
 		t["fmt.Sprint"+suffix] = sprint
-		t["fmt.Print"+suffix] = func(a ...any) (int, error) { return write(b.file(os.Stdout), sprint(a...)) }
+		t["fmt.Print"+suffix] = func(a ...any) (int, error) { return write(b.Stdout(), sprint(a...)) }
 		t["fmt.Fprint"+suffix] = func(w io.Writer, a ...any) (int, error) { return write(w, sprint(a...)) }
 		t["fmt.Append"+suffix] = func(dst []byte, a ...any) []byte { return append(dst, sprint(a...)...) }
 	}
 	t["fmt.Sprintf"] = format.Sprintf
 	t["fmt.Errorf"] = format.Errorf
-	t["fmt.Printf"] = func(f string, a ...any) (int, error) { return write(b.file(os.Stdout), format.Sprintf(f, a...)) }
+	t["fmt.Printf"] = func(f string, a ...any) (int, error) { return write(b.Stdout(), format.Sprintf(f, a...)) }
 	t["fmt.Fprintf"] = func(w io.Writer, f string, a ...any) (int, error) { return write(w, format.Sprintf(f, a...)) }
 	t["fmt.Appendf"] = func(dst []byte, f string, a ...any) []byte { return append(dst, format.Sprintf(f, a...)...) }
 
@@ -38,12 +36,6 @@ func (b *Bridge) addFmt(t table) {
 	t["fmt.Scanf"] = func(f string, a ...any) (int, error) { return fmt.Fscanf(b.file(os.Stdin), f, scanTargets(a)...) }
 	t["fmt.Fscanf"] = func(r io.Reader, f string, a ...any) (int, error) { return fmt.Fscanf(r, f, scanTargets(a)...) }
 	t["fmt.Sscanf"] = func(s, f string, a ...any) (int, error) { return fmt.Sscanf(s, f, scanTargets(a)...) }
-
-	t["gonum.org/v1/gonum/optimize.NewPrinter"] = func() *optimize.Printer {
-		printer := optimize.NewPrinter()
-		printer.Writer = b.file(os.Stdout)
-		return printer
-	}
 }
 
 func scanTargets(args []any) []any {
@@ -67,7 +59,7 @@ func unboxed(x any) any {
 }
 
 // addLog gives cells a standard logger of their own.
-func (b *Bridge) addLog(t table) {
+func (b *Bridge) addLog(t Table) {
 	std := log.New(b.Stderr(), "", log.LstdFlags)
 	t["log.Default"] = func() *log.Logger { return std }
 	for _, name := range []string{"Flags", "Output", "Prefix", "SetFlags", "SetOutput", "SetPrefix", "Writer"} {

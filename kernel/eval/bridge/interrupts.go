@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -37,7 +36,7 @@ var waitsOnly = []string{
 
 // harmless reports whether a function can change nothing that a cell could see.
 func harmless(name string, f reflect.Type) bool {
-	if name != "os.OpenFile" && slices.ContainsFunc(waitsOnly, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+	if name != "os.OpenFile" && hasAnyPrefix(name, waitsOnly) {
 		return true
 	}
 	for in := range f.Ins() {
@@ -48,9 +47,9 @@ func harmless(name string, f reflect.Type) bool {
 	return !strings.HasPrefix(name, "os.") // os.RemoveAll needs only a string.
 }
 
-// unblocking runs a wait, and calls unblock if the caller is interrupted
+// waitOrUnblock runs a wait, and calls unblock if the caller is interrupted
 // meanwhile. It reports whether it did.
-func unblocking(wait, unblock func()) (unblocked bool) {
+func waitOrUnblock(wait, unblock func()) (unblocked bool) {
 	finished := make(chan struct{})
 	stop := context.AfterFunc(callerContext(), func() { defer close(finished); unblock() })
 	wait()
@@ -66,7 +65,7 @@ func transfer(move func([]byte) (int, error), p []byte, unblock, restore func())
 	if t := machine.Current(); t != nil {
 		t.Poll()
 	}
-	if unblocking(func() { n, err = move(p) }, unblock) && restore != nil {
+	if waitOrUnblock(func() { n, err = move(p) }, unblock) && restore != nil {
 		restore()
 	}
 	return n, err
@@ -148,17 +147,17 @@ func interruptibleStream(v reflect.Value, parameter reflect.Type) reflect.Value 
 }
 
 // addCommands makes an interrupt kill the program that a cell waits for.
-func addCommands(t table) {
+func addCommands(t Table) {
 	t["os/exec.Cmd.Wait"] = waitForCommand
 	t["os/exec.Cmd.Run"] = runCommand
 	t["os/exec.Cmd.Output"] = func(c *exec.Cmd) ([]byte, error) {
-		var complaints bytes.Buffer
+		var stderr bytes.Buffer
 		if c.Stdout == nil && c.Stderr == nil {
-			c.Stderr = &complaints
+			c.Stderr = &stderr
 		}
 		out, err := captureCommand(c, false)
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-			exit.Stderr = complaints.Bytes()
+			exit.Stderr = stderr.Bytes()
 		}
 		return out, err
 	}
@@ -169,7 +168,7 @@ func waitForCommand(c *exec.Cmd) (err error) {
 	if c.Process == nil {
 		return c.Wait()
 	}
-	unblocking(func() { err = c.Wait() }, func() { killTree(c.Process) })
+	waitOrUnblock(func() { err = c.Wait() }, func() { killTree(c.Process) })
 	return err
 }
 

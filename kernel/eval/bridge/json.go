@@ -17,7 +17,7 @@ import (
 // are those of the release that built the kernel. The bridge takes apart only the
 // values that have a cell's struct or a cell's method in them.
 
-func addJSON(t table) {
+func addJSON(t Table) {
 	t["encoding/json.Marshal"] = func(x any) ([]byte, error) { return marshal(x, json.Marshal) }
 	t["encoding/json.MarshalIndent"] = func(x any, prefix, indent string) ([]byte, error) {
 		return marshal(x, func(x any) ([]byte, error) { return json.MarshalIndent(x, prefix, indent) })

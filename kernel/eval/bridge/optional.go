@@ -9,7 +9,7 @@ import (
 
 // addOptionalMethods replaces the functions that promise to use a method which
 // their parameter's interface does not have, and so neither has its adapter.
-func addOptionalMethods(t table) {
+func addOptionalMethods(t Table) {
 	t["os.IsTimeout"] = isTimeout
 	t["io.WriteString"] = func(w io.Writer, s string) (int, error) {
 		if writer, ok := dyn.As[io.StringWriter](w); ok {

@@ -7,7 +7,7 @@ import (
 	"metrolab/kernel/eval/machine"
 )
 
-func addProcess(t table) {
+func addProcess(t Table) {
 	t["os.Exit"] = func(code int) { exit(fmt.Errorf("os.Exit(%d) ended the cell; the kernel and its values remain", code)) }
 	t["runtime.Goexit"] = func() { machine.Current().Goexit() }
 	t["time.Sleep"] = func(d time.Duration) { machine.Await(machine.Current(), time.After(d)) }

@@ -8,7 +8,7 @@ import (
 	"metrolab/kernel/eval/dyn"
 )
 
-func addSorts(t table) {
+func addSorts(t Table) {
 	t["sort.Slice"] = func(x any, less func(i, j int) bool) { sort.Slice(unboxed(x), less) }
 	t["sort.SliceStable"] = func(x any, less func(i, j int) bool) { sort.SliceStable(unboxed(x), less) }
 	t["sort.SliceIsSorted"] = func(x any, less func(i, j int) bool) bool { return sort.SliceIsSorted(unboxed(x), less) }

@@ -102,6 +102,9 @@ func (s *streams) redirect(name string, call machine.Callable) machine.Callable 
 	}
 }
 
+// Stdout returns the standard output of cells, which follows os.Stdout.
+func (b *Bridge) Stdout() io.Writer { return b.file(os.Stdout) }
+
 // Stderr returns the standard error of cells.
 func (b *Bridge) Stderr() io.Writer { return b.streams.stderr }
 

@@ -9,7 +9,7 @@ import (
 	"metrolab/kernel/eval/machine"
 )
 
-func addSync(t table) {
+func addSync(t Table) {
 	t["sync.Mutex.Lock"] = func(m *sync.Mutex) { mutex{m}.Lock() }
 	t["sync.Mutex.Unlock"] = func(m *sync.Mutex) { mutex{m}.Unlock() }
 	t["sync.RWMutex.Lock"] = func(m *sync.RWMutex) { rwMutex{m}.Lock() }
@@ -41,7 +41,7 @@ func addSync(t table) {
 
 // addAtomicValue keeps the rule that a Value holds one type. To package atomic
 // all boxes have the same.
-func addAtomicValue(t table) {
+func addAtomicValue(t Table) {
 	check := func(operation string, v *atomic.Value, x any) {
 		if old := v.Load(); old != nil && x != nil && dyn.Unbox(old).T != dyn.Unbox(x).T {
 			panic("sync/atomic: " + operation + " of inconsistently typed value into Value")
@@ -71,12 +71,12 @@ func wait(block, undo func()) {
 	}
 	done, abandoned := make(chan any), t.Context().Done()
 	go func() {
-		failure := attempt(block)
+		failure := catchPanic(block)
 		select {
 		case done <- failure:
 		case <-abandoned:
 			if failure == nil {
-				attempt(undo)
+				catchPanic(undo)
 			}
 		}
 	}()
@@ -85,7 +85,7 @@ func wait(block, undo func()) {
 	}
 }
 
-func attempt(f func()) (failure any) {
+func catchPanic(f func()) (failure any) {
 	defer func() { failure = recover() }()
 	f()
 	return nil
@@ -99,17 +99,17 @@ var unlocking struct {
 }
 
 // release calls unlock unless free reports that nothing is locked.
-func release(free func() bool, unlock func(), complaint string) {
+func release(free func() bool, unlock func(), message string) {
 	unlocking.Lock()
 	defer unlocking.Unlock()
 	if free() {
-		machine.Abort(errors.New("sync: " + complaint))
+		machine.Abort(errors.New("sync: " + message))
 	}
 	unlock()
 }
 
-// obtainable reports whether a lock could be taken, and leaves it as it was.
-func obtainable(try func() bool, unlock func()) bool {
+// isFree reports whether a lock could be taken, and leaves it as it was.
+func isFree(try func() bool, unlock func()) bool {
 	ok := try()
 	if ok {
 		unlock()
@@ -138,7 +138,7 @@ func (m mutex) Lock() {
 }
 
 func (m mutex) Unlock() {
-	release(func() bool { return obtainable(m.TryLock, m.Mutex.Unlock) }, m.Mutex.Unlock, "unlock of unlocked mutex")
+	release(func() bool { return isFree(m.TryLock, m.Mutex.Unlock) }, m.Mutex.Unlock, "unlock of unlocked mutex")
 }
 
 type rwMutex struct{ *sync.RWMutex }
@@ -169,7 +169,7 @@ func (m rwMutex) noteWriter() {
 }
 
 func (m rwMutex) Unlock() {
-	release(func() bool { return obtainable(m.TryRLock, m.RUnlock) }, func() {
+	release(func() bool { return isFree(m.TryRLock, m.RUnlock) }, func() {
 		delete(unlocking.writers, m.RWMutex)
 		m.RWMutex.Unlock()
 	}, "Unlock of unlocked RWMutex")
@@ -184,5 +184,5 @@ func (r readLock) Lock() {
 }
 
 func (r readLock) Unlock() {
-	release(func() bool { return unlocking.writers[r.m] || obtainable(r.m.TryLock, r.m.Unlock) }, r.m.RUnlock, "RUnlock of unlocked RWMutex")
+	release(func() bool { return unlocking.writers[r.m] || isFree(r.m.TryLock, r.m.Unlock) }, r.m.RUnlock, "RUnlock of unlocked RWMutex")
 }

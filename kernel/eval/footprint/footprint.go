@@ -3,7 +3,11 @@
 //
 // Most functions allocate at most a copy of their arguments. The tables list
 // those that can allocate much more: because a number gives the size, or because
-// the result grows as a product of the arguments' sizes.
+// the result grows as a product of the arguments' sizes. This package has the tables
+// of the standard library, and the terms in which a catalog writes those of others.
+//
+// Estimates are in bytes, as float64 so that they cannot overflow. An argument is
+// named by its index, and the receiver of a method is argument 0.
 package footprint
 
 import (
@@ -28,31 +32,36 @@ func Arguments(f reflect.Type, args []reflect.Value) Call {
 	return args
 }
 
-// A table has estimates for the functions and methods of one package. Each key is a
+// A Table has estimates for the functions and methods of one package. Each key is a
 // list of names such as "NewDense Dense.Mul".
-type table map[string]Estimate
+type Table map[string]Estimate
 
-// estimates has the entries of all the tables, by import path and name.
-var estimates = func() map[string]Estimate {
-	all := map[string]Estimate{}
-	for _, packages := range []map[string]table{standard, numerical, plotting, {gonum + "mat": matrices}} {
+// An Index has estimates by import path and name, as in "bytes.Buffer.Grow".
+type Index map[string]Estimate
+
+// NewIndex merges tables that are keyed by their import paths.
+func NewIndex(groups ...map[string]Table) Index {
+	index := Index{}
+	for _, packages := range groups {
 		for path, t := range packages {
 			for names, estimate := range t {
 				for name := range strings.FieldsSeq(names) {
-					all[path+"."+name] = estimate
+					index[path+"."+name] = estimate
 				}
 			}
 		}
 	}
-	return all
-}()
+	return index
+}
 
 // Of returns the estimate for the function of the given name and type, or nil if
-// it allocates nothing that depends on its arguments. A method is named as in
-// "bytes.Buffer.Grow".
-func Of(name string, f reflect.Type) Estimate {
-	if estimate, listed := estimates[name]; listed {
-		return estimate
+// it allocates nothing that depends on its arguments. A function that is in none
+// of the indexes is taken to copy its slices and strings, if it could return them.
+func Of(name string, f reflect.Type, indexes ...Index) Estimate {
+	for _, index := range indexes {
+		if estimate, listed := index[name]; listed {
+			return estimate
+		}
 	}
 	var copied []int
 	for i := range f.NumIn() {
@@ -62,14 +71,14 @@ func Of(name string, f reflect.Type) Estimate {
 	}
 	for out := range f.Outs() {
 		if kind := out.Kind(); copied != nil && (kind == reflect.Slice || kind == reflect.String || kind == reflect.Pointer) {
-			return copying(1, copied...)
+			return Copies(1, copied...)
 		}
 	}
 	return nil
 }
 
-// n returns argument i if it is a number, and else its length. It is never negative.
-func (c Call) n(i int) float64 {
+// Count returns argument i if it is a number, and else its length. It is never negative.
+func (c Call) Count(i int) float64 {
 	switch v := c[i]; {
 	case v.CanInt():
 		return max(0, float64(v.Int()))
@@ -82,36 +91,44 @@ func (c Call) n(i int) float64 {
 	}
 }
 
-// bytes returns the size of the elements of a slice or a string.
-func (c Call) bytes(i int) float64 {
+// Bytes returns the size of the elements of a slice or a string.
+func (c Call) Bytes(i int) float64 {
 	if c[i].Kind() == reflect.Slice {
-		return c.n(i) * float64(c[i].Type().Elem().Size())
+		return c.Count(i) * float64(c[i].Type().Elem().Size())
 	}
-	return c.n(i)
+	return c.Count(i)
 }
 
-// argument returns argument i as a T, or the zero T if it is not one.
-func argument[T any](c Call, i int) T {
+// Elements returns the variadic arguments at index i as a call of their own.
+func (c Call) Elements(i int) (all Call) {
+	for _, v := range c[i].Seq2() {
+		all = append(all, v)
+	}
+	return all
+}
+
+// Argument returns argument i as a T, or the zero T if it is not one.
+func Argument[T any](c Call, i int) T {
 	x, _ := reflect.TypeAssert[T](c[i])
 	return x
 }
 
-// product is unit times the numbers or lengths at the given places.
-func product(unit float64, places ...int) Estimate {
+// Product is unit times the numbers or lengths at the given indices.
+func Product(unit float64, indices ...int) Estimate {
 	return func(c Call) float64 {
 		bytes := unit
-		for _, i := range places {
-			bytes *= c.n(i)
+		for _, i := range indices {
+			bytes *= c.Count(i)
 		}
 		return bytes
 	}
 }
 
-// copying is so many copies of the slices or strings at the given places.
-func copying(copies float64, places ...int) Estimate {
+// Copies is so many copies of the slices or strings at the given indices.
+func Copies(copies float64, indices ...int) Estimate {
 	return func(c Call) (bytes float64) {
-		for _, i := range places {
-			bytes += copies * c.bytes(i)
+		for _, i := range indices {
+			bytes += copies * c.Bytes(i)
 		}
 		return bytes
 	}

@@ -1,43 +1,11 @@
 package footprint
 
 import (
-	"maps"
-	"math/big"
+	"image"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
-
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/plot/palette/moreland"
-	"gonum.org/v1/plot/plotter"
 )
-
-// Listed returns the names in the tables, for the test that can import the bindings.
-func Listed() []string { return slices.Sorted(maps.Keys(estimates)) }
-
-// Unexported holds a value of each listed type that has no exported name.
-var Unexported = []any{moreland.BlackBody(), moreland.SmoothBlueRed()}
-
-// Small returns an argument of a type for which no function needs much memory.
-func Small(t reflect.Type) reflect.Value {
-	v := reflect.New(t).Elem()
-	for _, x := range []any{mat.NewSymDense(2, nil), mat.NewVecDense(2, nil), mat.NewTriDense(2, mat.Upper, nil), plotter.XYs{{}}, plotter.Values{1}, big.NewInt(3)} {
-		if reflect.TypeOf(x).AssignableTo(t) {
-			v.Set(reflect.ValueOf(x))
-			return v
-		}
-	}
-	switch {
-	case v.CanInt():
-		v.SetInt(2)
-	case t.Kind() == reflect.Pointer:
-		v.Set(reflect.New(t.Elem()))
-	case t.Kind() == reflect.Slice:
-		v = reflect.Append(v, Small(t.Elem()))
-	}
-	return v
-}
 
 func TestAnUnlistedFunctionMayCopyItsArguments(t *testing.T) {
 	text := []reflect.Value{reflect.ValueOf("twelve bytes")}
@@ -46,5 +14,28 @@ func TestAnUnlistedFunctionMayCopyItsArguments(t *testing.T) {
 	}
 	if Of("strings.Contains", reflect.TypeOf(strings.Contains)) != nil {
 		t.Error("Contains has an estimate")
+	}
+}
+
+func TestEstimatesMatchTheResults(t *testing.T) {
+	words := []string{"one", "two", "three"}
+	for _, c := range []struct {
+		name string
+		f    any
+		args []any
+		want int
+	}{
+		{"strings.Repeat", strings.Repeat, []any{"abc", 7}, len(strings.Repeat("abc", 7))},
+		{"strings.Repeat", strings.Repeat, []any{"abc", -1}, 0}, // so that Repeat itself can panic
+		{"strings.Join", strings.Join, []any{words, ""}, len(strings.Join(words, ""))},
+		{"image.NewRGBA", image.NewRGBA, []any{image.Rect(1, 1, 8, 5)}, len(image.NewRGBA(image.Rect(1, 1, 8, 5)).Pix)},
+	} {
+		var call Call
+		for _, x := range c.args {
+			call = append(call, reflect.ValueOf(x))
+		}
+		if got := Of(c.name, reflect.TypeOf(c.f), Standard)(call); got != float64(c.want) {
+			t.Errorf("%s%v needs %v bytes, want %d", c.name, c.args, got, c.want)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"reflect"
 
+	"metrolab/kernel/eval/bridge"
 	"metrolab/kernel/eval/dyn"
 )
 
@@ -16,6 +17,8 @@ type Catalog struct {
 	Types fs.FS
 	// Adapters returns the types that carry a cell's value in a compiled interface.
 	Adapters func() dyn.Adapters
+	// Extensions adapt the packages outside the standard library to cells.
+	Extensions []bridge.Extension
 	// Preloaded maps the names that need no import to their paths.
 	Preloaded map[string]string
 }

@@ -1,40 +1,23 @@
-package bridge
+package gonumbridge
 
 import (
-	"gonum.org/v1/gonum/mat"
+	"io"
+	"path/filepath"
+	"strings"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/plotutil"
 	"gonum.org/v1/plot/vg"
 
+	"metrolab/kernel/eval/bridge"
 	"metrolab/kernel/eval/dyn"
-	"metrolab/kernel/eval/machine"
+	"metrolab/notebooks/atomicfile"
 )
-
-// addMaybe lets mat see the value of a panic, which a cell's function wraps.
-func addMaybe(t table) {
-	t["gonum.org/v1/gonum/mat.Maybe"] = func(f func()) error { return mat.Maybe(func() { revealMatError(f) }) }
-	t["gonum.org/v1/gonum/mat.MaybeFloat"] = maybe[float64]
-	t["gonum.org/v1/gonum/mat.MaybeComplex"] = maybe[complex128]
-}
-
-func maybe[T float64 | complex128](f func() T) (result T, err error) {
-	err = mat.Maybe(func() { revealMatError(func() { result = f() }) })
-	return result, err
-}
-
-func revealMatError(f func()) {
-	if p := machine.Current().Try(f); p != nil {
-		if e, ok := p.Value.(mat.Error); ok {
-			panic(e)
-		}
-		panic(p)
-	}
-}
 
 // addPlotutil gives the functions that take a mixture of names and data the
 // values of cells as the interfaces that they look for.
-func addPlotutil(t table) {
+func addPlotutil(t bridge.Table) {
 	const prefix = "gonum.org/v1/plot/plotutil."
 	for name, add := range map[string]func(*plot.Plot, ...any) error{
 		"AddScatters": plotutil.AddScatters, "AddLines": plotutil.AddLines, "AddLinePoints": plotutil.AddLinePoints,
@@ -105,4 +88,19 @@ func errorBars(x any) any {
 		}{points, up}
 	}
 	return x
+}
+
+// addPlotSave makes a plot of gonum's as safe to save as a figure. Its own Save
+// empties the file before it draws.
+func addPlotSave(t bridge.Table) {
+	t["gonum.org/v1/plot.Plot.Save"] = func(p *plot.Plot, width, height vg.Length, file string) error {
+		picture, err := p.WriterTo(width, height, strings.ToLower(strings.TrimPrefix(filepath.Ext(file), ".")))
+		if err != nil {
+			return err
+		}
+		return atomicfile.Stream(file, func(w io.Writer) error {
+			_, err := picture.WriteTo(w)
+			return err
+		})
+	}
 }
