@@ -7,7 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"metrolab/kernel/eval"
+	"metrolab/kernel/eval/assist"
+	"metrolab/kernel/eval/syntax"
+
 	"metrolab/kernel/jupyter"
 )
 
@@ -15,7 +17,7 @@ import (
 const indentation = "    "
 
 // editorKinds has the kinds that JupyterLab knows by another name.
-var editorKinds = map[eval.SymbolKind]string{eval.PackageSymbol: "module", eval.FieldSymbol: "property"}
+var editorKinds = map[assist.SymbolKind]string{assist.PackageSymbol: "module", assist.FieldSymbol: "property"}
 
 func (l *language) IsComplete(code string) (jupyter.Completeness, string) {
 	if name, argument := cutMagic(code); name != "" {
@@ -30,13 +32,13 @@ func (l *language) IsComplete(code string) (jupyter.Completeness, string) {
 		}
 		code = argument
 	}
-	switch complete, err := eval.IsComplete(code); {
+	switch complete, err := syntax.IsComplete(code); {
 	case err != nil:
 		return jupyter.Invalid, ""
 	case complete:
 		return jupyter.Complete, ""
 	}
-	return jupyter.Incomplete, strings.Repeat(indentation, eval.Depth(code))
+	return jupyter.Incomplete, strings.Repeat(indentation, syntax.Depth(code))
 }
 
 func (l *language) Complete(_ context.Context, code string, cursor int) jupyter.Completion {
@@ -50,7 +52,7 @@ func (l *language) Complete(_ context.Context, code string, cursor int) jupyter.
 		return c
 	}
 	_, code = cutMagic(code)
-	found, err := l.session.Complete(code, cursor)
+	found, err := assist.Complete(l.session, code, cursor)
 	if err != nil {
 		log.Print(err)
 	}
@@ -70,7 +72,7 @@ func (l *language) Inspect(_ context.Context, code string, cursor, detail int) j
 	if m, ok := magicNamed(name); ok && strings.HasPrefix(name, "%") && cursor <= strings.Index(code, name)+len(name) {
 		return jupyter.Text(m.usage() + "\n\n" + m.summary)
 	}
-	help, err := l.session.Inspect(argument, cursor)
+	help, err := assist.Inspect(l.session, argument, cursor)
 	if err != nil {
 		log.Print(err)
 	}

@@ -11,6 +11,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"metrolab/kernel/eval/assist"
+
 	"metrolab/kernel/display"
 	"metrolab/kernel/eval"
 	"metrolab/kernel/jupyter"
@@ -155,7 +157,7 @@ func alignLeft(rows [][]string) string {
 }
 
 func (l *language) who(context.Context, jupyter.Cell, jupyter.Output) (jupyter.Bundle, error) {
-	declared, err := l.session.Symbols()
+	declared, err := assist.Symbols(l.session)
 	if err != nil {
 		return jupyter.Bundle{}, protocolError(err)
 	}

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"metrolab/kernel/eval/override"
+
 	"metrolab/kernel/jupyter"
 )
 
@@ -34,7 +36,7 @@ func (l *language) answerParameters(request string, count int) (jupyter.Bundle, 
 		if _, err := fmt.Sscanf(line, "%q %q", &p.Name, &p.Value); err != nil {
 			return jupyter.Bundle{}, usageError("%.80q is not a quoted name and a quoted value", line)
 		}
-		code, err := l.session.Override(fmt.Sprint("cell ", count), p.Name, p.Value)
+		code, err := override.Code(l.session, fmt.Sprint("cell ", count), p.Name, p.Value)
 		if err != nil {
 			return jupyter.Bundle{}, usageError("%v", err)
 		}

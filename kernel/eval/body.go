@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"metrolab/kernel/eval/syntax"
+
 	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/eval/machine"
 	"metrolab/kernel/eval/mistake"
@@ -43,36 +45,23 @@ func callOf(function string, at ast.Node, args ...ast.Expr) ast.Stmt {
 	return &ast.ExprStmt{X: &ast.CallExpr{Fun: &ast.Ident{Name: function, NamePos: at.Pos()}, Lparen: at.Pos(), Args: args, Rparen: at.End() - 1}}
 }
 
-// wrap returns a hidden function of the statements.
-func (c *cell) wrap(name string, statements []ast.Stmt) *ast.FuncDecl {
-	begin, end := token.Pos(c.file.Base()), token.Pos(c.file.Base()+c.file.Size()-1)
-	if len(statements) == 1 {
-		begin, end = statements[0].Pos(), statements[0].End()-1
-	}
-	return &ast.FuncDecl{
-		Name: &ast.Ident{Name: name, NamePos: begin},
-		Type: &ast.FuncType{Func: begin, Params: new(ast.FieldList)},
-		Body: &ast.BlockStmt{Lbrace: begin, List: statements, Rbrace: end},
-	}
-}
-
 // A body is the statements of a cell, checked as one function.
 type body struct {
 	*check
-	cell       *cell
+	cell       *syntax.Cell
 	statements []ast.Stmt // with the call that shows the last expression
 	function   *part
 	shown      ast.Expr // or nil
 }
 
 // checkBody checks the cell's statements beside its own declarations.
-func (s *Session) checkBody(c *cell, in *scope, own []*part) *body {
-	b := &body{cell: c, statements: slices.Clone(c.statements)}
-	if last := c.lastExpression(); last != nil {
+func (s *Session) checkBody(c *syntax.Cell, in *scope, own []*part) *body {
+	b := &body{cell: c, statements: slices.Clone(c.Statements)}
+	if last := c.LastExpression(); last != nil {
 		b.shown = last.X
 	}
-	for _, f := range c.funcs {
-		if isInit(f) { // It runs where it stands.
+	for _, f := range c.Funcs {
+		if syntax.IsInit(f) { // It runs where it stands.
 			call := &ast.ExprStmt{X: &ast.CallExpr{Fun: &ast.FuncLit{Type: f.Type, Body: f.Body}, Lparen: f.Pos(), Rparen: f.End() - 1}}
 			at, _ := slices.BinarySearchFunc(b.statements, f.Pos(), func(s ast.Stmt, pos token.Pos) int { return int(s.Pos() - pos) })
 			b.statements = slices.Insert(b.statements, at, ast.Stmt(call))
@@ -80,10 +69,10 @@ func (s *Session) checkBody(c *cell, in *scope, own []*part) *body {
 	}
 	if b.shown != nil {
 		plain := slices.Clone(b.statements)
-		b.statements[slices.Index(plain, c.statements[len(c.statements)-1])] = c.replacingLast(callOf(showHook, b.shown, b.shown))
+		b.statements[slices.Index(plain, c.Statements[len(c.Statements)-1])] = c.ReplacingLast(callOf(showHook, b.shown, b.shown))
 		b.run(s, in, own)
 		if !slices.ContainsFunc(b.errors, func(e types.Error) bool {
-			return within(b.shown, e.Pos) && strings.HasSuffix(e.Msg, "(no value) used as value")
+			return syntax.Contains(b.shown, e.Pos) && strings.HasSuffix(e.Msg, "(no value) used as value")
 		}) {
 			return b
 		}
@@ -96,12 +85,12 @@ func (s *Session) checkBody(c *cell, in *scope, own []*part) *body {
 func (b *body) run(s *Session, in *scope, own []*part) {
 	var list []ast.Stmt
 	for i, statement := range b.statements {
-		if list = append(list, statement); len(definedBy(statement)) > 0 {
+		if list = append(list, statement); len(syntax.DefinedBy(statement)) > 0 {
 			list = append(list, callOf(commitHook, statement, intLiteral(i)))
 		}
 	}
-	f := b.cell.wrap(bodyName, list)
-	b.function = &part{node: f, cell: b.cell, imports: s.importsFor(b.cell, in, nil, f), needs: b.cell.known(in, mentions(f))}
+	f := b.cell.AsFunc(bodyName, list)
+	b.function = &part{node: f, cell: b.cell, imports: s.importsFor(b.cell, in, nil, f), needs: known(b.cell, in, syntax.Identifiers(f))}
 	b.check = s.check(in, slices.Concat(own, hookParts(), []*part{b.function})...)
 	b.checkGotos()
 }
@@ -115,7 +104,7 @@ func (b *body) checkGotos() {
 			continue
 		}
 		label := b.info.Uses[jump.Label].Pos()
-		if slices.ContainsFunc(b.statements, func(s ast.Stmt) bool { return label <= s.Pos() && s.Pos() < jump.Pos() && len(definedBy(s)) > 0 }) {
+		if slices.ContainsFunc(b.statements, func(s ast.Stmt) bool { return label <= s.Pos() && s.Pos() < jump.Pos() && len(syntax.DefinedBy(s)) > 0 }) {
 			b.errors = append(b.errors, types.Error{Pos: jump.Pos(),
 				Msg: "unsupported in a cell: a goto back over the definition of a top-level variable; use a for loop or a function"})
 		}
@@ -124,7 +113,7 @@ func (b *body) checkGotos() {
 
 // defined returns the variables that a statement defines.
 func (b *body) defined(statement ast.Stmt) (variables []*ast.Ident) {
-	return slices.DeleteFunc(definedBy(statement), func(name *ast.Ident) bool { return b.info.Defs[name] == nil })
+	return slices.DeleteFunc(syntax.DefinedBy(statement), func(name *ast.Ident) bool { return b.info.Defs[name] == nil })
 }
 
 // outerUses finds, for each name, where the statements first use a meaning that
@@ -142,7 +131,7 @@ func (b *body) outerUses() map[string]*ast.Ident {
 	return uses
 }
 
-func (s *Session) newVariable(name *ast.Ident, t types.Type, c *cell) *decl {
+func (s *Session) newVariable(name *ast.Ident, t types.Type, c *syntax.Cell) *decl {
 	d := s.newDecl(varKind, name, c)
 	d.typ, d.typeKey, d.uses = detach(t), lower.Key(t), slices.Compact(cellTypes(t))
 	return d
@@ -187,14 +176,14 @@ func (b *body) promote(variables [][]*decl) {
 }
 
 // statementsOrigin lets each of the statements be compiled again on its own.
-func (c *cell) statementsOrigin(statements []ast.Stmt, imports importList, in *scope) *origin {
+func statementsOrigin(c *syntax.Cell, statements []ast.Stmt, imports importList, in *scope) *origin {
 	from := new(origin)
 	for i, statement := range statements {
-		f := c.wrap(fmt.Sprint(bodyName, i), []ast.Stmt{statement})
-		for _, name := range definedBy(statement) { // or go/ssa would drop its value
+		f := c.AsFunc(fmt.Sprint(bodyName, i), []ast.Stmt{statement})
+		for _, name := range syntax.DefinedBy(statement) { // or go/ssa would drop its value
 			f.Body.List = append(f.Body.List, callOf(showHook, statement, ast.NewIdent(name.Name)))
 		}
-		from.statements = append(from.statements, &part{node: f, cell: c, imports: imports, needs: c.known(in, mentions(f)), optional: true})
+		from.statements = append(from.statements, &part{node: f, cell: c, imports: imports, needs: known(c, in, syntax.Identifiers(f)), optional: true})
 	}
 	return from
 }

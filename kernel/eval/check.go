@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"metrolab/kernel/eval/query"
+	"metrolab/kernel/eval/syntax"
+
 	"metrolab/kernel/eval/library"
 	"metrolab/kernel/eval/lower"
 )
@@ -15,7 +18,7 @@ import (
 // A part is a declaration that is checked, with what it needs.
 type part struct {
 	node    ast.Decl
-	cell    *cell
+	cell    *syntax.Cell
 	imports importList
 	needs   []string
 	decl    *decl // that node is, if any
@@ -35,13 +38,11 @@ func (d *decl) part(withBody bool) *part {
 func (p *part) contains(pos token.Pos) bool {
 	if group, ok := p.node.(*ast.GenDecl); ok && group.Tok == token.CONST { // whose value may be an earlier spec's
 		spec := group.Specs[len(group.Specs)-1].(*ast.ValueSpec)
-		return pos == spec.Pos() || spec.Type != nil && within(spec.Type, pos) ||
-			slices.ContainsFunc(spec.Values, func(e ast.Expr) bool { return within(e, pos) })
+		return pos == spec.Pos() || spec.Type != nil && syntax.Contains(spec.Type, pos) ||
+			slices.ContainsFunc(spec.Values, func(e ast.Expr) bool { return syntax.Contains(e, pos) })
 	}
-	return within(p.node, pos)
+	return syntax.Contains(p.node, pos)
 }
-
-func within(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos <= n.End() && pos.IsValid() }
 
 // A check is the type check of some parts, with the declarations they reach.
 type check struct {
@@ -54,7 +55,7 @@ type check struct {
 	outdated map[*decl]bool    // variables whose type has been redefined since
 
 	parts     []*part
-	cells     map[int]*cell
+	cells     map[int]*syntax.Cell
 	fset      *token.FileSet
 	files     []*ast.File
 	pkg       *types.Package
@@ -77,7 +78,7 @@ func (s *Session) check(in *scope, parts ...*part) *check {
 
 func (c *check) run() {
 	c.pkg, c.info = types.NewPackage(lower.CellPath, "main"), library.NewInfo()
-	c.fset, c.cells, c.files, c.errors = token.NewFileSet(), map[int]*cell{}, nil, nil
+	c.fset, c.cells, c.files, c.errors = token.NewFileSet(), map[int]*syntax.Cell{}, nil, nil
 	c.parts = slices.DeleteFunc(slices.Clone(c.given), func(p *part) bool { _, left := c.left[p]; return left })
 	given := map[*decl]bool{}
 	var needs []string
@@ -111,9 +112,9 @@ func (c *check) run() {
 	c.addFile(declared)
 	for _, p := range c.parts {
 		c.addFile(p.imports.decl(), p.node)
-		if p.cell != nil && c.cells[cellNumber(token.Pos(p.cell.file.Base()))] == nil {
-			c.cells[cellNumber(token.Pos(p.cell.file.Base()))] = p.cell
-			c.fset.AddExistingFiles(p.cell.file)
+		if p.cell != nil && c.cells[syntax.CellNumber(token.Pos(p.cell.File.Base()))] == nil {
+			c.cells[syntax.CellNumber(token.Pos(p.cell.File.Base()))] = p.cell
+			c.fset.AddExistingFiles(p.cell.File)
 		}
 	}
 
@@ -179,6 +180,15 @@ func (c *check) checkBrokenNames() {
 	}
 }
 
+// result returns what the check has found, in the form that other packages query.
+func (c *check) result() query.Checked {
+	decls := make([]ast.Decl, len(c.parts))
+	for i, p := range c.parts {
+		decls[i] = p.node
+	}
+	return query.Checked{Package: c.pkg, Info: c.info, Decls: decls}
+}
+
 // err returns the errors as one, or nil.
 func (c *check) err() error {
 	if len(c.errors) == 0 {
@@ -187,7 +197,9 @@ func (c *check) err() error {
 	slices.SortStableFunc(c.errors, func(a, b types.Error) int { return int(a.Pos - b.Pos) })
 	var problems []problem
 	for _, e := range c.errors {
-		problems = append(problems, c.withRelease(e, c.explain(e)))
+		p := c.explain(e)
+		p.message = c.hints().WithRelease(e, p.message)
+		problems = append(problems, p)
 	}
 	return compileError(slices.Compact(problems)...)
 }

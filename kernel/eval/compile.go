@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"metrolab/kernel/eval/syntax"
+
 	"metrolab/kernel/eval/machine"
 )
 
@@ -17,14 +19,14 @@ type executable struct {
 	calls   []machine.Callable
 }
 
-func (s *Session) compile(c *cell, show func(any)) (*executable, error) {
+func (s *Session) compile(c *syntax.Cell, show func(any)) (*executable, error) {
 	e := &executable{pending: newScope(s.names)}
 	own, err := s.declare(c, e.pending)
 	if err != nil {
 		return nil, err
 	}
-	main := c.mainToRun(e.pending)
-	if c.onlyDeclares() && (c.hasPackage || main != nil) {
+	main := mainToRun(c, e.pending)
+	if c.OnlyDeclares() && (c.HasPackage || main != nil) {
 		return e, s.compileProgram(c, own, main, e)
 	}
 	own = slices.DeleteFunc(own, func(d *decl) bool { return d.kind == funcKind && d.name == "init" })
@@ -59,14 +61,14 @@ func (s *Session) compile(c *cell, show func(any)) (*executable, error) {
 		showHook:   s.hook(b.showing(show)),
 		commitHook: s.hook(func(args []any) { s.define(variables[args[0].(int)]) }),
 	}
-	call, err := u.lower(u.declared(b.function.node.(*ast.FuncDecl)), c.statementsOrigin(b.statements, b.function.imports, e.pending))
+	call, err := u.lower(u.declared(b.function.node.(*ast.FuncDecl)), statementsOrigin(c, b.statements, b.function.imports, e.pending))
 	e.units, e.calls = append(e.units, u), append([]machine.Callable{call}, last...)
 	return e, err
 }
 
 // checkStatements checks a cell's body, and returns the variables that each
 // statement defines.
-func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, [][]*decl, error) {
+func (s *Session) checkStatements(c *syntax.Cell, own []*decl, pending *scope) (*body, [][]*decl, error) {
 	var parts []*part
 	for _, d := range own {
 		parts = append(parts, d.part(false))
@@ -77,10 +79,10 @@ func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, 
 	// The body of a generic function is checked with the statements, and may
 	// use their variables. So those are found first, without such bodies.
 	var early [][]*decl
-	if len(c.variableNames()) > 0 && slices.ContainsFunc(own, func(d *decl) bool { return d.generic }) {
+	if len(c.VariableNames()) > 0 && slices.ContainsFunc(own, func(d *decl) bool { return d.generic }) {
 		first := s.checkBody(c, in, parts)
 		inGeneric := func(e types.Error) bool {
-			return slices.ContainsFunc(own, func(d *decl) bool { return d.generic && within(d.node.(*ast.FuncDecl).Body, e.Pos) })
+			return slices.ContainsFunc(own, func(d *decl) bool { return d.generic && syntax.Contains(d.node.(*ast.FuncDecl).Body, e.Pos) })
 		}
 		if first.errors = slices.DeleteFunc(first.errors, inGeneric); len(first.errors) > 0 {
 			return nil, nil, first.err()
@@ -113,11 +115,11 @@ func (s *Session) checkStatements(c *cell, own []*decl, pending *scope) (*body, 
 // foresee returns a scope in which the cell's types, constants and signatures
 // see the variables that the cell is going to define, as in const n = len(a).
 // It also returns the names of those variables.
-func (s *Session) foresee(c *cell, own []*decl, in *scope, parts []*part) (*scope, []string) {
+func (s *Session) foresee(c *syntax.Cell, own []*decl, in *scope, parts []*part) (*scope, []string) {
 	var names []string
 	for _, d := range own {
 		for _, name := range d.uses {
-			if known := in.lookup(name); c.variableNames()[name] && (known == nil || known.cell != c) && !slices.Contains(names, name) {
+			if known := in.lookup(name); c.VariableNames()[name] && (known == nil || known.cell != c) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
@@ -143,8 +145,8 @@ func (s *Session) foresee(c *cell, own []*decl, in *scope, parts []*part) (*scop
 // unshadow returns the scope for a cell's statements. Where the cell defines
 // again a variable that hides a package or a built-in function, as it does when
 // fig := fig.Modes(s) is run twice, the hidden meaning returns if that helps.
-func (s *Session) unshadow(c *cell, in *scope, parts []*part) *scope {
-	for _, name := range slices.Sorted(maps.Keys(c.variableNames())) {
+func (s *Session) unshadow(c *syntax.Cell, in *scope, parts []*part) *scope {
+	for _, name := range slices.Sorted(maps.Keys(c.VariableNames())) {
 		if d := in.lookup(name); d != nil && d.shadows {
 			without := newScope(in)
 			without.names[name] = d.shadowed
@@ -171,8 +173,8 @@ func (u *unit) allocate() error {
 
 // compileProgram compiles a whole Go file: its variables are initialised in
 // the order of their dependencies, and then init and main run.
-func (s *Session) compileProgram(c *cell, own []*decl, main *decl, e *executable) error {
-	for name := range c.variableNames() {
+func (s *Session) compileProgram(c *syntax.Cell, own []*decl, main *decl, e *executable) error {
+	for name := range c.VariableNames() {
 		if d := e.pending.lookup(name); d != nil && d.cell != c {
 			e.pending.names[name] = nil
 		}
@@ -182,12 +184,12 @@ func (s *Session) compileProgram(c *cell, own []*decl, main *decl, e *executable
 		parts = append(parts, d.part(true))
 	}
 	var nodes []ast.Node
-	for _, statement := range c.statements {
+	for _, statement := range c.Statements {
 		nodes = append(nodes, statement)
 	}
-	imports := s.importsFor(c, e.pending, c.variableNames(), nodes...)
-	for _, statement := range c.statements {
-		parts = append(parts, &part{node: genDecl(statement), cell: c, imports: imports, needs: c.known(e.pending, mentions(statement))})
+	imports := s.importsFor(c, e.pending, c.VariableNames(), nodes...)
+	for _, statement := range c.Statements {
+		parts = append(parts, &part{node: syntax.GenDecl(statement), cell: c, imports: imports, needs: known(c, e.pending, syntax.Identifiers(statement))})
 	}
 	// go/types orders declarations as it is given them.
 	slices.SortStableFunc(parts, func(a, b *part) int { return int(a.node.Pos() - b.node.Pos()) })
@@ -196,8 +198,8 @@ func (s *Session) compileProgram(c *cell, own []*decl, main *decl, e *executable
 		return err
 	}
 	var variables []*decl
-	for _, statement := range c.statements {
-		for _, name := range definedBy(statement) {
+	for _, statement := range c.Statements {
+		for _, name := range syntax.DefinedBy(statement) {
 			d := s.newVariable(name, checked.info.Defs[name].Type(), c)
 			checked.variables[checked.info.Defs[name]], variables = d, append(variables, d)
 		}
@@ -212,14 +214,14 @@ func (s *Session) compileProgram(c *cell, own []*decl, main *decl, e *executable
 	if err := u.lowerFuncs(own); err != nil {
 		return err
 	}
-	statements := slices.Clone(c.statements)
+	statements := slices.Clone(c.Statements)
 	for _, d := range own {
 		if d.kind == funcKind && d.name == "init" {
 			statements = append(statements, d.node.(*ast.FuncDecl).Body)
 			maps.Copy(imports, d.imports)
 		}
 	}
-	initialise, err := u.lower(u.ssa.Func("init"), c.statementsOrigin(statements, imports, e.pending))
+	initialise, err := u.lower(u.ssa.Func("init"), statementsOrigin(c, statements, imports, e.pending))
 	e.units, e.calls = []*unit{u}, append([]machine.Callable{initialise}, u.callOfMain(main)...)
 	return err
 }

@@ -6,25 +6,27 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+
+	"metrolab/kernel/eval/syntax"
 )
 
 // An importList maps the names of packages to their paths. The paths of dot
 // imports are keys too, and map to ".".
 type importList map[string]string
 
-func (s *Session) newDecl(k kind, name *ast.Ident, c *cell) *decl {
+func (s *Session) newDecl(k kind, name *ast.Ident, c *syntax.Cell) *decl {
 	s.lastID++
 	return &decl{id: s.lastID, kind: k, name: name.Name, cell: c, pos: name.Pos()}
 }
 
 // declare adds a cell's imports, constants, types and functions to pending. It
 // returns all but the imports.
-func (s *Session) declare(c *cell, pending *scope) ([]*decl, error) {
-	for _, spec := range c.imports {
+func (s *Session) declare(c *syntax.Cell, pending *scope) ([]*decl, error) {
+	for _, spec := range c.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value)
 		pkg, err := s.library.Import(path)
 		if err != nil {
-			return nil, compileError(problem{site: c.site(spec.Path.Pos()), message: err.Error()})
+			return nil, compileError(problem{site: c.Site(spec.Path.Pos()), message: err.Error()})
 		}
 		name := &ast.Ident{Name: pkg.Name(), NamePos: spec.Pos()}
 		if spec.Name != nil {
@@ -36,7 +38,7 @@ func (s *Session) declare(c *cell, pending *scope) ([]*decl, error) {
 		}
 	}
 	var own []*decl
-	for _, group := range c.hoisted {
+	for _, group := range c.TypesAndConsts {
 		if group.Tok == token.CONST {
 			own = append(own, s.constDecls(group, c)...)
 			continue
@@ -44,7 +46,7 @@ func (s *Session) declare(c *cell, pending *scope) ([]*decl, error) {
 		for _, spec := range group.Specs {
 			d := s.newDecl(typeKind, spec.(*ast.TypeSpec).Name, c)
 			d.node = &ast.GenDecl{Tok: token.TYPE, TokPos: spec.Pos(), Specs: []ast.Spec{spec}}
-			if own = append(own, d); c.hasPackage && c.onlyDeclares() { // A whole program owes nothing to an earlier one.
+			if own = append(own, d); c.HasPackage && c.OnlyDeclares() { // A whole program owes nothing to an earlier one.
 				pending.methods[d.name] = nil
 			}
 		}
@@ -52,30 +54,28 @@ func (s *Session) declare(c *cell, pending *scope) ([]*decl, error) {
 	for _, d := range own {
 		pending.add(d)
 	}
-	for _, f := range c.funcs {
+	for _, f := range c.Funcs {
 		d := s.newDecl(funcKind, f.Name, c)
 		d.node, d.generic = f, f.Type.TypeParams != nil
 		if f.Recv != nil && len(f.Recv.List) > 0 {
 			d.kind = methodKind
 			d.receiver, d.generic = receiverName(f.Recv.List[0].Type, pending)
 		}
-		if own = append(own, d); !isInit(f) {
+		if own = append(own, d); !syntax.IsInit(f) {
 			pending.add(d)
 		}
 	}
 	for _, d := range own {
-		d.imports = s.importsFor(c, pending, c.variableNames(), d.node)
+		d.imports = s.importsFor(c, pending, c.VariableNames(), d.node)
 		if f, ok := d.node.(*ast.FuncDecl); ok {
-			d.uses, d.bodyUses = c.known(pending, mentions(signatureOnly(f))), c.known(pending, mentions(f.Body))
+			d.uses, d.bodyUses = known(c, pending, syntax.Identifiers(signatureOnly(f))), known(c, pending, syntax.Identifiers(f.Body))
 		} else {
-			d.uses = c.known(pending, mentions(d.node))
+			d.uses = known(c, pending, syntax.Identifiers(d.node))
 		}
 		d.uses = slices.DeleteFunc(d.uses, func(name string) bool { return name == d.name && d.kind == funcKind })
 	}
 	return own, nil
 }
-
-func isInit(f *ast.FuncDecl) bool { return f.Recv == nil && f.Name.Name == "init" }
 
 func signatureOnly(f *ast.FuncDecl) *ast.FuncDecl {
 	return &ast.FuncDecl{Recv: f.Recv, Name: f.Name, Type: f.Type}
@@ -83,8 +83,8 @@ func signatureOnly(f *ast.FuncDecl) *ast.FuncDecl {
 
 // known keeps the names that the notebook or the cell declares. A function is
 // not affected if a built-in that it uses is shadowed later.
-func (c *cell) known(pending *scope, names []string) []string {
-	variables := c.variableNames()
+func known(c *syntax.Cell, pending *scope, names []string) []string {
+	variables := c.VariableNames()
 	return slices.DeleteFunc(names, func(name string) bool { return pending.lookup(name) == nil && !variables[name] })
 }
 
@@ -116,7 +116,7 @@ func receiverName(receiver ast.Expr, pending *scope) (name string, generic bool)
 
 // constDecls gives each constant of a group a declaration of its own, so that
 // it can be redefined alone.
-func (s *Session) constDecls(group *ast.GenDecl, c *cell) (decls []*decl) {
+func (s *Session) constDecls(group *ast.GenDecl, c *syntax.Cell) (decls []*decl) {
 	last := new(ast.ValueSpec) // which a spec with no value repeats
 	for index, spec := range group.Specs {
 		spec := spec.(*ast.ValueSpec)
@@ -132,7 +132,7 @@ func (s *Session) constDecls(group *ast.GenDecl, c *cell) (decls []*decl) {
 				}
 			}
 			node := &ast.GenDecl{Tok: token.CONST, TokPos: name.Pos()}
-			if slices.Contains(mentions(single.Values...), "iota") {
+			if slices.Contains(syntax.Identifiers(single.Values...), "iota") {
 				for range index {
 					node.Specs = append(node.Specs, &ast.ValueSpec{Names: []*ast.Ident{ast.NewIdent("_")}, Values: []ast.Expr{intLiteral(0)}})
 				}
@@ -150,15 +150,15 @@ func intLiteral(n int) ast.Expr { return &ast.BasicLit{Kind: token.INT, Value: s
 
 // importsFor finds the packages that nodes of the cell select from. The names
 // in taken are not packages, unless the cell itself imports them.
-func (s *Session) importsFor(c *cell, pending *scope, taken map[string]bool, nodes ...ast.Node) importList {
+func (s *Session) importsFor(c *syntax.Cell, pending *scope, taken map[string]bool, nodes ...ast.Node) importList {
 	imports := importList{}
-	for _, spec := range c.imports {
+	for _, spec := range c.Imports {
 		if spec.Name != nil && spec.Name.Name == "." {
 			path, _ := strconv.Unquote(spec.Path.Value)
 			imports[path] = "."
 		}
 	}
-	for _, name := range mentions(nodes...) {
+	for _, name := range syntax.Identifiers(nodes...) {
 		switch d := pending.lookup(name); {
 		case d != nil && d.kind == importKind && (d.cell == c || !taken[name]):
 			imports[name] = d.path
@@ -179,37 +179,4 @@ func (list importList) decl() ast.Decl {
 		d.Specs = append(d.Specs, &ast.ImportSpec{Name: ast.NewIdent(name), Path: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(path)}})
 	}
 	return d
-}
-
-// definedBy returns the identifiers that a top-level statement may define.
-func definedBy(s ast.Stmt) (names []*ast.Ident) {
-	switch s := s.(type) {
-	case *ast.LabeledStmt:
-		return definedBy(s.Stmt)
-	case *ast.AssignStmt:
-		for _, left := range s.Lhs {
-			if name, ok := left.(*ast.Ident); ok && s.Tok == token.DEFINE {
-				names = append(names, name)
-			}
-		}
-	case *ast.DeclStmt:
-		for _, spec := range genDecl(s).Specs {
-			if spec, ok := spec.(*ast.ValueSpec); ok && genDecl(s).Tok == token.VAR {
-				names = append(names, spec.Names...)
-			}
-		}
-	}
-	return slices.DeleteFunc(names, func(name *ast.Ident) bool { return name.Name == "_" })
-}
-
-func (c *cell) variableNames() map[string]bool {
-	if c.variables == nil {
-		c.variables = map[string]bool{}
-		for _, s := range c.statements {
-			for _, name := range definedBy(s) {
-				c.variables[name.Name] = true
-			}
-		}
-	}
-	return c.variables
 }

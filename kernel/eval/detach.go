@@ -4,6 +4,8 @@ import (
 	"go/token"
 	"go/types"
 
+	"metrolab/kernel/eval/query"
+
 	"metrolab/kernel/eval/lower"
 )
 
@@ -15,7 +17,7 @@ var detachedPackage = types.NewPackage(lower.CellPath, "main")
 // that it used, so otherwise each run of a cell would keep the last one alive.
 func detach(t types.Type) types.Type {
 	owner := func(obj types.Object) *types.Package {
-		if ofCell(obj) {
+		if query.InCell(obj) {
 			return detachedPackage
 		}
 		return obj.Pkg()

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"metrolab/kernel/eval/syntax"
+
 	"metrolab/kernel/eval/machine"
 	"metrolab/kernel/eval/mistake"
 )
@@ -29,9 +31,7 @@ type Error struct {
 	// Details shows the places in cells, each with its line and a caret.
 	Details []string
 
-	site       machine.Site // of the first problem of a compile error
-	early      bool         // likewise
-	unfinished bool         // The text ends in the middle of something.
+	early bool // Its first problem is the use of a variable before its definition.
 }
 
 // Error returns the whole report.
@@ -62,10 +62,11 @@ func (p problem) String() string {
 	return place(p.site) + ": " + p.message
 }
 
+// maxProblems is the number after which the Go compiler stops too.
 const maxProblems = 10
 
 func compileError(problems ...problem) *Error {
-	e := &Error{Kind: CompileError, Message: problems[0].String(), site: problems[0].site, early: problems[0].early}
+	e := &Error{Kind: CompileError, Message: problems[0].String(), early: problems[0].early}
 	for _, p := range problems[:min(len(problems), maxProblems)] {
 		e.Details = append(append(e.Details, p.String()), excerpt(p.site)...)
 	}
@@ -75,16 +76,16 @@ func compileError(problems ...problem) *Error {
 	return e
 }
 
-// lineAt returns the number of a site's line, and its text on either side.
-func lineAt(site machine.Site) (number int, before, after string) {
-	before = site.Source.Text[:site.Offset]
-	number = 1 + strings.Count(before, "\n")
-	after, _, _ = strings.Cut(site.Source.Text[site.Offset:], "\n")
-	return number, before[strings.LastIndexByte(before, '\n')+1:], strings.TrimRight(after, "\r")
+// syntaxError reports an error of syntax.Parse.
+func syntaxError(err error) *Error {
+	if e, ok := errors.AsType[*syntax.Error](err); ok && e.Site.Source != nil {
+		return compileError(problem{site: e.Site, message: e.Message})
+	}
+	return &Error{Kind: CompileError, Message: err.Error()}
 }
 
 func place(site machine.Site) string {
-	number, _, _ := lineAt(site)
+	number, _, _ := syntax.LineAt(site)
 	return fmt.Sprintf("%s, line %d", site.Source.Label, number)
 }
 
@@ -96,7 +97,7 @@ func excerpt(site machine.Site) []string {
 	if site.Source == nil {
 		return nil
 	}
-	_, before, after := lineAt(site)
+	_, before, after := syntax.LineAt(site)
 	before = strings.ReplaceAll(strings.TrimLeft(before, " \t"), "\t", " ")
 	if runes := []rune(before); len(runes) > excerptWidth {
 		before = "…" + string(runes[len(runes)-excerptWidth:])
@@ -118,7 +119,7 @@ func (e *staleError) Error() string {
 	if errors.As(e.cause, &compile) && compile.early {
 		return fmt.Sprintf("%s was called too early: %s", e.function, compile.Message)
 	} else if compile != nil {
-		return fmt.Sprintf("%s no longer compiles after a redefinition: %s", e.function, compile.Message)
+		return noLongerCompiles(e.function, compile.Message)
 	}
 	return e.function + " " + e.cause.Error()
 }

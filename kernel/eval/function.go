@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 
+	"metrolab/kernel/eval/syntax"
+
 	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/eval/machine"
 )
@@ -191,7 +193,7 @@ func (f *function) recompileText(changed []string) error {
 		}
 	}
 	for d, why := range c.broken {
-		if failure == nil && d.generic && within(d.node, f.pos) {
+		if failure == nil && d.generic && syntax.Contains(d.node, f.pos) {
 			failure = compileError(why)
 		}
 	}
@@ -233,5 +235,5 @@ func (u *unit) lowerFuncs(decls []*decl) error {
 // hasOwnCode reports whether d is a function that is compiled where it is
 // declared. A generic one is compiled where it is used.
 func (d *decl) hasOwnCode() bool {
-	return d.kind >= funcKind && !d.generic && !isInit(d.node.(*ast.FuncDecl))
+	return d.kind >= funcKind && !d.generic && !syntax.IsInit(d.node.(*ast.FuncDecl))
 }

@@ -3,6 +3,8 @@ package eval_test
 import (
 	"strings"
 	"testing"
+
+	"metrolab/kernel/eval/assist"
 )
 
 const releaseDeclarations = `import ("math/big"; "strings")
@@ -54,10 +56,10 @@ func TestLaterGoWorksOrIsNamed(t *testing.T) {
 // editEverywhere completes and inspects at each place in the code.
 func editEverywhere(t *testing.T, n *notebook, code string) {
 	for cursor := range len(code) + 1 {
-		if _, err := n.Complete(code, cursor); err != nil {
+		if _, err := assist.Complete(n, code, cursor); err != nil {
 			t.Errorf("completing at %d: %v", cursor, err)
 		}
-		if _, err := n.Inspect(code, cursor); err != nil {
+		if _, err := assist.Inspect(n, code, cursor); err != nil {
 			t.Errorf("inspecting at %d: %v", cursor, err)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"metrolab/kernel/eval/syntax"
+
 	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/eval/machine"
 )
@@ -60,12 +62,12 @@ func (s *Session) affected(own []*decl, in *scope) map[string]*decl {
 // renewTables compiles the tables that own affects. It returns nil if there are
 // none, or if that fails: the cell is not at fault, and the old methods say what
 // is wrong when they are called.
-func (s *Session) renewTables(c *cell, own []*decl, in *scope) *unit {
+func (s *Session) renewTables(c *syntax.Cell, own []*decl, in *scope) *unit {
 	known := s.affected(own, in)
 	if len(known) == 0 {
 		return nil
 	}
-	f := c.wrap(bodyName, nil)
+	f := c.AsFunc(bodyName, nil)
 	p := &part{node: f, cell: c}
 	from := &origin{statements: []*part{p}}
 	for _, key := range slices.Sorted(maps.Keys(known)) {

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	"metrolab/kernel/eval/syntax"
 )
 
 type kind int
@@ -26,7 +28,7 @@ type decl struct {
 	kind     kind
 	name     string
 	receiver string // of a method: the name of its type
-	cell     *cell
+	cell     *syntax.Cell
 	pos      token.Pos
 
 	path string // of an import
@@ -79,6 +81,19 @@ func (s *scope) lookup(name string) *decl {
 		return d
 	}
 	return s.parent.lookup(name)
+}
+
+// allNames returns every name in the scope, sorted.
+func (s *scope) allNames() (names []string) {
+	for outer := s; outer != nil; outer = outer.parent {
+		for name := range outer.names {
+			if s.lookup(name) != nil {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (s *scope) methodsOf(typeName string) map[string]*decl {
@@ -151,28 +166,4 @@ func (s *scope) reach(names []string, visit func(*decl) bool) {
 	for _, name := range names {
 		walk(s.lookup(name))
 	}
-}
-
-// mentions returns the identifiers under the nodes that could name something of
-// the notebook's, sorted.
-func mentions[N ast.Node](nodes ...N) []string {
-	found := map[string]bool{}
-	var visit func(ast.Node) bool
-	visit = func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.Ident:
-			found[n.Name] = true
-		case *ast.SelectorExpr:
-			ast.Inspect(n.X, visit)
-			return false
-		case *ast.Field:
-			ast.Inspect(n.Type, visit)
-			return false
-		}
-		return true
-	}
-	for _, n := range nodes {
-		ast.Inspect(n, visit)
-	}
-	return slices.Sorted(maps.Keys(found))
 }

@@ -8,12 +8,18 @@ import (
 	"strings"
 	"sync"
 
+	"metrolab/kernel/eval/syntax"
+
 	"metrolab/kernel/eval/bridge"
 	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/format"
 	"metrolab/kernel/eval/library"
 	"metrolab/kernel/eval/machine"
 )
+
+// GoVersion is the release of Go whose language and standard library cells have,
+// such as "1.26". A later one may have built the kernel.
+const GoVersion = library.GoRelease
 
 // A Console is where the standard streams of cells lead.
 type Console = bridge.Console
@@ -93,9 +99,9 @@ func (s *Session) prepare(source *machine.Source, show func(any)) (calls []machi
 	defer s.mu.Unlock()
 	defer catchInternal(&err)
 	s.lastCell++
-	c, err := parseCell(s.lastCell, source)
+	c, err := syntax.Parse(s.lastCell, source)
 	if err != nil {
-		return nil, err
+		return nil, syntaxError(err)
 	}
 	e, err := s.compile(c, show)
 	if err != nil {

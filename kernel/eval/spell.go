@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"metrolab/kernel/eval/query"
+
 	"metrolab/kernel/eval/lower"
 )
 
@@ -28,7 +30,7 @@ func inner(t types.Type) (parts []types.Type) {
 
 // cellTypes returns the names of the notebook's types that are written in t.
 func cellTypes(t types.Type) (names []string) {
-	if named, ok := types.Unalias(t).(*types.Named); ok && ofCell(named.Obj()) {
+	if named, ok := types.Unalias(t).(*types.Named); ok && query.InCell(named.Obj()) {
 		names = append(names, named.Obj().Name())
 	}
 	for _, part := range inner(t) {
@@ -36,8 +38,6 @@ func cellTypes(t types.Type) (names []string) {
 	}
 	return names
 }
-
-func ofCell(obj types.Object) bool { return obj.Pkg() != nil && obj.Pkg().Path() == lower.CellPath }
 
 // spell writes a type from an earlier check as syntax for this one, in which the
 // names of the notebook's types have their present meaning. With asItWas set,
@@ -50,7 +50,7 @@ func (c *check) spell(t types.Type, asItWas bool) ast.Expr {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		var name ast.Expr = ast.NewIdent(t.Obj().Name())
-		if !ofCell(t.Obj()) {
+		if !query.InCell(t.Obj()) {
 			name = c.alias(t.Origin())
 		}
 		if t.TypeArgs().Len() == 0 {

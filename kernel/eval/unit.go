@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"metrolab/kernel/eval/syntax"
+
 	"golang.org/x/tools/go/ssa"
 
 	"metrolab/kernel/eval/lower"
@@ -130,8 +132,8 @@ func (u *unit) Variable(g *ssa.Global, host reflect.Type) reflect.Value {
 
 // Site implements lower.Linker.
 func (u *unit) Site(pos token.Pos) *machine.Site {
-	if c := u.cells[cellNumber(pos)]; c != nil {
-		return new(c.site(pos))
+	if c := u.cells[syntax.CellNumber(pos)]; c != nil {
+		return new(c.Site(pos))
 	}
 	return nil
 }
@@ -206,7 +208,7 @@ func (u *unit) key(fn *ssa.Function) string {
 
 // versionsIn returns the notebook's names on which fn's code depends.
 func (u *unit) versionsIn(fn *ssa.Function) versions {
-	if fn.Syntax() == nil || cellNumber(fn.Syntax().Pos()) == 0 || fn.Parent() == nil && lower.Hidden(fn.Name()) {
+	if fn.Syntax() == nil || syntax.CellNumber(fn.Syntax().Pos()) == 0 || fn.Parent() == nil && lower.Hidden(fn.Name()) {
 		return nil
 	}
 	uses := versions{}

@@ -23,9 +23,12 @@ type Catalog struct {
 	Preloaded map[string]string
 }
 
-// GoVersion is the release of Go whose language and standard library cells have,
+// GoRelease is the release of Go whose language and standard library cells have,
 // whichever release builds the kernel. It is that of go.mod.
-const GoVersion = "go1.26"
+const GoRelease = "1.26"
+
+// GoVersion is GoRelease as package go/version writes it.
+const GoVersion = "go" + GoRelease
 
 // TypesExt ends the name of a file of export data.
 const TypesExt = ".types"

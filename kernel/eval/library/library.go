@@ -60,6 +60,11 @@ func New(c Catalog) *Library {
 // Paths returns the import paths, sorted.
 func (l *Library) Paths() []string { return slices.Sorted(maps.Keys(l.Packages)) }
 
+// PathsNamed returns the import paths whose last element is name, sorted.
+func (l *Library) PathsNamed(name string) []string {
+	return slices.DeleteFunc(l.Paths(), func(p string) bool { return path.Base(p) != name })
+}
+
 // Sources returns the generic parts of the packages imported so far.
 func (l *Library) Sources() []*Source { return l.sources }
 

@@ -1,4 +1,4 @@
-package eval
+package override
 
 import (
 	"encoding/csv"
@@ -13,40 +13,11 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"metrolab/kernel/eval/query"
 )
 
-// Override returns Go that gives a new value to a variable or a constant which
-// the labelled cell has declared. The text is read as a value of that name's
-// type, and the code spells the value afresh, so text is never run.
-func (s *Session) Override(label, name, text string) (code string, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	defer catchInternal(&err)
-	offered := slices.DeleteFunc(s.names.all(), func(name string) bool {
-		d := s.names.lookup(name)
-		return d.cell.source.Label != label || d.kind != varKind && d.kind != constKind
-	})
-	if slices.Sort(offered); len(offered) == 0 {
-		return "", fmt.Errorf("there is no parameter %q: the cell declares no variable or constant; add one, as in kT := 0.3", name)
-	}
-	if !slices.Contains(offered, name) {
-		return "", fmt.Errorf("there is no parameter %q: the cell declares %s", name, strings.Join(offered, ", "))
-	}
-	obj := s.resolve(s.names, []string{name}).pkg.Scope().Lookup(name)
-	value, err := literal(obj.Type(), text)
-	if err != nil {
-		return "", fmt.Errorf("the parameter %s has the type %s: %w", name, typeText(obj.Type()), err)
-	}
-	if _, isVariable := obj.(*types.Var); isVariable {
-		return name + " = " + value, nil
-	}
-	if basic, ok := obj.Type().(*types.Basic); ok && basic.Info()&types.IsUntyped != 0 {
-		return "const " + name + " = " + value, nil
-	}
-	return "const " + name + " " + typeText(obj.Type()) + " = " + value, nil
-}
-
-// literal reads text as a value of type t, and spells it in Go.
+// literal reads text as a value of type t, and writes it in Go.
 func literal(t types.Type, text string) (string, error) {
 	if types.TypeString(types.Unalias(t), nil) == "time.Duration" {
 		d, err := time.ParseDuration(text)
@@ -67,7 +38,7 @@ func literal(t types.Type, text string) (string, error) {
 }
 
 func errNoLiteral(t types.Type) error {
-	return fmt.Errorf("a value of %s cannot be given as text; make it from a number, a bool, a string or a list of those", typeText(t))
+	return fmt.Errorf("a value of %s cannot be given as text; make it from a number, a bool, a string or a list of those", query.TypeString(t))
 }
 
 func basicLiteral(t *types.Basic, text string) (string, error) {
@@ -94,11 +65,11 @@ func basicLiteral(t *types.Basic, text string) (string, error) {
 		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
 			return "", fmt.Errorf("%q is not a finite number of that type, such as 0.5 or 1e-3", text)
 		}
-		spelt := strconv.FormatFloat(x, 'g', -1, bits)
-		if !strings.ContainsAny(spelt, ".e") {
-			spelt += ".0" // or an untyped constant would divide as an integer
+		written := strconv.FormatFloat(x, 'g', -1, bits)
+		if !strings.ContainsAny(written, ".e") {
+			written += ".0" // or an untyped constant would divide as an integer
 		}
-		return spelt, nil
+		return written, nil
 	case info&types.IsComplex != 0:
 		z, err := strconv.ParseComplex(word, bits)
 		if err != nil || cmplx.IsNaN(z) || cmplx.IsInf(z) {
@@ -151,5 +122,5 @@ func listLiteral(t, elem types.Type, length int, text string) (string, error) {
 			return "", err
 		}
 	}
-	return typeText(t) + "{" + strings.Join(items, ", ") + "}", nil
+	return query.TypeString(t) + "{" + strings.Join(items, ", ") + "}", nil
 }

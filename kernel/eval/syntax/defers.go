@@ -1,11 +1,13 @@
-package eval
+package syntax
 
-import "go/ast"
+import (
+	"go/ast"
+)
 
-// keepRangeDefers begins each function that defers inside a range statement with
+// addEmptyDefers begins each function that defers inside a range statement with
 // an empty deferred call. go/ssa moves the body of a range over a function into
 // a function of its own, and then believes that the outer one defers nothing.
-func keepRangeDefers(file *ast.File) {
+func addEmptyDefers(file *ast.File) {
 	bodies := map[*ast.BlockStmt]bool{}
 	ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
 		if _, ok := n.(*ast.DeferStmt); !ok {

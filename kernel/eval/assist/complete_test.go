@@ -1,4 +1,4 @@
-package eval_test
+package assist
 
 import (
 	"strings"
@@ -41,7 +41,7 @@ well := metro.Boltzmann(func(x float64) float64 { return x * x }, 1)`,
 
 func editorNotebook(t *testing.T, more ...string) *notebook {
 	t.Helper()
-	n := newNotebook(t)
+	n := newNotebook()
 	for _, cells := range [][]string{editorCells, more} {
 		for _, code := range cells {
 			if err := n.run(t.Context(), code); err != nil {
@@ -60,7 +60,8 @@ func atCursor(code string) (string, int) {
 
 func (n *notebook) candidates(t *testing.T, marked string) string {
 	t.Helper()
-	c, err := n.Complete(atCursor(marked))
+	code, cursor := atCursor(marked)
+	c, err := Complete(n, code, cursor)
 	if err != nil {
 		t.Fatalf("%q: %v", marked, err)
 	}
@@ -195,7 +196,7 @@ func TestCompleteDescribesCandidates(t *testing.T) {
 		`import "‸strco`: "package ",
 	} {
 		code, start := atCursor(code)
-		c, err := n.Complete(code, len(code))
+		c, err := Complete(n, code, len(code))
 		if err != nil || len(c.Candidates) == 0 {
 			t.Fatalf("%q completes to %v, %v", code, c, err)
 		}

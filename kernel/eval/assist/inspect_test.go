@@ -1,22 +1,21 @@
-package eval_test
+package assist
 
 import (
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-
-	"metrolab/kernel/eval"
 )
 
-func (n *notebook) help(t *testing.T, marked string) eval.Help {
+func (n *notebook) help(t *testing.T, marked string) Help {
 	t.Helper()
-	help, err := n.Inspect(atCursor(marked))
+	code, cursor := atCursor(marked)
+	help, err := Inspect(n, code, cursor)
 	if err != nil {
 		t.Fatalf("%q: %v", marked, err)
 	}
 	if help == nil {
-		return eval.Help{}
+		return Help{}
 	}
 	return *help
 }
@@ -133,11 +132,11 @@ var 温度, origin = Tree[int]{v: b}, os.Args[1:]`,
 // whole, and in damaged copies.
 func TestEditorHelpOnAnyText(t *testing.T) {
 	n := editorNotebook(t)
-	declared, _ := n.Symbols()
+	declared, _ := Symbols(n)
 	ask := func(code string, cursor int) {
-		c, err := n.Complete(code, cursor)
+		c, err := Complete(n, code, cursor)
 		if err == nil {
-			_, err = n.Inspect(code, cursor)
+			_, err = Inspect(n, code, cursor)
 		}
 		if err != nil || c.Start < 0 || c.Start > cursor {
 			t.Fatalf("at %d of %q: start %d, %v", cursor, code, c.Start, err)
@@ -169,13 +168,13 @@ func TestEditorHelpOnAnyText(t *testing.T) {
 		ask(code, len(code))
 	}
 
-	if after, _ := n.Symbols(); len(declared) == 0 || !slices.Equal(declared, after) {
+	if after, _ := Symbols(n); len(declared) == 0 || !slices.Equal(declared, after) {
 		t.Errorf("the notebook had %v, and has %v", declared, after)
 	}
-	if err := n.run(t.Context(), "β + 温度.Norm()"); err != nil || n.shown.take() != "2\n" {
+	if err := n.run(t.Context(), "β + 温度.Norm()"); err != nil || n.shown != 2.0 {
 		t.Errorf("the variables have changed: %v", err)
 	}
-	if printed := n.stdout.take(); printed != "" {
+	if printed := n.stdout.String(); printed != "" {
 		t.Errorf("code ran, and printed %q", printed)
 	}
 }

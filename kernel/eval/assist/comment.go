@@ -1,4 +1,4 @@
-package eval
+package assist
 
 import (
 	"go/ast"
@@ -6,14 +6,17 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/syntax"
 )
 
-// commentOn returns the comment on the name that is declared at pos: the one on
+// commentOn returns the comment on the name that is declared at a site: the one on
 // the lines just above or, failing that, the one that ends its line. It works on
 // the text, because go/parser gives a statement such as x := 1 no comment.
-func (c *cell) commentOn(pos token.Pos) string {
-	text := c.source.Text
-	line, before, _ := lineAt(c.site(pos))
+func commentOn(site machine.Site) string {
+	text := site.Source.Text
+	line, before, _ := syntax.LineAt(site)
 	if !leadsLine(before) {
 		return ""
 	}
@@ -51,9 +54,9 @@ func (c *cell) commentOn(pos token.Pos) string {
 // leadsLine reports whether a name after this text is what its line declares,
 // and not a parameter or a field of that.
 func leadsLine(before string) bool {
-	lexemes := lex(before)
-	inner := func(l lexeme) bool {
-		return l.token == token.LBRACE || l.token == token.DEFINE || l.token == token.ASSIGN
+	lexemes := syntax.Lex(before)
+	inner := func(l syntax.Lexeme) bool {
+		return l.Token == token.LBRACE || l.Token == token.DEFINE || l.Token == token.ASSIGN
 	}
-	return len(unclosed(lexemes)) == 0 && !slices.ContainsFunc(lexemes, inner)
+	return len(syntax.Unclosed(lexemes)) == 0 && !slices.ContainsFunc(lexemes, inner)
 }
