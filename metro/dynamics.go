@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"metrolab/metro/internal/flow"
 	"metrolab/metro/internal/wide"
 )
@@ -45,7 +43,7 @@ func (d Dynamics) String() string {
 	return fmt.Sprintf("from %s, in %s time", start, clock)
 }
 
-// start returns the initial law on the states of the network: nil for the worst start.
+// start returns the initial law on the nodes of the network: nil for the worst start.
 func (d Dynamics) start(ctx context.Context, c *Chain) ([]float64, error) {
 	if d.worst() {
 		return nil, nil
@@ -65,25 +63,25 @@ func (d Dynamics) wideStart(ctx context.Context, c *Chain) ([]wide.Float, error)
 		if err != nil {
 			return nil, err
 		}
-		return c.conditioned(states), nil
+		return c.core.Conditioned(states), nil
 	}
 	if d.From.members != nil {
 		return nil, errors.New("metro: the start has both From and Law: give one of them")
 	}
-	if len(d.Law) != c.size {
-		return nil, fmt.Errorf("metro: the Law has %d weights, and the chain has %d states", len(d.Law), c.size)
+	if len(d.Law) != c.core.Size {
+		return nil, fmt.Errorf("metro: the Law has %d weights, and the chain has %d states", len(d.Law), c.core.Size)
 	}
-	law := make([]wide.Float, c.net.Len())
+	law := make([]wide.Float, c.core.Net.Len())
 	var total wide.Float
 	for state, p := range d.Law {
-		switch i := c.live.State(state); {
+		switch i := c.core.Live.State(state); {
 		case i < 0 && math.Abs(p) > 0:
-			return nil, fmt.Errorf("metro: the Law has weight %v at %s, where the density is zero", p, c.name(state))
+			return nil, fmt.Errorf("metro: the Law has weight %v at %s, where the density is zero", p, c.core.Name(state))
 		case i < 0: // a Profile is NaN there
 		case math.IsNaN(p):
-			return nil, fmt.Errorf("metro: the Law has weight NaN at %s: it must be a number, as all are that Evolve gives with Absolute set", c.name(state))
+			return nil, fmt.Errorf("metro: the Law has weight NaN at %s: it must be a number, as all are that Evolve gives with Absolute set", c.core.Name(state))
 		case p < 0 || p > math.MaxFloat64:
-			return nil, fmt.Errorf("metro: the Law has weight %v at %s: it must be finite and not negative", p, c.name(state))
+			return nil, fmt.Errorf("metro: the Law has weight %v at %s: it must be finite and not negative", p, c.core.Name(state))
 		default:
 			law[i] = wide.From(p)
 			total = total.Add(law[i])
@@ -106,39 +104,4 @@ func (d Dynamics) checkTime(t float64) error {
 		return fmt.Errorf("metro: the time is %v: in discrete time it must be a whole number", t)
 	}
 	return nil
-}
-
-// netLogPi returns log π on the states of the network, and π itself.
-func (c *Chain) netLogPi() (logPi, pi []float64) {
-	for i := range int32(c.net.Len()) {
-		l := c.logMass(i) - c.logTotal
-		logPi, pi = append(logPi, l), append(pi, math.Exp(l))
-	}
-	return logPi, pi
-}
-
-// worstVariation returns the greatest total-variation distance of some laws from π.
-func worstVariation(laws [][]float64, pi []float64) (worst float64) {
-	for _, law := range laws {
-		worst = max(worst, floats.Distance(law, pi, 1)/2)
-	}
-	return min(worst, 1)
-}
-
-// decayRate returns the logarithm of a rate r such that the L² distance falls at least as fast as
-// exp(-rt): the gap, or in discrete time -log max(1 - gap, -β) for the least eigenvalue β of M.
-func (c *Chain) decayRate(ctx context.Context, logGap float64, discrete bool) (float64, error) {
-	if !discrete {
-		return logGap, nil
-	}
-	beta, err := MinEigenvalue(ctx, c)
-	if err != nil {
-		return 0, err
-	}
-	const doubt = 1e-13 // in β
-	slowest := min(logGap, math.Log(max(1+beta-doubt, 0)))
-	if slowest < -40 {
-		return slowest, nil
-	}
-	return math.Log(-math.Log1p(-min(math.Exp(slowest), 1-doubt))), nil
 }

@@ -64,7 +64,7 @@ func (c *Chain) startAt(x []float64) (state int, err error) {
 	} else if state, err = c.locate(x); err != nil {
 		return 0, fmt.Errorf("metro: Walk.Start is %s, outside %s: give a point in it", density.FormatPoint(x), density.FormatBox(c.Box()))
 	}
-	if c.live.State(state) < 0 {
+	if c.core.Live.State(state) < 0 {
 		return 0, fmt.Errorf("metro: the density is zero at Walk.Start %s: give a point where it is positive", density.FormatPoint(x))
 	}
 	return state, nil

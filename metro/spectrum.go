@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
-	"metrolab/metro/internal/eigen"
-	"metrolab/metro/internal/ieee"
+	"metrolab/metro/internal/spectrum"
 	"metrolab/metro/internal/wide"
-	"metrolab/metro/numfmt"
 )
 
 // A Spectrum holds the lowest eigenvalues of I - M for a chain, and their eigenfunctions.
@@ -24,7 +23,7 @@ type Spectrum struct {
 	// Errors estimates the relative error of each eigenvalue, with that of rounding the log density.
 	Errors []float64
 
-	result *eigen.Result
+	result *spectrum.Spectrum
 }
 
 // Eigen returns the eigenvalue 0 of I - M and the k next above it, with their eigenfunctions.
@@ -36,23 +35,13 @@ func Eigen(ctx context.Context, c *Chain, k int) (*Spectrum, error) {
 	if err := c.check(); err != nil {
 		return nil, err
 	}
-	if n := c.net.Len(); k < 0 || k >= n {
-		return nil, fmt.Errorf("metro: cannot find %d eigenvalues above the first: a chain of %d states has %d", k, n, n-1)
-	}
-	r, err := eigen.Lowest(ctx, c.net, k)
+	r, err := spectrum.Lowest(ctx, &c.core, k)
 	if err != nil {
-		return nil, solverError(ctx, err)
+		return nil, err
 	}
-	s := &Spectrum{Chain: c, result: r}
-	for j, v := range r.Values {
-		if err := c.checkResolved(v); err != nil {
-			return nil, err
-		}
+	s := &Spectrum{Chain: c, Errors: slices.Clone(r.Errors), result: r}
+	for _, v := range r.Values {
 		s.Values, s.LogValues = append(s.Values, inRange(v)), append(s.LogValues, v.Log())
-		if s.Errors = append(s.Errors, r.Errors[j]); !v.IsZero() {
-			// A mass and a flow are each off by a rounding, and the function may have made two.
-			s.Errors[j] += 4 * roundingOf(c.logPeak)
-		}
 	}
 	return s, nil
 }
@@ -65,19 +54,15 @@ func (s *Spectrum) Mode(j int) []float64 { return s.over(j, wide.From(1)) }
 // Scaled returns φ for Values[j] over its greatest magnitude, and the logarithm of that magnitude.
 // It never overflows.
 func (s *Spectrum) Scaled(j int) (phi []float64, logScale float64) {
-	var peak wide.Float
-	for i := range s.mode(j) {
-		if phi, ok := s.phi(j, i); ok {
-			peak = wide.Max(peak, phi.Abs())
-		}
-	}
+	s.checkMode(j)
+	peak := s.result.MaxNorm(j)
 	return s.over(j, peak), peak.Log()
 }
 
 func (s *Spectrum) over(j int, scale wide.Float) []float64 {
-	s.mode(j)
-	return s.Chain.field(math.NaN(), func(i int) float64 {
-		if phi, ok := s.phi(j, i); ok {
+	s.checkMode(j)
+	return s.Chain.core.Field(math.NaN(), func(i int) float64 {
+		if phi, ok := s.result.Phi(j, i); ok {
 			return phi.Div(scale).Float64()
 		}
 		return math.NaN()
@@ -87,14 +72,15 @@ func (s *Spectrum) over(j int, scale wide.Float) []float64 {
 // Weighted returns √π·φ for Values[j] at each state. It has Euclidean norm 1, and is NaN at
 // removed states.
 func (s *Spectrum) Weighted(j int) []float64 {
-	psi := s.mode(j)
-	return s.Chain.field(math.NaN(), func(i int) float64 { return psi[i].Float64() })
+	s.checkMode(j)
+	psi := s.result.Modes[j].Psi
+	return s.Chain.core.Field(math.NaN(), func(i int) float64 { return psi[i].Float64() })
 }
 
 // Multiplicity returns the index of the first copy of Values[j], and how many copies it has.
 // They may run past the end of Values. See [Spectrum.CountedAll] for when there may be more.
 func (s *Spectrum) Multiplicity(j int) (first, copies int) {
-	s.mode(j)
+	s.checkMode(j)
 	return s.result.First[j], s.result.Copies[j]
 }
 
@@ -106,30 +92,25 @@ func (s *Spectrum) CountedAll(j int) bool {
 	return !s.result.MoreCopies || first != s.result.First[len(s.result.First)-1]
 }
 
-func (s *Spectrum) mode(j int) []wide.Float {
+func (s *Spectrum) checkMode(j int) {
 	if j < 0 || j >= len(s.result.Modes) {
 		panic(fmt.Sprintf("metro: mode %d of a spectrum whose modes are 0 to %d", j, len(s.result.Modes)-1))
 	}
-	return s.result.Modes[j].Psi
-}
-
-func (s *Spectrum) phi(j, i int) (phi wide.Float, accurate bool) {
-	mode, root := s.result.Modes[j], s.result.Modes[0].Psi[i]
-	return mode.Psi[i].Div(root), !root.Less(mode.Floor)
 }
 
 // Warning is empty unless the chain has one, or some φ could not be found where π is
 // tiny. That happens when its eigenvalue is within rounding of one that belongs to those states,
 // as on a slope so steep that the chain all but never climbs it. √π·φ is accurate regardless.
-func (s *Spectrum) Warning() string { return joinWarnings(s.Chain.Warning(), s.tailWarning()) }
+func (s *Spectrum) Warning() string {
+	warnings := s.Chain.core.Warnings()
+	if tail := s.tailWarning(); tail != "" {
+		warnings = append(warnings, tail)
+	}
+	return strings.Join(warnings, "; ")
+}
 
 func (s *Spectrum) tailWarning() string {
-	var modes []int
-	for j, mode := range s.result.Modes {
-		if !mode.Floor.IsZero() {
-			modes = append(modes, j)
-		}
-	}
+	modes := s.result.Incomplete()
 	if modes == nil {
 		return ""
 	}
@@ -163,23 +144,4 @@ func (s *Spectrum) String() string {
 		b.WriteString("\n" + warning)
 	}
 	return b.String()
-}
-
-// inRange returns x, or NaN if a float64 cannot hold it to full precision.
-func inRange(x wide.Float) float64 {
-	if v := x.Float64(); v >= ieee.MinNormal || x.IsZero() {
-		return v
-	}
-	return math.NaN()
-}
-
-// formatWide gives ten digits of a number that is not negative, whatever its size.
-func formatWide(x wide.Float) string {
-	if x.IsZero() {
-		return "0"
-	}
-	if v := inRange(x); !math.IsNaN(v) {
-		return fmt.Sprintf("%.9e", v)
-	}
-	return numfmt.FromLog(x.Log(), 'e', 9)
 }

@@ -1,10 +1,7 @@
 package network
 
 import (
-	"math"
 	"slices"
-
-	"metrolab/metro/internal/budget"
 )
 
 // An Edge joins two different states.
@@ -34,96 +31,6 @@ func FromEdges(logMass []float64, edges []Edge) *Network {
 		g.To[next[e.B]], g.LogSpeeds[next[e.B]] = e.A, e.LogSpeed
 		next[e.A]++
 		next[e.B]++
-	}
-	return g.finish()
-}
-
-// A Lattice is a grid whose cells are numbered with the last axis varying fastest.
-type Lattice struct {
-	Shape    []int
-	Periodic []bool
-	Cells    Subset
-}
-
-// Size returns the number of cells.
-func (l *Lattice) Size() int {
-	size := 1
-	for _, n := range l.Shape {
-		size *= n
-	}
-	return size
-}
-
-// Each calls f, in order, with each state and the indices of its cell.
-func (l *Lattice) Each(f func(state int32, index []int)) {
-	index := make([]int, len(l.Shape))
-	for cell := range l.Size() {
-		if state := l.Cells.State(cell); state >= 0 {
-			f(state, index)
-		}
-		l.Advance(index)
-	}
-}
-
-// Advance changes the indices of a cell to those of the next.
-func (l *Lattice) Advance(index []int) {
-	for axis := len(index) - 1; axis >= 0; axis-- {
-		if index[axis]++; index[axis] < l.Shape[axis] {
-			break
-		}
-		index[axis] = 0
-	}
-}
-
-// FromLattice returns the Metropolis chain that proposes each of the 2d directions with equal
-// probability. It keeps its arguments.
-func FromLattice(logMass []float64, l *Lattice) *Network {
-	dim := len(l.Shape)
-	logSpeed := -math.Log(float64(2 * dim))
-	g := &Network{LogMass: logMass, Lattice: l, Start: make([]int32, len(logMass)+1), LogSpeeds: []float64{logSpeed}}
-	to := budget.Make[int32](2 * dim * len(logMass))[:0]
-
-	// On a periodic axis of two cells both directions lead to one neighbour, at twice the speed.
-	var doubled []int
-	strides := make([]int, dim)
-	for axis, stride := dim-1, 1; axis >= 0; axis, stride = axis-1, stride*l.Shape[axis] {
-		strides[axis] = stride
-	}
-	link := func(cell int) bool {
-		j := l.Cells.State(cell)
-		if j >= 0 {
-			to = append(to, j)
-		}
-		return j >= 0
-	}
-	l.Each(func(state int32, index []int) {
-		cell := l.Cells.Member(state)
-		for axis, i := range index {
-			n, stride := l.Shape[axis], strides[axis]
-			switch {
-			case i > 0 && i < n-1:
-				link(cell - stride)
-				link(cell + stride)
-			case n > 1:
-				if i > 0 {
-					stride = -stride
-				}
-				linked := link(cell + stride)
-				if l.Periodic[axis] && n > 2 {
-					link(cell + (n-1)*stride)
-				} else if l.Periodic[axis] && linked {
-					doubled = append(doubled, len(to)-1)
-				}
-			}
-		}
-		g.Start[state+1] = int32(len(to))
-	})
-	g.To = to
-	if doubled != nil {
-		g.LogSpeeds = slices.Repeat(g.LogSpeeds, len(to))
-		for _, e := range doubled {
-			g.LogSpeeds[e] += math.Ln2
-		}
 	}
 	return g.finish()
 }

@@ -9,8 +9,9 @@ import (
 // LogScales estimates the logarithms of the non-zero eigenvalues, ascending. The estimates
 // capture the exponential order, and may be off by a factor polynomial in the number of states.
 //
-// Edges are added in order of falling conductance. One that joins two clusters is the pass
-// between two wells, and gives the eigenvalue of the two-state chain that they form.
+// Edges are added in order of falling conductance, as in Kruskal's algorithm. One that joins two
+// clusters is the saddle between two wells. It gives the eigenvalue of the two-state chain that they
+// form: its conductance times 1/m(a) + 1/m(b), for the masses of the clusters.
 func (g *Network) LogScales(ctx context.Context) ([]float64, error) {
 	type edge struct {
 		logConductance float64

@@ -9,23 +9,24 @@ import (
 	"metrolab/metro/internal/wide"
 )
 
-// A parcel is some mass, and the sum of that mass times the length of the way that it has come.
-// Both are sums of few positive terms, which a product can take without their being normalised.
-type parcel struct{ mass, moment wide.Float }
+// A moments holds, for some masses at a distance from a cell, Σ mass and Σ mass·distance. Both are
+// sums of few positive terms, which a product can take without their being normalised.
+type moments struct{ mass, moment wide.Float }
 
-func (p parcel) plus(q parcel) parcel {
+func (p moments) plus(q moments) moments {
 	p.mass.Accumulate(q.mass)
 	p.moment.Accumulate(q.moment)
 	return p
 }
 
-func (p parcel) moved(length wide.Float) parcel {
+// shifted returns the moments about a cell that is a given length further away.
+func (p moments) shifted(length wide.Float) moments {
 	p.moment.Accumulate(p.mass.Mul(length))
 	return p
 }
 
-// meet returns the load of the paths that join the two parcels.
-func (p parcel) meet(q parcel) wide.Float {
+// load returns Σ mass·mass·length over the paths from the masses of p to those of q, by way of their cell.
+func (p moments) load(q moments) wide.Float {
 	load := p.moment.Mul(q.mass)
 	load.Accumulate(p.mass.Mul(q.moment))
 	return load
@@ -55,10 +56,10 @@ func (b byAxis) Path(x, y int32) []int32 {
 // edge, and its sink, spread along the later ones, lies on the other.
 func (b byAxis) Load(ctx context.Context, load, length []wide.Float) error {
 	last := len(b.shape) - 1
-	sinks := make([][]parcel, last+1)
+	sinks := make([][]moments, last+1)
 	sinks[last] = b.field(b.Sink)
 	for axis := last; axis > 0; axis-- {
-		sinks[axis-1] = budget.Make[parcel](len(sinks[axis]))
+		sinks[axis-1] = budget.Make[moments](len(sinks[axis]))
 		err := b.eachLine(ctx, axis, length, func(l *line) error {
 			l.sink.gather(l, sinks[axis])
 			l.sink.spread(l, sinks[axis-1])
@@ -85,8 +86,9 @@ func (b byAxis) Load(ctx context.Context, load, length []wide.Float) error {
 	return nil
 }
 
-func (b byAxis) field(mass []wide.Float) []parcel {
-	field := budget.Make[parcel](b.Net.Lattice.Size())
+// field returns by cell the moments of each mass about its own cell.
+func (b byAxis) field(mass []wide.Float) []moments {
+	field := budget.Make[moments](b.Net.Lattice.Size())
 	for i, m := range mass {
 		field[b.cell(int32(i))].mass = m
 	}
@@ -101,15 +103,17 @@ type line struct {
 	source, sink  sums
 }
 
-// sums holds for each cell k of a line what lies at or below it, and at or above it, brought to k.
-type sums struct{ below, above []parcel }
+// sums holds the prefix and suffix sums of a line: the moments about each cell k of the cells up to k,
+// and of those from k on.
+type sums struct{ below, above []moments }
 
+// eachLine calls do, in parallel, for each line along an axis, and returns the error of the first that fails.
 func (b byAxis) eachLine(ctx context.Context, axis int, length []wide.Float, do func(*line) error) error {
 	n, stride := b.shape[axis], b.stride[axis]
 	newLine := func() *line {
 		return &line{
 			stride: stride, up: make([]int32, n-1), down: make([]int32, n-1), length: make([]wide.Float, n-1),
-			source: sums{make([]parcel, n), make([]parcel, n)}, sink: sums{make([]parcel, n), make([]parcel, n)},
+			source: sums{make([]moments, n), make([]moments, n)}, sink: sums{make([]moments, n), make([]moments, n)},
 		}
 	}
 	errs := make([]error, b.Net.Lattice.Size()/n)
@@ -130,24 +134,25 @@ func (b byAxis) eachLine(ctx context.Context, axis int, length []wide.Float, do 
 	return cmp.Or(errs...)
 }
 
-func (s sums) gather(l *line, field []parcel) {
+// gather finds the sums of a field along a line.
+func (s sums) gather(l *line, field []moments) {
 	for k := range s.below {
 		s.below[k] = field[l.first+k*l.stride]
 	}
 	copy(s.above, s.below)
 	for k, length := range l.length {
-		s.below[k+1] = s.below[k+1].plus(s.below[k].moved(length))
+		s.below[k+1] = s.below[k+1].plus(s.below[k].shifted(length))
 	}
 	for k := len(l.length) - 1; k >= 0; k-- {
-		s.above[k] = s.above[k].plus(s.above[k+1].moved(l.length[k]))
+		s.above[k] = s.above[k].plus(s.above[k+1].shifted(l.length[k]))
 	}
 }
 
-// spread writes to each cell all that is on the line, brought to that cell.
-func (s sums) spread(l *line, field []parcel) {
+// spread writes to each cell the moments about it of the whole line.
+func (s sums) spread(l *line, field []moments) {
 	for k, p := range s.below {
 		if k < len(l.length) {
-			p = p.plus(s.above[k+1].moved(l.length[k]))
+			p = p.plus(s.above[k+1].shifted(l.length[k]))
 		}
 		field[l.first+k*l.stride] = p
 	}
@@ -158,8 +163,8 @@ func (l *line) cross(load []wide.Float) error {
 	for k, length := range l.length {
 		rising, falling := l.source.below[k], l.source.above[k+1]
 		if l.up[k] >= 0 {
-			load[l.up[k]].Accumulate(rising.moved(length).meet(l.sink.above[k+1]))
-			load[l.down[k]].Accumulate(falling.moved(length).meet(l.sink.below[k]))
+			load[l.up[k]].Accumulate(rising.shifted(length).load(l.sink.above[k+1]))
+			load[l.down[k]].Accumulate(falling.shifted(length).load(l.sink.below[k]))
 		} else if !rising.mass.Mul(l.sink.above[k+1].mass).IsZero() || !falling.mass.Mul(l.sink.below[k].mass).IsZero() {
 			return Blocked{l.first + k*l.stride, l.first + (k+1)*l.stride}
 		}

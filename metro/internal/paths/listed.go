@@ -51,10 +51,10 @@ func (l *listed) Path(x, y int32) []int32 {
 }
 
 func (l *listed) Load(ctx context.Context, load, length []wide.Float) error {
-	return share(ctx, load, len(l.Targets), func() func(int, []wide.Float) error {
+	return sumLoads(ctx, load, len(l.Targets), func() func(int, []wide.Float) error {
 		return func(t int, load []wide.Float) error {
 			for x, mass := range l.Source {
-				carry(load, length, l.between(int32(x), t), mass.Mul(l.Sink[l.Targets[t]]))
+				addPath(load, length, l.between(int32(x), t), mass.Mul(l.Sink[l.Targets[t]]))
 			}
 			return nil
 		}

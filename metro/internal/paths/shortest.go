@@ -22,7 +22,7 @@ type shortest struct {
 // arc. Among equal costs it prefers fewer steps. Their loads cost O(states) for each target.
 func Shortest(ctx context.Context, d Demand, cost []wide.Float) (Family, error) {
 	s := &shortest{Demand: d, reverse: Reverses(d.Net), trees: make([][]int32, len(d.Targets))}
-	par.With(len(d.Targets), func() *frontier { return new(frontier) }, func(f *frontier, t int, caller bool) {
+	par.With(len(d.Targets), func() *queue { return new(queue) }, func(f *queue, t int, caller bool) {
 		if caller {
 			_ = progress.Report(ctx, "finding shortest paths", float64(t)/float64(len(d.Targets))) // the error is that of ctx
 		}
@@ -33,35 +33,35 @@ func Shortest(ctx context.Context, d Demand, cost []wide.Float) (Family, error) 
 	return s, ctx.Err()
 }
 
-// A lead is a way from a state to the root of a tree.
-type lead struct {
+// A label is a tentative path from a state to the root of a tree, which leaves the state by arc.
+type label struct {
 	cost       wide.Float
 	steps      int32
 	state, arc int32
 }
 
-func (a lead) before(b lead) bool {
+func (a label) before(b label) bool {
 	if a.cost == b.cost {
 		return a.steps < b.steps
 	}
 	return a.cost.Less(b.cost)
 }
 
-// A frontier is a heap of leads. Callers change the slice themselves, so that no lead is boxed.
-type frontier []lead
+// A queue is a heap of labels. Callers change the slice themselves, so that no label is boxed.
+type queue []label
 
-func (f *frontier) Len() int           { return len(*f) }
-func (f *frontier) Less(i, j int) bool { return (*f)[i].before((*f)[j]) }
-func (f *frontier) Swap(i, j int)      { (*f)[i], (*f)[j] = (*f)[j], (*f)[i] }
-func (f *frontier) Push(x any)         { *f = append(*f, x.(lead)) }
-func (f *frontier) Pop() any           { *f = (*f)[:len(*f)-1]; return nil }
+func (f *queue) Len() int           { return len(*f) }
+func (f *queue) Less(i, j int) bool { return (*f)[i].before((*f)[j]) }
+func (f *queue) Swap(i, j int)      { (*f)[i], (*f)[j] = (*f)[j], (*f)[i] }
+func (f *queue) Push(x any)         { *f = append(*f, x.(label)) }
+func (f *queue) Pop() any           { *f = (*f)[:len(*f)-1]; return nil }
 
-// grow is Dijkstra's algorithm.
-func (s *shortest) grow(f *frontier, root int32, cost []wide.Float) []int32 {
+// grow returns the tree of shortest paths to a root, by Dijkstra's algorithm.
+func (s *shortest) grow(f *queue, root int32, cost []wide.Float) []int32 {
 	g := s.Net
 	tree := make([]int32, 0, g.Len()-1)
-	best, settled := make([]lead, g.Len()), make([]bool, g.Len())
-	for *f = append(*f, lead{state: root}); len(*f) > 0; {
+	best, settled := make([]label, g.Len()), make([]bool, g.Len())
+	for *f = append(*f, label{state: root}); len(*f) > 0; {
 		at := (*f)[0]
 		heap.Pop(f)
 		if settled[at.state] {
@@ -72,7 +72,7 @@ func (s *shortest) grow(f *frontier, root int32, cost []wide.Float) []int32 {
 		}
 		for e := g.Start[at.state]; e < g.Start[at.state+1]; e++ {
 			if j := g.To[e]; !settled[j] {
-				if next := (lead{at.cost.Add(cost[e]), at.steps + 1, j, s.reverse[e]}); best[j].steps == 0 || next.before(best[j]) {
+				if next := (label{at.cost.Add(cost[e]), at.steps + 1, j, s.reverse[e]}); best[j].steps == 0 || next.before(best[j]) {
 					best[j], *f = next, append(*f, next)
 					heap.Fix(f, len(*f)-1)
 				}
@@ -97,7 +97,7 @@ func (s *shortest) Path(x, y int32) []int32 {
 
 // Load finds the distances from the root outwards, and gathers the loads from the leaves inwards.
 func (s *shortest) Load(ctx context.Context, load, length []wide.Float) error {
-	return share(ctx, load, len(s.Targets), func() func(int, []wide.Float) error {
+	return sumLoads(ctx, load, len(s.Targets), func() func(int, []wide.Float) error {
 		distance, carried := make([]wide.Float, s.Net.Len()), make([]wide.Float, s.Net.Len())
 		return func(t int, load []wide.Float) error {
 			root := s.Targets[t]

@@ -1,0 +1,82 @@
+package metro
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"metrolab/metro/internal/potential"
+)
+
+// HittingTime returns the mean time to reach a region from each state, which is the same in
+// discrete and continuous time. Every value has a small relative error, however long the time.
+// It is +Inf where the region cannot be reached.
+func HittingTime(ctx context.Context, c *Chain, to Region) (*Profile, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	targets, err := to.on(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	times, unreachable, err := potential.HittingTime(ctx, &c.core, targets)
+	if err != nil {
+		return nil, err
+	}
+	p, err := c.profile(fmt.Sprintf("mean time to reach %v", to), times)
+	if err != nil {
+		return nil, err
+	}
+	for _, state := range c.core.Members(unreachable) {
+		p.Values[state], p.LogValues[state] = math.Inf(1), math.Inf(1)
+	}
+	return p, nil
+}
+
+// Committor returns the probability from each state of reaching the region to before the region
+// from. Small values keep their digits however small they are, so for those of 1 - q exchange the
+// regions.
+func Committor(ctx context.Context, c *Chain, from, to Region) (*Profile, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	sources, err := from.on(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	targets, err := to.on(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	for _, j := range targets {
+		if _, both := slices.BinarySearch(sources, j); both {
+			return nil, fmt.Errorf("metro: both regions of the committor hold %s: they must not overlap", c.core.Name(c.core.Live.Member(j)))
+		}
+	}
+	q, err := potential.Committor(ctx, &c.core, sources, targets)
+	if err != nil {
+		return nil, err
+	}
+	return c.profile("committor", q)
+}
+
+// Kemeny returns the mean time to reach a state drawn from π, which is the same from every start,
+// and is the sum of 1/λ over the eigenvalues above 0. It takes at most [MaxMatrixStates] states.
+func Kemeny(ctx context.Context, c *Chain) (float64, error) {
+	if err := c.checkIrreducible(); err != nil {
+		return 0, err
+	}
+	n := c.core.Net.Len()
+	if n > MaxMatrixStates {
+		return 0, fmt.Errorf("metro: Kemeny's constant is limited to %d states, and the chain has %d: use a coarser grid", MaxMatrixStates, n)
+	}
+	sum, err := potential.Kemeny(ctx, &c.core)
+	if err != nil {
+		return 0, err
+	}
+	if math.IsInf(sum.Float64(), 1) {
+		return 0, fmt.Errorf("metro: Kemeny's constant is %s, too large for a float64: see the LogValues of Eigen", formatLog(sum.Log()))
+	}
+	return sum.Float64(), nil
+}

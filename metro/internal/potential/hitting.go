@@ -1,0 +1,87 @@
+package potential
+
+import (
+	"context"
+	"slices"
+
+	"metrolab/metro/internal/markov"
+	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/wide"
+)
+
+// HittingTime returns G1, the mean time to reach the targets from each node. It also lists the nodes
+// from which they cannot be reached, whose times it gives as 0.
+func HittingTime(ctx context.Context, c *markov.Chain, targets []int32) (times []wide.Float, unreachable []int32, err error) {
+	unreachable = cutOffFrom(c.Net, targets)
+	op, err := c.Green(ctx, slices.Concat(targets, unreachable))
+	if err != nil {
+		return nil, nil, err
+	}
+	return op.Apply(slices.Repeat([]wide.Float{wide.From(1)}, c.Net.Len())), unreachable, nil
+}
+
+// Committor returns the probability from each node of reaching the targets before the sources, which
+// must not overlap them. It is G applied to the rate of the moves into the targets.
+func Committor(ctx context.Context, c *markov.Chain, sources, targets []int32) ([]wide.Float, error) {
+	g := c.Net
+	inflow := make([]wide.Float, g.Len())
+	for _, j := range targets {
+		for e := g.Start[j]; e < g.Start[j+1]; e++ {
+			i := g.To[e]
+			inflow[i] = inflow[i].Add(wide.Exp(g.LogSpeed(e) + min(0, g.LogMass[j]-g.LogMass[i])))
+		}
+	}
+	op, err := c.Green(ctx, slices.Concat(sources, targets, cutOffFrom(g, targets)))
+	if err != nil {
+		return nil, err
+	}
+	q, err := op.ApplyLocal(ctx, inflow)
+	if err != nil {
+		return nil, markov.SolverError(ctx, err)
+	}
+	one := wide.From(1)
+	for i, v := range q {
+		if _, target := slices.BinarySearch(targets, int32(i)); target || one.Less(v) {
+			q[i] = one
+		}
+	}
+	return q, nil
+}
+
+// cutOffFrom returns the nodes that cannot reach any of the given ones.
+func cutOffFrom(g *network.Network, nodes []int32) (others []int32) {
+	piece, count := g.Piece, g.Pieces
+	reached := make([]bool, count)
+	for _, i := range nodes {
+		reached[piece[i]] = true
+	}
+	for i, p := range piece {
+		if !reached[p] {
+			others = append(others, int32(i))
+		}
+	}
+	return others
+}
+
+// Kemeny returns Σ 1/λ over the eigenvalues above 0 of an irreducible chain, by one solve for each node.
+//
+// It is tr G - π(G1) for the chain stopped at any one node. Stopping at the heaviest keeps tr G within
+// n times the result, which bounds the cancellation.
+func Kemeny(ctx context.Context, c *markov.Chain) (wide.Float, error) {
+	n := c.Net.Len()
+	op, err := c.Green(ctx, []int32{c.Heaviest()})
+	if err != nil {
+		return wide.Float{}, err
+	}
+	sum := wide.Dot(c.Pi(), op.Apply(slices.Repeat([]wide.Float{wide.From(1)}, n))).Neg()
+	for i := range n {
+		if err := progress.Report(ctx, "summing the Green function", float64(i)/float64(n)); err != nil {
+			return wide.Float{}, err
+		}
+		unit := make([]wide.Float, n)
+		unit[i] = wide.From(1)
+		sum = sum.Add(op.Apply(unit)[i])
+	}
+	return sum, c.CheckWalls("constant", sum.Log())
+}
