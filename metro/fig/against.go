@@ -6,6 +6,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro"
+	"metrolab/metro/fig/internal/binning"
+	"metrolab/metro/fig/internal/marginal"
+	"metrolab/metro/fig/internal/typeset"
 )
 
 // Against draws the target's density over a histogram; over the panels of a run in two or three
@@ -22,30 +25,30 @@ func (f *Figure) Against(t metro.Target) *Figure {
 	if err := t.Err(); err != nil {
 		return f.failf("Against: %w", err)
 	}
-	if t.Dim() > len(resolutions) {
+	if t.Dim() > marginal.MaxDim {
 		return f.failf("Against cannot integrate a target of %d dimensions, only up to %d; draw a known marginal with Panel(i).Curve",
-			t.Dim(), len(resolutions))
+			t.Dim(), marginal.MaxDim)
 	}
-	if f.hist != nil && f.hist.plane != nil {
-		return f.againstPlane(t)
+	if f.hist != nil && f.hist.joint != nil {
+		return f.againstJoint(t)
 	}
 	// The panels of one run follow each other, starting at coordinate 0.
 	var panels []*Figure
 	f.each(func(p *Figure) { panels = append(panels, p) })
 	for group := range slices.Chunk(panels, t.Dim()) {
-		windows := make([]window, len(group))
+		windows := make([]marginal.Window, len(group))
 		for i, p := range group {
 			switch {
-			case p.hist == nil || p.hist.plane != nil:
+			case p.hist == nil || p.hist.joint != nil:
 				return f.failf("Against needs a histogram; call it on fig.Hist or fig.Hist2D, or draw a function with Curve")
 			case p.hist.dim != t.Dim():
 				return f.failf("Against got a %d-D target for %d-D draws; give the target that was sampled", t.Dim(), p.hist.dim)
 			case p.hist.coordinate != i || len(group) != t.Dim():
 				return f.failf("Against needs all %d coordinates of the run; call it on the whole of fig.Hist(run)", t.Dim())
 			}
-			windows[i] = p.hist.window()
+			windows[i] = windowOf(p.hist.Variable)
 		}
-		marginals, _, err := integrate(t, windows)
+		marginals, _, err := marginal.Integrate(t, windows)
 		if err != nil {
 			return f.failf("Against: %w", err)
 		}
@@ -64,21 +67,27 @@ func (f *Figure) Against(t metro.Target) *Figure {
 
 // A targetCurve draws a marginal over a histogram.
 type targetCurve struct {
-	law *marginal
+	law *marginal.Law
 	*series
 }
 
-// suit draws the curve over the given bins.
-func (c targetCurve) suit(b bins) {
-	c.x, c.y = c.law.curve(b.shown, b.log)
+// fitTo draws the curve over the given bins.
+func (c targetCurve) fitTo(b binning.Bins) {
+	c.x, c.y = c.law.Curve(b.Shown, b.Log)
 	if c.about = "the target's density"; len(c.x) > 0 {
-		c.about += ", highest at " + number(c.x[firstPeak(c.y)])
+		c.about += ", highest at " + typeset.Number(c.x[firstPeak(c.y)])
 	}
 }
 
 // firstPeak returns the first place where a density is greatest to within rounding, so that every
 // processor picks the same one of two symmetric peaks.
 func firstPeak(density []float64) int {
+	// The margin is far above rounding errors, and far below what a picture shows.
 	nearly := floats.Max(density) * (1 - 1e-9)
 	return max(0, slices.IndexFunc(density, func(v float64) bool { return v >= nearly }))
+}
+
+// windowOf says where the values of a histogram lie.
+func windowOf(v *binning.Variable) marginal.Window {
+	return marginal.Window{Shown: v.Divide(false, nil, 0, maxBars).Shown, All: v.All}
 }

@@ -1,19 +1,14 @@
 package fig
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"image"
-	"image/color"
-	"image/gif"
-	"maps"
 	"math"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"metrolab/metro/fig/internal/encode"
+	"metrolab/metro/fig/internal/raster"
 	"metrolab/metro/internal/budget"
 )
 
@@ -50,7 +45,7 @@ func (a *Animation) Add(frame *Figure) *Animation {
 // frameDots returns the number of dots in a frame.
 func (a *Animation) frameDots() int {
 	width, height := a.Size()
-	return max(width, minSide) * max(height, minSide) * screenDots * screenDots
+	return max(width, minSide) * max(height, minSide) * raster.ScreenDots * raster.ScreenDots
 }
 
 func (a *Animation) mostFrames() int { return maxAnimationDots / a.frameDots() }
@@ -107,7 +102,7 @@ func (a *Animation) GIF() ([]byte, error) {
 	if need := float64(len(a.frames) * a.frameDots()); budget.Check("animating", need) != nil {
 		return nil, fmt.Errorf("fig: %d frames need %.0f MB, more than there is; use fewer, or Resize the first", len(a.frames), need/1e6)
 	}
-	var film gif.GIF
+	var file encode.GIF
 	for i, f := range a.frames {
 		sized := *f
 		sized.width, sized.height = a.Size()
@@ -115,13 +110,9 @@ func (a *Animation) GIF() ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%w (frame %d)", err, i+1)
 		}
-		film.Image, film.Delay = append(film.Image, quantise(img)), append(film.Delay, a.delay)
+		file.Add(img, a.delay)
 	}
-	var b bytes.Buffer
-	if err := gif.EncodeAll(&b, &film); err != nil {
-		return nil, fmt.Errorf("fig: writing GIF: %w", err)
-	}
-	return b.Bytes(), nil
+	return encoded(file.Bytes())
 }
 
 // Save writes the animation to a file whose name ends in .gif.
@@ -135,60 +126,4 @@ func (a *Animation) Save(path string) error {
 		return err
 	}
 	return writeFile(path, data)
-}
-
-// quantise reduces an opaque image to 256 colours. The fixed palettes of image/gif would dither a
-// colour scale. Here colours are taken commonest first, each unless one near it has been, so that
-// the background stays exact.
-func quantise(img *image.RGBA) *image.Paletted {
-	// runs calls f for each run of dots of one colour.
-	runs := func(f func(with color.RGBA, from, to int)) {
-		for from, to := 0, 0; from < len(img.Pix); from = to {
-			p := [4]byte(img.Pix[from:])
-			for to < len(img.Pix) && [4]byte(img.Pix[to:]) == p {
-				to += 4
-			}
-			f(color.RGBA{p[0], p[1], p[2], 0xff}, from/4, to/4)
-		}
-	}
-	counts := map[color.RGBA]int{}
-	runs(func(with color.RGBA, from, to int) { counts[with] += to - from })
-	colors := slices.SortedFunc(maps.Keys(counts), func(a, b color.RGBA) int {
-		return cmp.Or(counts[b]-counts[a], int(a.R)-int(b.R), int(a.G)-int(b.G), int(a.B)-int(b.B))
-	})
-	var chosen []color.RGBA
-	for near := 0; ; near += 1 + near/3 {
-		if chosen = spreadColors(colors, near); chosen != nil {
-			break
-		}
-	}
-	out := image.NewPaletted(img.Rect, nil)
-	for _, c := range chosen {
-		out.Palette = append(out.Palette, c)
-	}
-	index := make(map[color.RGBA]uint8, len(colors))
-	for _, c := range colors {
-		index[c] = uint8(out.Palette.Index(c))
-	}
-	runs(func(with color.RGBA, from, to int) {
-		for i := index[with]; from < to; from++ {
-			out.Pix[from] = i
-		}
-	})
-	return out
-}
-
-// spreadColors keeps each colour that differs from all those kept by more than near in some
-// channel. It returns nil if they are more than 256.
-func spreadColors(colors []color.RGBA, near int) (kept []color.RGBA) {
-	apart := func(a, b uint8) int { return int(max(a, b) - min(a, b)) }
-	for _, c := range colors {
-		if slices.ContainsFunc(kept, func(k color.RGBA) bool { return max(apart(c.R, k.R), apart(c.G, k.G), apart(c.B, k.B)) <= near }) {
-			continue
-		}
-		if kept = append(kept, c); len(kept) > 256 {
-			return nil
-		}
-	}
-	return kept
 }

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"metrolab/metro"
+	"metrolab/metro/fig/internal/scale"
 )
 
 // cycle returns level(0), ..., level(levels-1), so many times over.
@@ -83,30 +84,13 @@ func TestUnevenLevelsFollowTheirDensity(t *testing.T) {
 	}
 }
 
-func TestContinuousValuesGetEqualBins(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 4))
-	for name, draw := range map[string]func(float64) float64{
-		"normal":       func(float64) float64 { return rng.NormFloat64() },
-		"Lévy":         func(float64) float64 { return math.Pow(rng.NormFloat64(), -2) },
-		"narrow wells": func(float64) float64 { return float64(rng.IntN(5)) + 0.001*rng.NormFloat64() },
-		"uniform":      func(float64) float64 { return rng.Float64() },
-		"mostly zero":  func(float64) float64 { return max(rng.NormFloat64()-2.5, 0) },
-	} {
-		for _, n := range []int{3, 30, 30_000} {
-			if h := Hist(cycle(n, 1, draw)).hist; h.all.hi > 0 && (h.lattice.spacing > 0 || math.Abs(h.width(0)/h.width(h.len()-1)-1) > 1e-9) {
-				t.Errorf("%d %s values got the edges %v", n, name, h.edges)
-			}
-		}
-	}
-}
-
 func TestAWalkOnAGridHasLevelBars(t *testing.T) {
 	flat := metro.Density(func(float64) float64 { return 1 }).On(0, 1)
 	run := result(metro.WalkChain(t.Context(), result(metro.Grid(t.Context(), 101, flat))(t), metro.Walk{Steps: 50, Chains: 4000}))(t)
 	f := Hist(run).Against(flat)
 	checkLevel(t, "bars", f.hist.bars.y, 1, 0.3)
 	checkLevel(t, "target", f.series[1].y, 1, 1e-9)
-	if f.hist.shown.lo != 0 || math.Abs(f.hist.shown.hi-1) > 1e-12 {
+	if f.hist.Shown.Lo != 0 || math.Abs(f.hist.Shown.Hi-1) > 1e-12 {
 		t.Error(f)
 	}
 }
@@ -115,7 +99,7 @@ func TestHist2DOfALatticeIsLevel(t *testing.T) {
 	const n = 101 * 67
 	run := collect(t, cycle(101, 67, math.Abs), cycle(67, 101, func(k float64) float64 { return k / 2 }))
 	for _, f := range []*Figure{Hist2D(run), Hist2D(run).Bins(30), Hist2D(run).XLim(3.3, 70).YLim(1, 9).Bins(7)} {
-		checkLevel(t, f.String(), f.cells.values, 2.0/n, 1e-12)
+		checkLevel(t, f.String(), f.cells.Values, 2.0/n, 1e-12)
 	}
 }
 
@@ -126,7 +110,7 @@ func TestLogXGivesLogarithmicBins(t *testing.T) {
 	f := Hist(values).Bins(40).Against(target).LogX()
 	bars, curve := f.hist.bars, f.series[1]
 	for i, height := range bars.y {
-		if lo, hi := bars.x[i], bars.x[i+1]; math.Abs(log10(hi/lo)-0.1) > 1e-3 || math.Abs(height*(hi-lo)*40-1) > 0.01 {
+		if lo, hi := bars.x[i], bars.x[i+1]; math.Abs(scale.Log10(hi/lo)-0.1) > 1e-3 || math.Abs(height*(hi-lo)*40-1) > 0.01 {
 			t.Errorf("the bar from %v to %v is %v high", lo, hi, height)
 		}
 	}
@@ -163,7 +147,7 @@ func TestHist2DTakesLogarithmicBins(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	run := collect(t, quantiles(40_000, func(p float64) float64 { return math.Pow(10, 4*p) }), cycle(40_000, 1, func(float64) float64 { return 2 * rng.Float64() }))
 	for axis, f := range []*Figure{Hist2D(run).LogX().Bins(4), Hist2D(run, 1, 0).Bins(4).LogY()} {
-		for cell, got := range f.cells.values {
+		for cell, got := range f.cells.Values {
 			decade := [...]int{cell % 4, cell / 4}[axis]
 			if want := 0.25 / (9 * math.Pow10(decade)) / 2; math.Abs(got/want-1) > 0.1 {
 				t.Errorf("cell %d has the density %v, want %v", cell, got, want)
@@ -173,7 +157,7 @@ func TestHist2DTakesLogarithmicBins(t *testing.T) {
 	if p := look(t, Hist2D(run).LogX().Bins(4)); p.at(11, 1.2) != p.at(90, 1.2) || p.at(90, 1.2) == p.at(110, 1.2) || p.at(5000, 1.2) == white {
 		t.Error("the cells are not drawn as decades")
 	}
-	if bar := Hist2D(run).ColorLim(0, 7).Contours(1).Bins(5).bar; bar.hi != 7 || !bar.contoured {
+	if bar := Hist2D(run).ColorLim(0, 7).Contours(1).Bins(5).bar; bar.Hi != 7 || !bar.contoured {
 		t.Error("new bins undid ColorLim or Contours")
 	}
 }
@@ -207,10 +191,10 @@ func TestOverlappingLevelsDoNotAlias(t *testing.T) {
 }
 
 func TestSignificantDigitsDoNotAliasOnALogarithmicAxis(t *testing.T) {
-	f := Hist(quantiles(90_000, func(p float64) float64 { return roundTo(math.Pow(10, 3*p), 2) })).LogX()
+	f := Hist(quantiles(90_000, func(p float64) float64 { return scale.RoundTo(math.Pow(10, 3*p), 2) })).LogX()
 	bars := f.hist.bars
 	for i := 1; i < len(bars.y)-1; i++ { // the outer levels have half of their share
-		if want := log10(bars.x[i+1]/bars.x[i]) / 3 / f.hist.width(i); math.Abs(bars.y[i]/want-1) > 0.01 || bars.x[0] > 1 {
+		if want := scale.Log10(bars.x[i+1]/bars.x[i]) / 3 / f.hist.Width(i); math.Abs(bars.y[i]/want-1) > 0.01 || bars.x[0] > 1 {
 			t.Fatalf("bar %d is %v high, want %v, in %v", i, bars.y[i], want, f)
 		}
 	}

@@ -2,11 +2,15 @@ package fig
 
 import (
 	"image/color"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg/draw"
+
+	"metrolab/metro/fig/internal/isoline"
+	"metrolab/metro/fig/internal/raster"
+	"metrolab/metro/fig/internal/scale"
+	"metrolab/metro/fig/internal/ticks"
 )
 
 const maxLevels = 200
@@ -22,7 +26,7 @@ func (f *Figure) Contours(levels ...float64) *Figure {
 	if len(levels) > maxLevels {
 		return f.failf("Contours got %d levels; give at most %d", len(levels), maxLevels)
 	}
-	if i := slices.IndexFunc(levels, func(v float64) bool { return !finite(v) }); i >= 0 {
+	if i := slices.IndexFunc(levels, func(v float64) bool { return !scale.Finite(v) }); i >= 0 {
 		return f.failf("Contours got the level %g; give finite numbers", levels[i])
 	}
 	return f.each(func(f *Figure) {
@@ -30,7 +34,7 @@ func (f *Figure) Contours(levels ...float64) *Figure {
 			f.failf("Contours needs a heat map; call it on Field, HeatMap or the Mode of a square")
 			return
 		}
-		s := f.cells.scale
+		s := f.cells.colors
 		if !s.contoured {
 			f.describe("with contours")
 		}
@@ -44,7 +48,7 @@ func (s *colorScale) levels() []float64 {
 		return s.chosen
 	}
 	var levels []float64
-	for _, t := range (ticker{most: 16, log: s.log}).Ticks(s.lo, s.hi) {
+	for _, t := range (ticks.Marker{Most: 16, Log: s.Log}).Ticks(s.Lo, s.Hi) {
 		if !t.IsMinor() {
 			levels = append(levels, t.Value)
 		}
@@ -54,117 +58,19 @@ func (s *colorScale) levels() []float64 {
 
 // contourColor is dark or light, whichever shows on the colour of the level.
 func (s *colorScale) contourColor(level float64) color.NRGBA {
-	if color.GrayModel.Convert(s.ramp.at(s.position(level))).(color.Gray).Y < 110 {
+	if color.GrayModel.Convert(s.Map.At(s.Position(level))).(color.Gray).Y < 110 { // a luma out of 255, chosen for its look
 		return color.NRGBA{0xff, 0xff, 0xff, 0xff}
 	}
-	return ink
+	return foreground
 }
 
 func (s *colorScale) contourStyle(level float64) draw.LineStyle {
 	return draw.LineStyle{Color: s.contourColor(level), Width: 0.75 * px}
 }
 
-func (g *field) drawContours(c draw.Canvas, p *plot.Plot) {
-	d := dotsOf(c)
-	for _, level := range g.scale.levels() {
-		line := series{color: g.scale.contourColor(level), width: g.scale.contourStyle(level).Width}
-		line.x, line.y = g.isolines(level)
-		line.drawLine(c, d, line.polylines(d, locator(d, p)))
+func (g *heatMap) drawContours(c draw.Canvas, p *plot.Plot) {
+	for _, level := range g.colors.levels() {
+		x, y := isoline.Trace(&g.Field, level)
+		raster.Line(c, p, x, y, g.colors.contourStyle(level))
 	}
-}
-
-// A gridEdge joins the centre of a cell to that of the next one to its right, or above it.
-type gridEdge struct {
-	cell int
-	up   bool
-}
-
-// isolines returns the curves between the cells above a level and the rest, with NaN after each.
-// They are found by marching squares on the centres, and stop at cells that have no value.
-func (g *field) isolines(level float64) (x, y []float64) {
-	if g.periodic[0] || g.periodic[1] {
-		x, y = g.isolinesAcrossSeams(level)
-	} else {
-		x, y = g.isolinesInCells(level)
-	}
-	for i := range x {
-		if !math.IsNaN(x[i]) {
-			x[i], y[i] = g.along(0, x[i]), g.along(1, y[i])
-		}
-	}
-	return x, y
-}
-
-// isolinesInCells is [field.isolines] with no axis periodic, and lengths measured in cells.
-func (g *field) isolinesInCells(level float64) (x, y []float64) {
-	starts, next := g.crossings(level)
-	entered := make(map[gridEdge]bool, len(next))
-	for _, to := range next {
-		entered[to] = true
-	}
-	for _, loops := range []bool{false, true} { // open curves first, so that each is followed from its end
-		for _, e := range starts {
-			if _, left := next[e]; !left || entered[e] != loops {
-				continue
-			}
-			for more := true; more; {
-				at := g.crossing(e, level)
-				x, y = append(x, at.x), append(y, at.y)
-				from := e
-				e, more = next[from]
-				delete(next, from)
-			}
-			x, y = append(x, math.NaN()), append(y, math.NaN())
-		}
-	}
-	return x, y
-}
-
-// crossings returns the segments of the curves, each from one edge to the next with the higher
-// values on its left, and their starts in a fixed order.
-func (g *field) crossings(level float64) (starts []gridEdge, next map[gridEdge]gridEdge) {
-	next = map[gridEdge]gridEdge{}
-	for j := range g.ny - 1 {
-		below, above := g.values[j*g.nx:][:g.nx], g.values[(j+1)*g.nx:][:g.nx]
-		for i := range g.nx - 1 {
-			v := [4]float64{below[i], below[i+1], above[i+1], above[i]} // anticlockwise
-			high := [4]bool{v[0] > level, v[1] > level, v[2] > level, v[3] > level}
-			if high[0] == high[1] && high[1] == high[2] && high[2] == high[3] || slices.ContainsFunc(v[:], math.IsNaN) {
-				continue
-			}
-			cell := j*g.nx + i
-			sides := [4]gridEdge{{cell, false}, {cell + 1, true}, {cell + g.nx, false}, {cell, true}}
-			// At a saddle the mean of the corners says whether the high ones are joined.
-			turn := 3
-			if v[0]/4+v[1]/4+v[2]/4+v[3]/4 > level {
-				turn = 1
-			}
-			for from := range 4 {
-				if !high[from] || high[(from+1)%4] {
-					continue
-				}
-				to := (from + turn) % 4
-				for high[to] || !high[(to+1)%4] {
-					to = (to + turn) % 4
-				}
-				starts, next[sides[from]] = append(starts, sides[from]), sides[to]
-			}
-		}
-	}
-	return starts, next
-}
-
-// crossing returns the point of an edge at which the values pass the level, in cells.
-func (g *field) crossing(e gridEdge, level float64) xy {
-	i, j := float64(e.cell%g.nx)+0.5, float64(e.cell/g.nx)+0.5
-	along, other := &i, e.cell+1
-	if e.up {
-		along, other = &j, e.cell+g.nx
-	}
-	if from, to := g.values[e.cell], g.values[other]; finite(from) && finite(to) {
-		*along += linearScale{}.Normalize(from, to, level)
-	} else {
-		*along += 0.5
-	}
-	return xy{i, j}
 }

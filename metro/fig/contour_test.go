@@ -14,36 +14,6 @@ import (
 
 func paraboloid(x, y float64) float64 { return x*x + y*y }
 
-func TestIsolinesFollowTheLevelAndJoinUp(t *testing.T) {
-	g := Field(paraboloid, -1, 1, -1, 1).cells
-	for level, pieces := range map[float64]int{0.25: 1, 1.5: 4, 3: 0} {
-		x, y := g.isolines(level)
-		for i := range x {
-			if math.IsNaN(x[i]) {
-				pieces--
-			} else if math.Abs(paraboloid(x[i], y[i])-level) > 1e-4 {
-				t.Fatalf("(%g, %g) is not at the level %g", x[i], y[i], level)
-			}
-		}
-		if pieces != 0 {
-			t.Errorf("level %g has %d pieces too few", level, pieces)
-		}
-	}
-	if x, y := g.isolines(0.25); x[0] != x[len(x)-2] || y[0] != y[len(y)-2] {
-		t.Error("the circle is not closed")
-	}
-}
-
-func TestIsolinesAtASaddleKeepClearOfTheCentre(t *testing.T) {
-	g := HeatMap(mat.NewDense(2, 2, []float64{1, -1, -1, 1})).cells
-	for _, level := range []float64{-0.5, 0.5} {
-		x, y := g.isolines(level)
-		if len(x) != 6 || math.Hypot(x[0]-x[1], y[0]-y[1]) > 0.4 || math.Hypot(x[3]-x[4], y[3]-y[4]) > 0.4 {
-			t.Errorf("level %g: x %v, y %v", level, x, y)
-		}
-	}
-}
-
 func TestContoursAreDrawnAtTheirLevel(t *testing.T) {
 	slope := func(x, _ float64) float64 { return x }
 	plain, lined := look(t, Field(slope, 0, 1, 0, 1)), look(t, Field(slope, 0, 1, 0, 1).Contours(0.7))
@@ -116,17 +86,17 @@ func TestAnimationKeepsItsFramesAndColours(t *testing.T) {
 	if again, _ := a.GIF(); !bytes.Equal(data, again) {
 		t.Error("the bytes vary")
 	}
-	film, err := gif.DecodeAll(bytes.NewReader(data))
+	animation, err := gif.DecodeAll(bytes.NewReader(data))
 	if err != nil {
 		t.Fatal(err)
 	}
 	want, _ := first.Image()
-	if len(film.Image) != 2 || film.Delay[1] != 25 || film.Image[1].Rect != want.Rect || film.Image[0].At(0, 0) != white {
-		t.Fatalf("%d frames, delays %v", len(film.Image), film.Delay)
+	if len(animation.Image) != 2 || animation.Delay[1] != 25 || animation.Image[1].Rect != want.Rect || animation.Image[0].At(0, 0) != white {
+		t.Fatalf("%d frames, delays %v", len(animation.Image), animation.Delay)
 	}
 	for y := range want.Rect.Dy() {
 		for x := range want.Rect.Dx() {
-			_, green, _, _ := film.Image[0].At(x, y).RGBA()
+			_, green, _, _ := animation.Image[0].At(x, y).RGBA()
 			if off := int(green>>8) - int(want.RGBAAt(x, y).G); max(off, -off) > 24 {
 				t.Fatalf("the dot (%d, %d) is off by %d", x, y, off)
 			}

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"metrolab/metro"
+	"metrolab/metro/fig/internal/scale"
 )
 
 func TestSubnormalValuesGetTheirColours(t *testing.T) {
@@ -45,7 +46,7 @@ func TestExtremeRangesGiveAPictureOrARemedy(t *testing.T) {
 			lo, hi := span()
 			levels := []int{1, 4, 1 << 30}[rng.IntN(3)]
 			return cycle(n, 1, func(float64) float64 {
-				return min(max(extent{lo: lo, hi: hi}.at(float64(rng.IntN(levels+1))/float64(levels)), lo), hi)
+				return min(max(scale.Lerp(lo, hi, float64(rng.IntN(levels+1))/float64(levels)), lo), hi)
 			})
 		}
 		run := func() *metro.Run { return collect(t, values(60), values(60)) }
@@ -87,31 +88,31 @@ func TestExtremeRangesGiveAPictureOrARemedy(t *testing.T) {
 		}
 		data, err := []func() ([]byte, error){f.PNG, f.PNG, f.PNG, f.SVG}[rng.IntN(4)]()
 		// A refusal names its remedy after a semicolon. A panic that was caught does not count, but in the caller's own plotter.
-		if err != nil && (!strings.Contains(err.Error(), ";") || strings.Contains(err.Error(), "cannot be drawn") && !f.bare) || len(data) > 4<<20 {
+		if err != nil && (!strings.Contains(err.Error(), ";") || strings.Contains(err.Error(), "cannot be drawn") && !f.foreign) || len(data) > 4<<20 {
 			t.Errorf("trial %d, of kind %d on %v: %d bytes, error %v", trial, trial%len(kinds), used, len(data), err)
 		}
 	}
 }
 
 func TestHugeRequestsAreRefused(t *testing.T) {
-	line, film := Line(nil, ramp3), Animate()
+	line, animation := Line(nil, ramp3), Animate()
 	nested := line
 	for range 60 {
 		nested = Panels(nested, nested)
 	}
 	for range 1_000_000 {
-		film.Add(line)
+		animation.Add(line)
 	}
 	for want, err := range map[string]error{
 		"give sides": New().Resize(math.MaxInt, math.MaxInt).Err(), "bins": Hist(ramp3).Bins(math.MaxInt).Err(),
-		"at most 4096": nested.Err(), "1000000 frames": film.Err(),
+		"at most 4096": nested.Err(), "1000000 frames": animation.Err(),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if width, _ := Panels(line, line).Columns(math.MaxInt).Size(); width != pageWidth || len(film.frames) > 524 {
-		t.Errorf("%d pixels wide, and %d frames kept", width, len(film.frames))
+	if width, _ := Panels(line, line).Columns(math.MaxInt).Size(); width != pageWidth || len(animation.frames) > 524 {
+		t.Errorf("%d pixels wide, and %d frames kept", width, len(animation.frames))
 	}
 }
 
@@ -129,11 +130,11 @@ func TestAFrameIsTheFigureAsItWasAdded(t *testing.T) {
 		}},
 		{Panels(Hist(ramp3), Hist2D(collect(t, ramp3, ramp3))), func(f *Figure) { f.Bins(2).LogX() }},
 	} {
-		want, film := result(c.f.PNG())(t), Animate(c.f)
+		want, animation := result(c.f.PNG())(t), Animate(c.f)
 		c.change(c.f)
-		film.Add(c.f)
-		if !slices.Equal(result(film.frames[0].PNG())(t), want) || slices.Equal(result(film.frames[1].PNG())(t), want) {
-			t.Errorf("film %d does not show its figure before and after the change", i)
+		animation.Add(c.f)
+		if !slices.Equal(result(animation.frames[0].PNG())(t), want) || slices.Equal(result(animation.frames[1].PNG())(t), want) {
+			t.Errorf("animation %d does not show its figure before and after the change", i)
 		}
 	}
 }

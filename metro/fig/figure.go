@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+
+	"metrolab/metro/fig/internal/raster"
 )
 
 // Display sizes, in CSS pixels.
@@ -22,15 +24,15 @@ type Figure struct {
 	about         []string // what the picture shows, a phrase for each thing in it
 
 	plot       *plot.Plot
-	bare       bool // the plot is the caller's, and is drawn as they styled it
+	foreign    bool // the plot is the caller's, and is drawn as they styled it
 	x, y       axis
 	series     []*series
 	bar        *colorScale // the colour bar, if there is one
 	equal      bool        // a unit of x is as long as a unit of y
 	equalAsked bool        // by EqualAspect, and not by default
 	hist       *histogram
-	cells      *field  // of a heat map
-	camera     *camera // set if the heat map is drawn as a surface
+	cells      *heatMap       // of a heat map
+	camera     *raster.Camera // set if the heat map is drawn as a surface
 
 	panels  []*Figure
 	plots   int // in the panels and in theirs
@@ -52,7 +54,7 @@ func FromPlot(p *plot.Plot) *Figure {
 	if p == nil {
 		return f.failf("the plot is nil; make one with plot.New()")
 	}
-	f.plot, f.bare = p, true
+	f.plot, f.foreign = p, true
 	return f
 }
 

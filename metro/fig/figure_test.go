@@ -26,6 +26,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"metrolab/metro"
+	"metrolab/metro/fig/internal/raster"
 )
 
 var (
@@ -61,7 +62,7 @@ func look(t *testing.T, f *Figure) *picture {
 
 func (p *picture) at(x, y float64) color.RGBA {
 	toX, toY := p.plot.Transforms(&p.area)
-	return p.RGBAAt(int(toX(x)/px*screenDots), p.Rect.Dy()-1-int(toY(y)/px*screenDots))
+	return p.RGBAAt(int(toX(x)/px*raster.ScreenDots), p.Rect.Dy()-1-int(toY(y)/px*raster.ScreenDots))
 }
 
 // blue reports whether c is the first series' colour, or a tint of it.

@@ -2,11 +2,13 @@ package fig
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"metrolab/metro"
+	"metrolab/metro/fig/internal/binning"
+	"metrolab/metro/fig/internal/scale"
+	"metrolab/metro/fig/internal/typeset"
 )
 
 // Data is what a histogram can be made of.
@@ -60,31 +62,25 @@ func pooled(run *metro.Run, i int) []float64 {
 
 // A histogram keeps what is needed to bin its values again, and to compare them with a target.
 type histogram struct {
-	*variable
-	bins
+	*binning.Variable
+	binning.Bins
 	skipped         int // values that are not finite
 	coordinate, dim int
 	bars            *series
 	targets         []targetCurve
-	plane           *planeHistogram // in place of all the above, for Hist2D
+	joint           *jointHistogram // in place of all the above, for Hist2D
 	asked           int             // the number of bins given to Bins, or 0
 }
 
 // newHist takes over values, which are one coordinate of points in dim dimensions.
 func newHist(values []float64, name string, coordinate, dim int) *Figure {
 	f, given := New(), len(values)
-	if values = slices.DeleteFunc(values, func(v float64) bool { return !finite(v) }); len(values) == 0 {
+	if values = slices.DeleteFunc(values, func(v float64) bool { return !scale.Finite(v) }); len(values) == 0 {
 		return f.failf("Hist got %s and no finite one; give at least one", count(given, "value"))
 	}
-	f.hist = &histogram{variable: newVariable(values), skipped: given - len(values), coordinate: coordinate, dim: dim, bars: &series{mark: barMark}}
+	f.hist = &histogram{Variable: binning.NewVariable(values), skipped: given - len(values), coordinate: coordinate, dim: dim, bars: &series{mark: barMark}}
 	f.y.flushLo = true
 	return f.add(f.hist.bars).rebin().XLabel(name).YLabel("density")
-}
-
-// roundTo rounds a positive v to so many significant digits.
-func roundTo(v float64, digits int) float64 {
-	e := int(math.Floor(log10(v))) + 1 - digits
-	return decimal(int64(math.Round(v/decimal(1, e))), e)
 }
 
 // rebin bins a histogram to suit the figure's axes as they now are. It leaves other figures alone.
@@ -93,45 +89,45 @@ func (f *Figure) rebin() *Figure {
 	switch {
 	case h == nil || f.err != nil:
 		return f
-	case h.plane != nil:
-		return f.rebinPlane()
-	case !f.canBin(h.variable, f.x, "X"):
+	case h.joint != nil:
+		return f.rebinJoint()
+	case !f.canBin(h.Variable, f.x, "X"):
 		return f
 	}
-	h.bins = h.divide(f.x, h.asked, maxBars)
-	heights, left := make([]float64, h.len()), leftOut{total: len(h.values)}
-	for _, v := range h.values {
-		if i := h.find(v); i >= 0 {
+	h.Bins = h.Divide(f.x.log, f.x.limits, h.asked, maxBars)
+	heights, left := make([]float64, h.Len()), leftOut{total: len(h.Values)}
+	for _, v := range h.Values {
+		if i := h.Find(v); i >= 0 {
 			heights[i]++
 		} else {
 			left.add(f.x.log && v <= 0, f.x.limits != nil)
 		}
 	}
 	for i := range heights {
-		heights[i] = h.density(i, heights[i], left.total)
+		heights[i] = h.Density(i, heights[i], left.total)
 	}
-	if !finite(slices.Max(heights)) {
-		return f.failf("the values, %v, have a density too large for a float64; rescale them", h.shown)
+	if !scale.Finite(slices.Max(heights)) {
+		return f.failf("the values, %v, have a density too large for a float64; rescale them", h.Shown)
 	}
-	h.bars.x, h.bars.y, f.x.note = h.edges, heights, left.String()
-	h.bars.about = fmt.Sprintf("histogram of %s in %s %v, tallest at %s", count(len(h.values), "value"), count(h.len(), "bin"),
-		h.shown, number(h.centre(firstPeak(heights))))
+	h.bars.x, h.bars.y, f.x.note = h.Edges, heights, left.String()
+	h.bars.about = fmt.Sprintf("histogram of %s in %s %v, tallest at %s", count(len(h.Values), "value"), count(h.Len(), "bin"),
+		h.Shown, typeset.Number(h.Centre(firstPeak(heights))))
 	if h.skipped > 0 {
 		h.bars.about += fmt.Sprintf(" (%d not finite, left out)", h.skipped)
 	}
 	for _, c := range h.targets {
-		c.suit(h.bins)
+		c.fitTo(h.Bins)
 	}
 	f.y.forget(&f.plot.Y)
 	f.refitX()
-	f.x.cover(&f.plot.X, h.shown)
+	f.x.cover(&f.plot.X, h.Shown)
 	return f
 }
 
 // canBin fails the figure if a logarithmic axis has no value to show. name is "X" or "Y".
-func (f *Figure) canBin(v *variable, a axis, name string) bool {
-	if a.log && v.all.hi <= 0 {
-		f.failf("Log%s needs positive values, but those of the histogram are %v; drop Log%[1]s", name, v.all)
+func (f *Figure) canBin(v *binning.Variable, a axis, name string) bool {
+	if a.log && v.All.Hi <= 0 {
+		f.failf("Log%s needs positive values, but those of the histogram are %v; drop Log%[1]s", name, v.All)
 	}
 	return f.err == nil
 }
@@ -153,7 +149,7 @@ func (l leftOut) String() string {
 	var parts []string
 	for i, n := range []int{l.tails, l.nonPositive} {
 		if n > 0 {
-			parts = append(parts, number(roundTo(100*float64(n)/float64(l.total), 2))+[]string{"% in the tails", "% not positive"}[i])
+			parts = append(parts, typeset.Number(scale.RoundTo(100*float64(n)/float64(l.total), 2))+[]string{"% in the tails", "% not positive"}[i])
 		}
 	}
 	if parts == nil {
@@ -171,8 +167,8 @@ func (f *Figure) Bins(n int) *Figure {
 			f.failf("cannot make %d bins; give from 1 to %d", n, maxBins)
 		case f.hist == nil:
 			f.failf("Bins(%d) needs a histogram; make one with fig.Hist", n)
-		case f.hist.plane != nil && n > maxPlaneBins:
-			f.failf("cannot make %d bins along each axis; give from 1 to %d", n, maxPlaneBins)
+		case f.hist.joint != nil && n > maxJointBins:
+			f.failf("cannot make %d bins along each axis; give from 1 to %d", n, maxJointBins)
 		default:
 			f.hist.asked = n
 			f.rebin()

@@ -70,7 +70,7 @@ func TestWholeNumbersGetWholeBars(t *testing.T) {
 
 func TestLongTailsAreCutAndDeclared(t *testing.T) {
 	f := Hist(quantiles(100_000, distuv.StudentsT{Sigma: 1, Nu: 1}.Quantile))
-	edge := f.hist.shown.hi
+	edge := f.hist.Shown.Hi
 	if want := 2 / math.Pi * math.Atan(edge); edge > 50 || math.Abs(area(f.hist.bars)-want) > 1e-3 || !strings.Contains(f.String(), "2% in the tails") {
 		t.Errorf("area %v, want %v, in %v", area(f.hist.bars), want, f)
 	}
@@ -118,5 +118,16 @@ func TestAgainstRevealsAMissedWell(t *testing.T) {
 	peak := 0.5 * math.Sqrt(4/(0.02*math.Pi)) // of half a normal law with the well's curvature
 	if p := look(t, f); !red(p.at(-1, peak)) || blue(p.at(-1, peak/2)) || !blue(p.at(1, 1.5*peak)) {
 		t.Errorf("the left well is not an empty peak in %v", f)
+	}
+}
+
+func TestRoundingDoesNotChooseBetweenPeaks(t *testing.T) {
+	for _, c := range []struct {
+		density []float64
+		want    int
+	}{{[]float64{0, 1, 0, math.Nextafter(1, 2)}, 1}, {[]float64{0, 1, 0, 1.001}, 3}} {
+		if got := firstPeak(c.density); got != c.want {
+			t.Errorf("the peak of %v is at %d, want %d", c.density, got, c.want)
+		}
 	}
 }

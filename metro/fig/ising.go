@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"metrolab/metro/fig/internal/scale"
+	"metrolab/metro/fig/internal/typeset"
 	"metrolab/metro/ising"
 )
 
@@ -25,7 +27,7 @@ func Spins(s *ising.Spins) *Figure {
 		f.plot.HideY()
 		f.XLabel("spin").YLabel("").Resize(640, 120)
 	}
-	return f.Title("m = " + number(s.Magnetisation()) + ", up is light")
+	return f.Title("m = " + typeset.Number(s.Magnetisation()) + ", up is light")
 }
 
 // IsingScan draws the energy, the magnetisation and the heat capacity against the temperature, with
@@ -35,14 +37,14 @@ func IsingScan(s *ising.Scan) *Figure {
 	if s == nil || len(s.Results) == 0 {
 		return New().failf("IsingScan got a nil or empty scan; make one with IsingScan")
 	}
-	model, span := s.Results[0].Model, emptyExtent()
+	model, span := s.Results[0].Model, scale.EmptyExtent()
 	var temperatures []float64
 	for _, r := range s.Results {
 		temperatures = append(temperatures, r.Model.T)
-		span.add(r.Model.T)
+		span.Add(r.Model.T)
 	}
 	const points = 241
-	along := floats.Span(make([]float64, points), span.lo, span.hi)
+	along := floats.Span(make([]float64, points), span.Lo, span.Hi)
 	var exact [3][]float64
 	var infinite []float64
 	for _, T := range along {
@@ -67,7 +69,7 @@ func IsingScan(s *ising.Scan) *Figure {
 		}
 		f := New().XLabel(table.Header[0]).YLabel(q.Name)
 		switch {
-		case !extentOf(exact[i]).empty():
+		case !scale.ExtentOf(exact[i]).Empty():
 			f.Line(along, exact[i]).Color(seriesColors[1]).Title("line: exact")
 		case i == 1 && model.Dim == 2 && model.H == 0:
 			f.Line(along, infinite).Color(seriesColors[1]).Dashed().Title("dashed: infinite lattice")

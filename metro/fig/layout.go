@@ -10,6 +10,10 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"metrolab/metro/fig/internal/raster"
+	"metrolab/metro/fig/internal/scale"
+	"metrolab/metro/fig/internal/ticks"
+	"metrolab/metro/fig/internal/typeset"
 	"metrolab/metro/internal/budget"
 )
 
@@ -27,7 +31,7 @@ func (a insets) crop(c draw.Canvas) draw.Canvas {
 // A layout is a single plot made ready for a canvas of one size.
 type layout struct {
 	figure *Figure
-	plot   plot.Plot // a copy with its ranges settled and no title
+	plot   plot.Plot // a copy with its ranges resolved and no title
 	title  string
 	axes   insets // the room that the axes take
 	all    insets // that, with the title, the colour bar and the legend
@@ -48,32 +52,32 @@ func (f *Figure) draw(c draw.Canvas) error {
 func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 	l := &layout{figure: f, plot: *f.plot}
 	p := &l.plot
-	if f.bare {
+	if f.foreign {
 		useTypesetter(p)
 		p.Title.Padding = max(p.Title.Padding, 6*px)
 	}
 	if err := f.checkMemory(c); err != nil {
 		return nil, err
 	}
-	if !f.bare || f.x.log || f.x.limits != nil {
-		if err := f.x.settle(&p.X, "X"); err != nil {
+	if !f.foreign || f.x.log || f.x.limits != nil {
+		if err := f.x.resolve(&p.X, "X"); err != nil {
 			return nil, err
 		}
 	}
-	if !f.bare || f.y.log || f.y.limits != nil {
-		if err := f.y.settle(&p.Y, "Y"); err != nil {
+	if !f.foreign || f.y.log || f.y.limits != nil {
+		if err := f.y.resolve(&p.Y, "Y"); err != nil {
 			return nil, err
 		}
 	}
-	takeOver(&p.X)
-	takeOver(&p.Y)
+	replaceFragileTicks(&p.X)
+	replaceFragileTicks(&p.Y)
 	if f.camera != nil {
-		if err := f.raise(p); err != nil {
+		if err := f.substituteSurface(p); err != nil {
 			return nil, err
 		}
 	}
 	size := c.Size()
-	l.title, p.Title.Text = wrap(p.Title.Text, p.Title.TextStyle, size.X-2*margin), ""
+	l.title, p.Title.Text = typeset.Wrap(p.Title.Text, p.Title.TextStyle, size.X-2*margin), ""
 
 	// The ticks depend on the room for the data, and that on the ticks' labels.
 	area := c
@@ -97,31 +101,33 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 
 // checkMemory fails if the images that are made in drawing the plot on c might not fit in memory.
 func (f *Figure) checkMemory(c draw.Canvas) error {
-	// Bytes for each dot: the page and an image over it, with a tally of hits or a depth buffer.
-	d, bytes := dotsOf(c), 13.0
+	// Bytes for each dot: 4 for the page and 4 for an image over it, with 5 for the hit counts and
+	// opacities of a dense series, or 12 for the depth buffer of a surface.
+	d, bytes := raster.DotsOf(c), 13.0
 	if f.camera != nil {
 		bytes = 20
 	}
-	if bytes *= float64(d.width) * float64(d.height); budget.Check("drawing", bytes) != nil {
+	if bytes *= float64(d.Width) * float64(d.Height); budget.Check("drawing", bytes) != nil {
 		return fmt.Errorf("fig: a plot of %.0f×%.0f pixels needs %.0f MB, more than there is; shrink it with Resize", c.Size().X/px, c.Size().Y/px, bytes/1e6)
 	}
 	return nil
 }
 
-// takeOver gives an axis of a caller's plot our ticks and scale if its range is one on which gonum's
-// default ticks overflow or never end.
-func takeOver(a *plot.Axis) {
+// replaceFragileTicks gives an axis of a caller's plot our ticks and scale if its range is one on which
+// gonum's default ticks overflow or never end.
+func replaceFragileTicks(a *plot.Axis) {
 	_, usual := a.Tick.Marker.(plot.DefaultTicks)
 	width, size := math.Abs(a.Max-a.Min), max(math.Abs(a.Min), math.Abs(a.Max))
-	// gonum squares lengths, and opens a range that is one point by ±1.
+	// gonum squares lengths, which overflows beyond 1e154 and underflows below 1e-154. It opens a range
+	// that is one point by ±1. A range narrower than 1e-12 of its values leaves a step few digits.
 	awkward := size > 1e150 || width > 0 && width < max(1e-150, 1e-12*size) || width == 0 && size > 1e12
-	if !usual || !finite(size) || !awkward {
+	if !usual || !scale.Finite(size) || !awkward {
 		return
 	}
-	a.Min, a.Max = pad(a.Min, a.Max, false, false)
-	a.Tick.Marker = ticker{}
+	a.Min, a.Max = scale.Pad(a.Min, a.Max, false, false)
+	a.Tick.Marker = ticks.Marker{}
 	if _, linear := a.Scale.(plot.LinearScale); linear {
-		a.Scale = linearScale{}
+		a.Scale = scale.Linear{}
 	}
 }
 
@@ -131,7 +137,7 @@ func useTypesetter(p *plot.Plot) {
 		&p.Title.TextStyle, &p.Legend.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label,
 	} {
 		if plain, ok := style.Handler.(text.Plain); ok {
-			style.Handler = scriptText{plain}
+			style.Handler = typeset.Handler{Plain: plain}
 		}
 	}
 }
@@ -140,15 +146,16 @@ const tickSpacing = 38 * px // the least distance between labelled ticks
 
 // fitTicks chooses as many ticks as a data area of this size can label.
 func fitTicks(p *plot.Plot, size vg.Point) {
-	if t, ok := p.Y.Tick.Marker.(ticker); ok {
-		t.most = max(int(size.Y/tickSpacing), 3)
+	if t, ok := p.Y.Tick.Marker.(ticks.Marker); ok {
+		t.Most = max(int(size.Y/tickSpacing), 3)
 		p.Y.Tick.Marker = t
 	}
-	t, ok := p.X.Tick.Marker.(ticker)
+	t, ok := p.X.Tick.Marker.(ticks.Marker)
 	if !ok {
 		return
 	}
-	for t.most = max(int(size.X/tickSpacing), 3); t.most > 3; t.most-- {
+	// Horizontal labels differ in width, so drop ticks until there are 14 pixels between them.
+	for t.Most = max(int(size.X/tickSpacing), 3); t.Most > 3; t.Most-- {
 		var labels, widest vg.Length
 		for _, tick := range t.Ticks(p.X.Min, p.X.Max) {
 			if !tick.IsMinor() {
@@ -170,7 +177,7 @@ func (l *layout) dataArea(c draw.Canvas, in insets) draw.Canvas {
 	}
 	length := func(a *plot.Axis, log bool) float64 {
 		if log {
-			return log10(a.Max) - log10(a.Min)
+			return scale.Log10(a.Max) - scale.Log10(a.Min)
 		}
 		return min(math.Abs(a.Max-a.Min), math.MaxFloat64)
 	}
@@ -198,10 +205,10 @@ func (l *layout) draw(c draw.Canvas, in insets) error {
 	area := l.dataArea(c, in)
 	outer := draw.Crop(area, -l.axes.left, l.axes.right, -l.axes.bottom, l.axes.top)
 	area = p.DataCanvas(outer)
-	if size := area.Size(); !finite(float64(size.X + size.Y)) { // gonum/plot divides by 0 when a label overhangs both ends
+	if size := area.Size(); !scale.Finite(float64(size.X + size.Y)) { // gonum/plot divides by 0 when a label overhangs both ends
 		return errors.New("fig: an axis is shorter than its label; shorten the label, enlarge the plot with Resize, or drop EqualAspect")
 	}
-	surfaceOf(c).figure = f
+	canvasOf(c).figure = f
 	p.Draw(outer)
 
 	if l.title != "" {

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"metrolab/metro"
-	"metrolab/metro/numfmt"
+	"metrolab/metro/fig/internal/field"
+	"metrolab/metro/fig/internal/scale"
+	"metrolab/metro/fig/internal/typeset"
 )
 
 // Mode draws the eigenfunction φ of s.Values[j], with the eigenvalue in the title: a curve on a
@@ -86,24 +88,16 @@ func checkMode(s *metro.Spectrum, j int) *Figure {
 
 // namedMode returns mode j without its values.
 func namedMode(s *metro.Spectrum, j int) *mode {
-	index := script(j, subscripts)
-	m := &mode{name: "φ" + index, eigenvalue: "λ" + index + " = " + fromLog(s.Values[j], s.LogValues[j]), shape: s.Chain.Shape()}
+	index := typeset.Subscript(j)
+	m := &mode{name: "φ" + index, eigenvalue: "λ" + index + " = " + typeset.FromLog(s.Values[j], s.LogValues[j]), shape: s.Chain.Shape()}
 	m.lo, m.hi = s.Chain.Box()
 	return m
-}
-
-// fromLog writes a number given with its logarithm, which still has the digits if the number has underflowed.
-func fromLog(v, log float64) string {
-	if v > 1e-300 || !finite(log) {
-		return number(v)
-	}
-	mantissa, exponent := numfmt.Split(log, 4)
-	return number(mantissa) + "×10" + script(int(exponent), superscripts)
 }
 
 // setValues chooses between φ and ψ = √π·φ, and the scale.
 func (m *mode) setValues(phi, psi []float64) {
 	const (
+		// These are empirical choices. See magnitudes for the typical size.
 		leeway   = 3   // show all of φ if that widens the scale by no more than this factor
 		headroom = 6   // a clipped scale ends within this many typical sizes, so that the inner humps show
 		spike    = 100 // φ is a spike if its scale is this many times its typical size
@@ -115,11 +109,11 @@ func (m *mode) setValues(phi, psi []float64) {
 			m.peak, tallest = i, math.Abs(v)
 		}
 	}
-	typical, bulk, largest := sizes(phi, psi)
+	typical, bulk, largest := magnitudes(phi, psi)
 	switch {
-	case !(bulk/spike <= typical) || !finite(bulk):
-		e := extentOf(psi)
-		m.name, m.values, m.limit = "√π·"+m.name, psi, max(-e.lo, e.hi)
+	case !(bulk/spike <= typical) || !scale.Finite(bulk):
+		e := scale.ExtentOf(psi)
+		m.name, m.values, m.limit = "√π·"+m.name, psi, max(-e.Lo, e.Hi)
 	case largest/leeway > bulk:
 		m.values, m.limit, m.clipped = phi, min(bulk, headroom*typical), true
 	default:
@@ -127,11 +121,11 @@ func (m *mode) setValues(phi, psi []float64) {
 	}
 }
 
-// sizes returns the 25% and 99% points of |φ| under the weights ψ², rounded up by at most an
+// magnitudes returns the 25% and 99% points of |φ| under the weights ψ², rounded up by at most an
 // eighth, and the largest |φ|.
-func sizes(phi, psi []float64) (typical, bulk, largest float64) {
+func magnitudes(phi, psi []float64) (typical, bulk, largest float64) {
 	// Positive floats are ordered as their bits are, so the leading bits make logarithmic bins.
-	const shift = 49
+	const shift = 49 // keeps the exponent and 3 of the 52 bits of fraction
 	weights, total := make([]float64, 1<<(63-shift)), 0.0
 	for i, v := range phi {
 		if v = math.Abs(v); !math.IsNaN(v) {
@@ -166,13 +160,13 @@ func (m *mode) figure() *Figure {
 	case 1:
 		x := make([]float64, len(m.values))
 		for i := range x {
-			x[i] = extent{lo: m.lo[0], hi: m.hi[0]}.at((float64(i) + 0.5) / float64(len(x)))
+			x[i] = scale.Lerp(m.lo[0], m.hi[0], (float64(i)+0.5)/float64(len(x)))
 		}
 		f = m.curve(lineMark, x).XLabel("x").XLim(m.lo[0], m.hi[0])
 	case 2:
 		f = m.plane(2, 0)
 	case 3:
-		f = m.slice(m.liveliestAxis())
+		f = m.slice(m.mostVariedAxis())
 		return f.Title(m.title() + ", " + f.plot.Title.Text)
 	default:
 		f = m.curve(pointMark, nil).XLabel("state")
@@ -182,10 +176,10 @@ func (m *mode) figure() *Figure {
 
 func (m *mode) curve(with mark, x []float64) *Figure {
 	f := New().points("Mode", with, x, m.values)
-	f.y.cover(&f.plot.Y, extent{0, 0, math.Inf(1)})
-	if e := extentOf(m.values); m.clipped {
+	f.y.cover(&f.plot.Y, scale.Extent{Lo: 0, Hi: 0, Positive: math.Inf(1)})
+	if e := scale.ExtentOf(m.values); m.clipped {
 		const room = 1.25
-		lo, hi := pad(max(min(e.lo, 0), -room*m.limit), min(max(e.hi, 0), room*m.limit), e.lo > -m.limit, e.hi < m.limit)
+		lo, hi := scale.Pad(max(min(e.Lo, 0), -room*m.limit), min(max(e.Hi, 0), room*m.limit), e.Lo > -m.limit, e.Hi < m.limit)
 		f.YLim(lo, hi)
 	}
 	return f
@@ -204,41 +198,41 @@ var axisNames = [...]string{"x", "y", "z"}
 
 // section returns the cells of a square, or those of a cube whose index along the axis fixed is
 // cell, with the two axes that they span.
-func (m *mode) section(values []float64, fixed, cell int) (g *field, across, up int) {
+func (m *mode) section(values []float64, fixed, cell int) (g field.Field, across, up int) {
 	free, first := slices.Delete([]int{0, 1, 2}, fixed, fixed+1), 0
 	if len(m.shape) == 3 {
 		first = cell * m.stride(fixed)
 	}
 	across, up = free[0], free[1]
-	g = &field{
-		nx: m.shape[across], ny: m.shape[up],
-		x: extentOf([]float64{m.lo[across], m.hi[across]}), y: extentOf([]float64{m.lo[up], m.hi[up]}),
+	g = field.Field{
+		NX: m.shape[across], NY: m.shape[up],
+		X: scale.ExtentOf([]float64{m.lo[across], m.hi[across]}), Y: scale.ExtentOf([]float64{m.lo[up], m.hi[up]}),
 	}
-	g.values = make([]float64, g.nx*g.ny)
+	g.Values = make([]float64, g.NX*g.NY)
 	right, above := m.stride(across), m.stride(up)
-	for i := range g.nx {
-		for j := range g.ny {
-			g.values[j*g.nx+i] = values[first+i*right+j*above]
+	for i := range g.NX {
+		for j := range g.NY {
+			g.Values[j*g.NX+i] = values[first+i*right+j*above]
 		}
 	}
 	return g, across, up
 }
 
-// heatMap draws a section. On a cube its title says where that is.
-func (m *mode) heatMap(values []float64, fixed, cell int) *Figure {
+// drawSection draws a section. On a cube its title says where that is.
+func (m *mode) drawSection(values []float64, fixed, cell int) *Figure {
 	g, across, up := m.section(values, fixed, cell)
 	f := New().addField(g).XLabel(axisNames[across]).YLabel(axisNames[up])
 	if len(m.shape) == 3 {
-		at := extent{lo: m.lo[fixed], hi: m.hi[fixed]}.at((float64(cell) + 0.5) / float64(m.shape[fixed]))
-		f.Title(axisNames[fixed] + " = " + number(at))
+		at := scale.Lerp(m.lo[fixed], m.hi[fixed], (float64(cell)+0.5)/float64(m.shape[fixed]))
+		f.Title(axisNames[fixed] + " = " + typeset.Number(at))
 	}
 	return f
 }
 
 // plane draws a section of the mode.
 func (m *mode) plane(fixed, cell int) *Figure {
-	f := m.heatMap(m.values, fixed, cell)
-	f.bar.centre(m.limit)
+	f := m.drawSection(m.values, fixed, cell)
+	f.bar.Centre(m.limit)
 	return f
 }
 
@@ -247,12 +241,12 @@ func (m *mode) slice(fixed int) *Figure { return m.plane(fixed, m.peakCell(fixed
 
 func (m *mode) peakCell(axis int) int { return m.peak / m.stride(axis) % m.shape[axis] }
 
-// liveliestAxis returns the axis across which the slice through the peak varies most.
-func (m *mode) liveliestAxis() int {
+// mostVariedAxis returns the axis across which the slice through the peak spans most of the colour scale.
+func (m *mode) mostVariedAxis() int {
 	best, widest := 2, 0.0
 	for fixed := 2; fixed >= 0; fixed-- {
 		bar := m.slice(fixed).bar
-		if width := bar.position(bar.most) - bar.position(bar.least); width > widest*1.01 {
+		if width := bar.Position(bar.Most) - bar.Position(bar.Least); width > widest*1.01 { // rounding must not choose between symmetric axes
 			best, widest = fixed, width
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"metrolab/metro"
+	"metrolab/metro/fig/internal/colormap"
 )
 
 func spectrum(t *testing.T, n, modes int, target metro.Target) *metro.Spectrum {
@@ -54,11 +55,11 @@ func TestModeOnARectangleWithAHole(t *testing.T) {
 	p := look(t, f)
 	for state, phi := range s.Mode(1) {
 		x, y := s.Chain.Centres(0)[state/n], s.Chain.Centres(1)[state%n]
-		if got, want := p.at(x, y), diverging().at(0.5+phi/f.bar.hi/2); got != want {
+		if got, want := p.at(x, y), colormap.Diverging().At(0.5+phi/f.bar.Hi/2); got != want {
 			t.Errorf("at (%v, %v), where φ = %v, the colour is %v, want %v", x, y, phi, got, want)
 		}
 	}
-	if size := p.area.Size(); p.at(0.1, 0.9) != missingColor || math.Abs(float64(size.X/size.Y)-2) > 0.005 {
+	if size := p.area.Size(); p.at(0.1, 0.9) != colormap.Missing || math.Abs(float64(size.X/size.Y)-2) > 0.005 {
 		t.Errorf("the hole is %v and the data area %v", p.at(0.1, 0.9), size)
 	}
 
@@ -118,15 +119,5 @@ func TestModeOffAGridIsDrawnByState(t *testing.T) {
 	f, end := Modes(s), math.Copysign(math.Sqrt(1.5), s.Mode(1)[0])
 	if p := look(t, f); !blue(p.at(0, end)) || !blue(p.at(1, 0)) || !blue(p.at(2, -end)) || f.Plot().X.Label.Text != "state" {
 		t.Error(f)
-	}
-}
-
-func TestEigenvaluesBelowTheFloatRangeKeepTheirDigits(t *testing.T) {
-	for want, log := range map[string]float64{
-		"3×10⁻⁴³³": math.Log(3) - 433*math.Ln10, "1×10⁻⁴⁰⁰": -400*math.Ln10 - 1e-9, "0": -inf, "2.082×10⁻⁷": math.Log(2.08186926e-07),
-	} {
-		if got := fromLog(math.Exp(log), log); got != want {
-			t.Errorf("exp(%v) is written %s, want %s", log, got, want)
-		}
 	}
 }

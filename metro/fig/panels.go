@@ -7,6 +7,9 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"metrolab/metro/fig/internal/scale"
+	"metrolab/metro/fig/internal/typeset"
 )
 
 const (
@@ -65,7 +68,7 @@ func (f *Figure) Widths(shares ...float64) *Figure {
 	if f.panels == nil {
 		return f.failf("Widths needs panels; join figures with fig.Panels first")
 	}
-	if len(shares) != f.columns || !(slices.Min(shares) > 0) || !finite(floats.Sum(shares)) {
+	if len(shares) != f.columns || !(slices.Min(shares) > 0) || !scale.Finite(floats.Sum(shares)) {
 		return f.failf("Widths got %v for %s; give a positive number for each", shares, count(f.columns, "column"))
 	}
 	f.shares = slices.Clone(shares)
@@ -90,7 +93,7 @@ func (f *Figure) Panel(i int) *Figure {
 func (f *Figure) drawPanels(c draw.Canvas) error {
 	if f.title != "" {
 		style := textStyle(titleSize+2*px, text.XCenter, text.YTop)
-		title := wrap(f.title, style, c.Size().X-2*margin)
+		title := typeset.Wrap(f.title, style, c.Size().X-2*margin)
 		c.FillText(style, vg.Point{X: c.Center().X, Y: c.Max.Y - margin}, title)
 		c.Max.Y -= margin + style.Height(title)
 	}

@@ -1,7 +1,6 @@
 package fig
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"image/color"
@@ -10,8 +9,9 @@ import (
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 
+	"metrolab/metro/fig/internal/encode"
+	"metrolab/metro/fig/internal/raster"
 	"metrolab/notebooks/atomicfile"
 )
 
@@ -20,11 +20,11 @@ func (f *Figure) Image() (*image.RGBA, error) {
 	if err := f.Err(); err != nil {
 		return nil, err
 	}
-	s := newRaster(f.width, f.height)
-	if err := f.render(s); err != nil {
+	c := raster.NewImage(f.width, f.height)
+	if err := f.render(c); err != nil {
 		return nil, err
 	}
-	return s.pixels, nil
+	return c.Pixels, nil
 }
 
 // PNG draws the figure at twice its display size, which is sharp on a dense screen.
@@ -33,7 +33,7 @@ func (f *Figure) PNG() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encodePNG(img), nil
+	return encode.PNG(img, raster.ScreenDPI), nil
 }
 
 // SVG draws the figure as vector graphics. Heat maps and very dense series are images inside it.
@@ -41,18 +41,11 @@ func (f *Figure) SVG() ([]byte, error) {
 	if err := f.Err(); err != nil {
 		return nil, err
 	}
-	page := f.page()
-	c := vgsvg.New(page.Max.X, page.Max.Y)
-	if err := f.render(newVector(c)); err != nil {
+	c := encode.NewSVG(f.page().Max)
+	if err := f.render(raster.NewVector(c)); err != nil {
 		return nil, err
 	}
-	var b bytes.Buffer
-	if _, err := c.WriteTo(&b); err != nil {
-		return nil, fmt.Errorf("fig: writing SVG: %w", err)
-	}
-	// vgsvg labels its PNG data as JPEG, and lets a viewer keep an image's own aspect.
-	return bytes.ReplaceAll(b.Bytes(),
-		[]byte(`xlink:href="data:image/jpg;`), []byte(`preserveAspectRatio="none" xlink:href="data:image/png;`)), nil
+	return encoded(c.Bytes())
 }
 
 // PDF draws the figure as one page of vector graphics. Heat maps and very dense series are images inside it.
@@ -60,32 +53,40 @@ func (f *Figure) PDF() ([]byte, error) {
 	if err := f.Err(); err != nil {
 		return nil, err
 	}
-	c := newPDF(f.page().Max)
-	if err := f.render(newVector(c)); err != nil {
+	c := encode.NewPDF(f.page().Max)
+	if err := f.render(raster.NewVector(c)); err != nil {
 		return nil, err
 	}
-	return c.bytes(), nil
+	return c.Bytes(), nil
 }
 
 // Save writes the figure to a file whose name ends in .png, .svg or .pdf.
 // A failure or an interrupt leaves an existing file as it was. A symbolic link is followed.
 func (f *Figure) Save(path string) error {
-	var encode func() ([]byte, error)
+	var format func() ([]byte, error)
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".png":
-		encode = f.PNG
+		format = f.PNG
 	case ".svg":
-		encode = f.SVG
+		format = f.SVG
 	case ".pdf":
-		encode = f.PDF
+		format = f.PDF
 	default:
 		return fmt.Errorf("fig: cannot tell a format from the name %q; end it in .png, .svg or .pdf", path)
 	}
-	data, err := encode()
+	data, err := format()
 	if err != nil {
 		return err
 	}
 	return writeFile(path, data)
+}
+
+// encoded passes on the result of an encoder, with the package's name on its error.
+func encoded(data []byte, err error) ([]byte, error) {
+	if err != nil {
+		return nil, fmt.Errorf("fig: %w", err)
+	}
+	return data, nil
 }
 
 func writeFile(path string, data []byte) error {
@@ -99,8 +100,20 @@ func (f *Figure) page() vg.Rectangle {
 	return vg.Rectangle{Max: vg.Point{X: vg.Length(f.width) * px, Y: vg.Length(f.height) * px}}
 }
 
-// render draws the figure on s. gonum/plot reports what it cannot draw by panicking.
-func (f *Figure) render(s *surface) (err error) {
+// A canvas is what a figure is drawn on.
+type canvas struct {
+	raster.Canvas
+	figure *Figure // whose plot is being drawn
+}
+
+// canvasOf returns the canvas under c, or nil if the caller is drawing the plot on one of their own.
+func canvasOf(c draw.Canvas) *canvas {
+	base, _ := raster.Base(c).(*canvas)
+	return base
+}
+
+// render draws the figure on base. gonum/plot reports what it cannot draw by panicking.
+func (f *Figure) render(base raster.Canvas) (err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -110,9 +123,9 @@ func (f *Figure) render(s *surface) (err error) {
 			err = fmt.Errorf("fig: the plot cannot be drawn: %v", r)
 		}
 	}()
-	c := draw.Canvas{Canvas: s, Rectangle: f.page()}
-	if s.pixels == nil {
-		fill(c, color.White)
+	c := draw.Canvas{Canvas: &canvas{Canvas: base}, Rectangle: f.page()}
+	if base.Pixels == nil { // a bitmap is white already
+		raster.Fill(c, color.White)
 	}
 	return f.draw(c)
 }

@@ -1,11 +1,17 @@
 package fig
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"slices"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"metrolab/metro/fig/internal/raster"
+	"metrolab/metro/fig/internal/scale"
 )
 
 // A mark is the way a series is drawn.
@@ -69,7 +75,7 @@ func (f *Figure) Curve(fn func(float64) float64, lo, hi float64) *Figure {
 		if x[from]-x[from-1] > hi/100 { // most of the range is negative
 			from = len(x) - 1
 		}
-		s.logX = spaced(hi/1000, x[from], 200, true)[:200]
+		s.logX = scale.Spaced(hi/1000, x[from], 200, true)[:200]
 		s.logX, s.logY = append(s.logX, x[from:]...), append(graph(s.logX), y[from:]...)
 		f.useLogPoints()
 	}
@@ -113,7 +119,7 @@ func (f *Figure) latest(caller string, do func(*series)) *Figure {
 
 func (f *Figure) points(caller string, m mark, x, y []float64) *Figure {
 	if x == nil {
-		f.x.integer = f.x.data.empty()
+		f.x.integer = f.x.data.Empty()
 		x = make([]float64, len(y))
 		for i := range x {
 			x[i] = float64(i)
@@ -140,7 +146,7 @@ func (f *Figure) add(s *series) *Figure {
 		return f.failf("cannot add a series to a figure of %s; add it to one of them, as in Panel(0).Line(x, y)", count(len(f.panels), "panel"))
 	}
 	n := len(f.series)
-	if n == 0 && f.bar == nil && !f.bare {
+	if n == 0 && f.bar == nil && !f.foreign {
 		f.plot.Add(gridLines{})
 	}
 	colors := seriesColors
@@ -158,20 +164,20 @@ func (f *Figure) add(s *series) *Figure {
 func (f *Figure) show(s *series) {
 	x, y, _ := s.extents()
 	if s.mark == barMark && len(s.y) > 0 {
-		x.add(s.x[len(s.y)])
-		y.add(0)
+		x.Add(s.x[len(s.y)])
+		y.Add(0)
 	}
 	f.x.cover(&f.plot.X, x)
 	f.y.cover(&f.plot.Y, y)
 }
 
 // extents returns the ranges of the finite points, and their number.
-func (s *series) extents() (x, y extent, n int) {
-	x, y = emptyExtent(), emptyExtent()
+func (s *series) extents() (x, y scale.Extent, n int) {
+	x, y = scale.EmptyExtent(), scale.EmptyExtent()
 	for i := range s.y {
-		if finite(s.x[i]) && finite(s.y[i]) {
-			x.add(s.x[i])
-			y.add(s.y[i])
+		if scale.Finite(s.x[i]) && scale.Finite(s.y[i]) {
+			x.Add(s.x[i])
+			y.Add(s.y[i])
 			n++
 		}
 	}
@@ -201,10 +207,42 @@ func (s *series) String() string {
 // range also evenly in the logarithm, since the axis may yet be made logarithmic.
 func abscissae(lo, hi float64) []float64 {
 	const n = 1000
-	x := spaced(lo, hi, n, false)
-	if lo > 0 && hi > 20*lo {
-		x = append(x, spaced(lo, hi, n-1, true)[1:n-1]...)
+	x := scale.Spaced(lo, hi, n, false)
+	if lo > 0 && hi > 20*lo { // the first even step is then over 1.9% of lo
+		x = append(x, scale.Spaced(lo, hi, n-1, true)[1:n-1]...)
 		slices.Sort(x)
 	}
 	return x
+}
+
+// Plot implements plot.Plotter.
+func (s *series) Plot(c draw.Canvas, p *plot.Plot) {
+	switch s.mark {
+	case lineMark:
+		raster.Line(c, p, s.x, s.y, s.lineStyle())
+	case pointMark:
+		raster.Markers(c, p, s.x, s.y, s.color)
+	case barMark:
+		raster.Bars(c, p, s.x, s.y, s.color)
+	}
+}
+
+// Thumbnail implements plot.Thumbnailer.
+func (s *series) Thumbnail(c *draw.Canvas) {
+	switch s.mark {
+	case lineMark:
+		c.StrokeLine2(s.lineStyle(), c.Min.X, c.Center().Y, c.Max.X, c.Center().Y)
+	case pointMark:
+		raster.Disc(*c, s.color, c.Center(), 3*px)
+	case barMark:
+		raster.Fill(*c, raster.Fade(s.color, raster.BarOpacity))
+	}
+}
+
+func (s *series) lineStyle() draw.LineStyle {
+	style := draw.LineStyle{Color: s.color, Width: cmp.Or(s.width, lineWidth)}
+	if s.dashed {
+		style.Dashes = []vg.Length{6 * px, 3 * px}
+	}
+	return style
 }

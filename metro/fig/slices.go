@@ -1,7 +1,6 @@
 package fig
 
 import (
-	"math"
 	"slices"
 
 	"metrolab/metro"
@@ -34,9 +33,9 @@ func Slices(c *metro.Chain, values []float64, axis string, cells ...int) *Figure
 	whole := newColorScale(values)
 	var panels []*Figure
 	for _, cell := range cells {
-		f := m.heatMap(values, fixed, cell)
+		f := m.drawSection(values, fixed, cell)
 		*f.bar = *whole
-		f.cells.joinEnds(c, fixed)
+		f.cells.Periodic = periodicAxes(c, fixed)
 		panels = append(panels, f)
 	}
 	if len(panels) == 1 {
@@ -60,16 +59,4 @@ func (m *mode) checkSlices(axis string, cells ...int) (int, *Figure) {
 		}
 	}
 	return fixed, nil
-}
-
-// withoutRemoved sets the values of the removed states to NaN, and returns them all.
-func withoutRemoved(c *metro.Chain, values []float64) []float64 {
-	if c.Removed() > 0 {
-		for state, l := range c.LogPi() {
-			if math.IsInf(l, -1) {
-				values[state] = math.NaN()
-			}
-		}
-	}
-	return values
 }

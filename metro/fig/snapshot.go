@@ -16,7 +16,7 @@ func (f *Figure) snapshot() *Figure {
 	s := *f
 	s.original, s.about, s.plot, s.bar, s.cells = f, slices.Clone(f.about), clone(f.plot), clone(f.bar), clone(f.cells)
 	if s.cells != nil {
-		s.cells.scale = clone(s.cells.scale)
+		s.cells.colors = clone(s.cells.colors)
 	}
 	s.series, s.panels = slices.Clone(f.series), slices.Clone(f.panels)
 	for i := range s.series {
@@ -49,8 +49,8 @@ const cellsLayer = -1
 // Plot implements plot.Plotter.
 func (l layer) Plot(c draw.Canvas, p *plot.Plot) {
 	f := l.figure
-	if s := surfaceOf(c); s != nil && s.figure.original == f {
-		f = s.figure
+	if base := canvasOf(c); base != nil && base.figure.original == f {
+		f = base.figure
 	}
 	if l.series == cellsLayer {
 		f.cells.Plot(c, p)

@@ -4,26 +4,31 @@ import (
 	"image/color"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"metrolab/metro/fig/internal/raster"
+	"metrolab/metro/fig/internal/scale"
+	"metrolab/metro/fig/internal/ticks"
+	"metrolab/metro/fig/internal/typeset"
 )
 
 // px is one CSS pixel.
-const px = vg.Inch / 96
+const px = raster.Pixel
 
 const (
 	titleSize = 15 * px
 	labelSize = 13 * px
 	tickSize  = 12 * px
 	margin    = 8 * px
+	lineWidth = 1.75 * px
 )
 
 var (
-	ink       = color.NRGBA{0x22, 0x22, 0x22, 0xff}
-	gridColor = color.NRGBA{0xe8, 0xe8, 0xe8, 0xff}
-	rule      = draw.LineStyle{Color: ink, Width: px}
+	foreground = color.NRGBA{0x22, 0x22, 0x22, 0xff}
+	gridColor  = color.NRGBA{0xe8, 0xe8, 0xe8, 0xff}
+	axisLine   = draw.LineStyle{Color: foreground, Width: px}
 
 	// seriesColors are Okabe and Ito's, which colour-blind readers can tell apart. Their yellow is
 	// too faint on white and is left out.
@@ -37,30 +42,30 @@ var (
 
 func textStyle(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style {
 	return text.Style{
-		Color:   ink,
-		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
+		Color:   foreground,
+		Font:    typeset.Font(size),
 		XAlign:  x,
 		YAlign:  y,
-		Handler: typesetter,
+		Handler: typeset.Default,
 	}
 }
 
 func styledPlot() *plot.Plot {
 	p := plot.New()
-	p.BackgroundColor = nil // the surface is white already
-	p.TextHandler = typesetter
+	p.BackgroundColor = nil // the page is white already
+	p.TextHandler = typeset.Default
 	p.Title.TextStyle = textStyle(titleSize, text.XCenter, text.YTop)
 	p.Title.Padding = 6 * px
 	p.Legend.TextStyle = textStyle(tickSize, text.XLeft, text.YBottom)
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
-		a.LineStyle, a.Tick.LineStyle = rule, rule
-		a.Padding = -rule.Width / 2 // the axis lies on the edge of the data
+		a.LineStyle, a.Tick.LineStyle = axisLine, axisLine
+		a.Padding = -axisLine.Width / 2 // the axis lies on the edge of the data
 		a.Label.TextStyle = textStyle(labelSize, text.XCenter, text.YBottom)
 		a.Label.Padding = 3 * px
 		a.Tick.Label = textStyle(tickSize, a.Tick.Label.XAlign, a.Tick.Label.YAlign)
 		a.Tick.Length = 5 * px
-		a.Tick.Marker = ticker{}
-		a.Scale = linearScale{}
+		a.Tick.Marker = ticks.Marker{}
+		a.Scale = scale.Linear{}
 	}
 	return p
 }
@@ -81,4 +86,10 @@ func (gridLines) Plot(c draw.Canvas, p *plot.Plot) {
 			c.StrokeLine2(style, c.Min.X, y, c.Max.X, y)
 		}
 	}
+}
+
+// frame draws a line around c.
+func frame(c draw.Canvas) {
+	c.SetLineStyle(axisLine)
+	c.Stroke(c.Path())
 }

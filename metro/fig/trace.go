@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"metrolab/metro"
+	"metrolab/metro/fig/internal/raster"
+	"metrolab/metro/fig/internal/scale"
+	"metrolab/metro/fig/internal/typeset"
 )
 
 const maxTracedChains = 6 // each has a colour of its own
@@ -19,7 +22,7 @@ func Trace(run *metro.Run, coordinates ...int) *Figure {
 		for chain := range chains {
 			s := &series{x: x, y: run.Draws(chain, i)}
 			if f.add(s); chains > 1 {
-				s.color = s.faded(0.6) // lets the earlier chains show through
+				s.color = raster.Fade(s.color, 0.6) // lets the earlier chains show through
 			}
 		}
 		f.x.flushLo, f.x.flushHi = true, true
@@ -41,12 +44,12 @@ func Autocorrelation(run *metro.Run, coordinates ...int) *Figure {
 		for chain := range chains {
 			f.add(&series{x: lags, y: run.Autocorrelation(chain, i)[:len(lags)]})
 		}
-		f.y.cover(&f.plot.Y, extentOf([]float64{0, 1}))
+		f.y.cover(&f.plot.Y, scale.ExtentOf([]float64{0, 1}))
 		f.x.flushLo, f.x.flushHi = true, true
 		if unit != "time" {
 			unit += "s"
 		}
-		f.XLabel("lag in " + unit).YLabel("autocorrelation of " + run.Name(i)).Title("τ = " + number(tau*times[0]))
+		f.XLabel("lag in " + unit).YLabel("autocorrelation of " + run.Name(i)).Title("τ = " + typeset.Number(tau*times[0]))
 	})
 }
 
@@ -56,20 +59,20 @@ func RunningMean(run *metro.Run, coordinates ...int) *Figure {
 	return chainPanels("RunningMean", run, coordinates, func(f *Figure, i, chains int) {
 		x, unit := drawTimes(run)
 		mean := run.Mean(i)
-		settled := extentOf([]float64{mean})
+		settled := scale.ExtentOf([]float64{mean})
 		for chain := range chains {
 			y, sum := run.Draws(chain, i), 0.0
 			for n, v := range y {
 				sum += v - mean
 				if y[n] = mean + sum/float64(n+1); n >= len(y)/50 {
-					settled.add(y[n])
+					settled.Add(y[n])
 				}
 			}
 			f.add(&series{x: x, y: y})
 		}
-		f.Line([]float64{x[0], x[len(x)-1]}, []float64{mean, mean}).Color(ink).Dashed()
+		f.Line([]float64{x[0], x[len(x)-1]}, []float64{mean, mean}).Color(foreground).Dashed()
 		f.x.flushLo, f.x.flushHi = true, true
-		f.XLabel(unit).YLabel("mean of " + run.Name(i)).YLim(pad(settled.lo, settled.hi, true, true))
+		f.XLabel(unit).YLabel("mean of " + run.Name(i)).YLim(scale.Pad(settled.Lo, settled.Hi, true, true))
 	})
 }
 

@@ -57,8 +57,8 @@ func TestHist2DIsADensityUnderTheTargetsContours(t *testing.T) {
 	if p := look(t, f); !blue(p.at(0.3, 5)) || blue(p.at(3.5, 11)) {
 		t.Errorf("the draws are not around (0, 5) in %v", f)
 	}
-	if got, want := slices.Max(f.hist.plane.cells.values), 1/(4*math.Pi); math.Abs(got/want-1) > 0.1 || f.bar.hi != got {
-		t.Errorf("the peak is %v on a scale to %v, want %v", got, f.bar.hi, want)
+	if got, want := slices.Max(f.cells.Values), 1/(4*math.Pi); math.Abs(got/want-1) > 0.1 || f.bar.Hi != got {
+		t.Errorf("the peak is %v on a scale to %v, want %v", got, f.bar.Hi, want)
 	}
 	for i, share := range []float64{0.5, 0.9, 0.99} {
 		s, radius := f.series[i], math.Sqrt(-2*math.Log(1-share))
@@ -74,7 +74,7 @@ func TestHist2DRevealsAMissedWell(t *testing.T) {
 	wells := metro.Boltzmann(func(x, y, z float64) float64 { return x*x + y*y + (z*z-1)*(z*z-1) }, 0.02)
 	f := Hist2D(sample(t, wells, metro.Walk{Step: 0.1, Start: []float64{0, 0, 1}}), 2, 0).Against(wells)
 	look(t, f)
-	if x, _, _ := f.series[1].extents(); x.lo > -1.05 || x.lo < -1.2 || math.Abs(x.lo+x.hi) > 0.03 {
+	if x, _, _ := f.series[1].extents(); x.Lo > -1.05 || x.Lo < -1.2 || math.Abs(x.Lo+x.Hi) > 0.03 {
 		t.Errorf("the contour spans %v", x)
 	}
 }
@@ -85,7 +85,7 @@ func TestEvenlySpacedValuesGetEvenBars(t *testing.T) {
 		values = append(values, float64(i%257)/128.5-0.3)
 	}
 	if bars := Hist(values).hist.bars.y; slices.Max(bars) != slices.Min(bars[:len(bars)-1]) {
-		t.Errorf("the bars ripple: %v", bars)
+		t.Errorf("the bars are uneven: %v", bars)
 	}
 }
 

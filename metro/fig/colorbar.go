@@ -1,0 +1,101 @@
+package fig
+
+import (
+	"image/color"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"metrolab/metro/fig/internal/colormap"
+	"metrolab/metro/fig/internal/raster"
+	"metrolab/metro/fig/internal/ticks"
+)
+
+// A colorScale takes the values of a heat map to colours, and draws itself as a colour bar.
+type colorScale struct {
+	colormap.Scale
+	limited bool // by ColorLim
+
+	contoured bool
+	chosen    []float64 // the levels of the contours, or nil for round ones
+}
+
+func newColorScale(values []float64) *colorScale { return &colorScale{Scale: colormap.Fit(values)} }
+
+// ColorLim makes the colours of a heat map run from lo to hi, diverging from zero if lo = -hi.
+// Values beyond take the colour at the end, where the colour bar then comes to a point.
+func (f *Figure) ColorLim(lo, hi float64) *Figure {
+	return f.each(func(f *Figure) {
+		switch {
+		case f.interval("ColorLim", lo, hi) == nil:
+		case f.bar == nil:
+			f.failf("ColorLim(%g, %g) needs a heat map; use YLim for a line", lo, hi)
+		default:
+			f.bar.Lo, f.bar.Hi, f.bar.Map, f.bar.Log, f.bar.limited = lo, hi, colormap.Sequential(), false, true
+			if lo == -hi {
+				f.bar.Centre(hi)
+			}
+		}
+	})
+}
+
+const (
+	barGap   = 10 * px
+	barWidth = 12 * px
+	barTick  = 4 * px
+)
+
+func (s *colorScale) ticks() []plot.Tick { return ticks.Marker{Most: 6, Log: s.Log}.Ticks(s.Lo, s.Hi) }
+
+// width returns the room that the colour bar takes beside the data: none if s is nil.
+func (s *colorScale) width() vg.Length {
+	if s == nil {
+		return 0
+	}
+	var labels vg.Length
+	for _, t := range s.ticks() {
+		labels = max(labels, textStyle(tickSize, text.XLeft, text.YCenter).Width(t.Label))
+	}
+	return barGap + barWidth + barTick + 2*px + labels
+}
+
+// draw draws the colour bar to the right of the data area, unless s is nil.
+func (s *colorScale) draw(area draw.Canvas) {
+	if s == nil {
+		return
+	}
+	c := area
+	c.Min.X, c.Max.X = area.Max.X+barGap, area.Max.X+barGap+barWidth
+	if short := 100*px - c.Size().Y; short > 0 {
+		c = draw.Crop(c, 0, 0, -short/2, short/2)
+	}
+	point := func(tip, base vg.Length, with color.Color) {
+		corners := []vg.Point{{X: c.Min.X, Y: base}, {X: c.Center().X, Y: tip}, {X: c.Max.X, Y: base}}
+		c.FillPolygon(with, corners)
+		c.StrokeLines(axisLine, corners)
+	}
+	if s.Least < s.Lo {
+		c.Min.Y += barWidth
+		point(c.Min.Y-barWidth, c.Min.Y, s.Map.At(0))
+	}
+	if s.Most > s.Hi {
+		c.Max.Y -= barWidth
+		point(c.Max.Y+barWidth, c.Max.Y, s.Map.At(1))
+	}
+
+	raster.Gradient(c, s.Map)
+	for _, level := range s.levels() {
+		if y := c.Y(s.Position(level)); level > s.Lo && level < s.Hi {
+			c.StrokeLine2(s.contourStyle(level), c.Min.X, y, c.Max.X, y)
+		}
+	}
+	frame(c)
+	style := textStyle(tickSize, text.XLeft, text.YCenter)
+	for _, t := range s.ticks() {
+		y := c.Y(s.Position(t.Value))
+		c.StrokeLine2(axisLine, c.Max.X, y, c.Max.X+barTick, y)
+		c.FillText(style, vg.Point{X: c.Max.X + barTick + 2*px, Y: y + style.FontExtents().Descent}, t.Label)
+	}
+}

@@ -1,0 +1,57 @@
+package raster
+
+import (
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"metrolab/metro/fig/internal/polyline"
+)
+
+// Dots is a rectangle of a canvas, rounded to whole dots.
+type Dots struct {
+	vg.Rectangle
+	side          vg.Length
+	Width, Height int
+}
+
+// Base returns the canvas that c was cropped from.
+func Base(c draw.Canvas) vg.Canvas {
+	for {
+		inner, ok := c.Canvas.(draw.Canvas)
+		if !ok {
+			return c.Canvas
+		}
+		c = inner
+	}
+}
+
+// DotsOf rounds c to the dots of its base, which is a [Canvas] or embeds one. Any other base gets the
+// dots of a vector file.
+func DotsOf(c draw.Canvas) Dots {
+	d := Dots{side: Pixel / printDots}
+	if base, ok := Base(c).(interface{ dotSide() vg.Length }); ok {
+		d.side = base.dotSide()
+	}
+	round := func(l vg.Length) vg.Length { return vg.Length(math.Round(float64(l / d.side))) }
+	d.Width, d.Height = max(int(round(c.Max.X)-round(c.Min.X)), 1), max(int(round(c.Max.Y)-round(c.Min.Y)), 1)
+	d.Min = vg.Point{X: round(c.Min.X), Y: round(c.Min.Y)}.Scale(d.side)
+	d.Max = d.Min.Add(vg.Point{X: vg.Length(d.Width), Y: vg.Length(d.Height)}.Scale(d.side))
+	return d
+}
+
+// Point converts a position in dots, from the lower left corner, to the canvas's coordinates.
+func (d Dots) Point(x, y float64) vg.Point {
+	return d.Min.Add(vg.Point{X: vg.Length(x), Y: vg.Length(y)}.Scale(d.side))
+}
+
+func (d Dots) bounds() polyline.Rect { return polyline.Rect{Width: d.Width, Height: d.Height} }
+
+// locator returns the function that takes data on the axes of p to dots.
+func (d Dots) locator(p *plot.Plot) func(x, y float64) polyline.Point {
+	return func(x, y float64) polyline.Point {
+		return polyline.Point{X: p.X.Norm(x) * float64(d.Width), Y: p.Y.Norm(y) * float64(d.Height)}
+	}
+}

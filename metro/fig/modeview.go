@@ -1,0 +1,234 @@
+package fig
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"metrolab/metro"
+	"metrolab/metro/fig/internal/colormap"
+	"metrolab/metro/fig/internal/isoline"
+	"metrolab/metro/fig/internal/nodal"
+	"metrolab/metro/fig/internal/scale"
+	"metrolab/metro/fig/internal/typeset"
+)
+
+// An Aspect is what [ModeView] shows of an eigenfunction.
+type Aspect int
+
+// The aspects of an eigenfunction φ.
+const (
+	Eigenfunction Aspect = iota // φ, clipped where it is huge
+	Weighted                    // √π·φ, which is large only where the chain spends time
+	NodalDomains                // the connected sets on which φ has one sign
+	NodalLine                   // the density, under the line on which φ is zero
+)
+
+// A View is a way of looking at an eigenfunction. The zero value shows φ itself.
+type View struct {
+	Show Aspect
+	// Turn moves through the eigenspace of a repeated eigenvalue. It holds angles in degrees, one
+	// for each of the other copies in their order: each angle θ takes φ to cos θ·φ + sin θ·(that copy).
+	Turn []float64
+	// Axis is "x", "y" or "z", and chooses the plane of a cube that lies at Cell along that axis.
+	// Without it the plane is the one that [Modes] shows.
+	Axis string
+	Cell int
+}
+
+// ModeView draws the eigenfunction of s.Values[j] as one plot, in a chosen view.
+func ModeView(s *metro.Spectrum, j int, v View) *Figure {
+	if failed := checkMode(s, j); failed != nil {
+		return failed
+	}
+	m := namedMode(s, j)
+	phi, psi := s.Mode(j), s.Weighted(j)
+	if failed := m.turn(s, j, v.Turn, phi, psi); failed != nil {
+		return failed
+	}
+	name := m.name
+	m.setValues(phi, psi)
+
+	fixed, cell := 2, 0
+	var failed *Figure
+	switch cube := len(m.shape) == 3; {
+	case cube && v.Axis == "":
+		fixed = m.mostVariedAxis()
+		cell = m.peakCell(fixed)
+	case cube:
+		if fixed, failed = m.checkSlices(v.Axis, v.Cell); failed != nil {
+			return failed
+		}
+		cell = v.Cell
+	case v.Axis != "":
+		return New().failf("the view has the Axis %q, but only a grid of three axes has slices; leave it empty", v.Axis)
+	}
+
+	var f *Figure
+	switch v.Show {
+	case Eigenfunction:
+		if m.name != name { // a spike, for which Mode would draw √π·φ
+			typical, _, _ := magnitudes(phi, psi)
+			m.name, m.values, m.limit, m.clipped = name, phi, min(2*typical, math.MaxFloat64), true
+		}
+		f = m.cut(fixed, cell)
+	case Weighted:
+		e := scale.ExtentOf(psi)
+		m.name, m.values, m.limit, m.clipped = "√π·"+name, psi, max(-e.Lo, e.Hi), false
+		f = m.cut(fixed, cell)
+	case NodalDomains:
+		domains, n := nodal.Domains(s.Chain, nodal.Denoise(s.Chain, phi))
+		f = m.drawDomains(domains, fixed, cell)
+		m.name, m.clipped = count(n, "nodal domain")+" of "+name, false
+	case NodalLine:
+		var density string
+		f, density = m.drawNodes(s.Chain, nodal.Denoise(s.Chain, phi), fixed, cell)
+		m.name, m.clipped = density+" and the zeros of "+name, false
+	default:
+		return New().failf("the view shows the aspect %d; choose fig.Eigenfunction, Weighted, NodalDomains or NodalLine", v.Show)
+	}
+	if len(m.shape) == 3 {
+		return f.Title(m.title() + ", " + f.plot.Title.Text)
+	}
+	return f.Title(m.title())
+}
+
+// isHeatMap reports whether the mode is drawn as a heat map.
+func (m *mode) isHeatMap() bool { return len(m.shape) == 2 || len(m.shape) == 3 }
+
+// cut draws the mode, on a cube in the given plane.
+func (m *mode) cut(fixed, cell int) *Figure {
+	if m.isHeatMap() {
+		return m.plane(fixed, cell)
+	}
+	return m.figure()
+}
+
+// turn mixes the other copies of eigenvalue j into phi and psi, and into the name. If it cannot, it
+// returns a figure that carries the error.
+func (m *mode) turn(s *metro.Spectrum, j int, angles, phi, psi []float64) *Figure {
+	first, copies := s.Multiplicity(j)
+	if len(angles) >= copies {
+		return New().failf("the view has %s to Turn by, but λ%d has multiplicity %s; give at most %d", count(len(angles), "angle"), j, multiplicity(s, j), copies-1)
+	}
+	for i, angle := range angles {
+		other := first + i
+		if other >= j {
+			other++
+		}
+		switch {
+		case !scale.Finite(angle):
+			return New().failf("cannot Turn by %g; give an angle in degrees", angle)
+		case angle == 0:
+			continue
+		case other >= len(s.Values):
+			return New().failf("cannot Turn towards mode %d, since the spectrum ends at %d; ask Eigen for %d", other, len(s.Values)-1, first+copies-1)
+		}
+		sin, cos := math.Sincos(angle * math.Pi / 180)
+		mix := func(into, with []float64) {
+			for state := range into {
+				into[state] = cos*into[state] + sin*with[state]
+			}
+		}
+		mix(phi, s.Mode(other))
+		mix(psi, s.Weighted(other))
+		m.name += fmt.Sprintf(" turned %s° to φ%s", typeset.Number(angle), typeset.Subscript(other))
+	}
+	return nil
+}
+
+// drawDomains colours each domain: in shades of red where φ is positive, and of blue where it is negative.
+func (m *mode) drawDomains(domains []float64, fixed, cell int) (f *Figure) {
+	note := ""
+	if slices.Contains(domains, 0) {
+		note = "(not counted: where φ is too small to have a sign)"
+	}
+	if !m.isHeatMap() {
+		f = m.figure()
+		f.x.note = note
+		return splitBySign(f, f.series[0], domains)
+	}
+	shades := [...]float64{0.7, 0.35, 0.9, 0.52, 0.2} // on the colour scale; successive ones are far apart
+	for state, d := range domains {
+		if d != 0 && !math.IsNaN(d) {
+			domains[state] = math.Copysign(shades[(int(math.Abs(d))-1)%len(shades)], d)
+		}
+	}
+	f = m.drawSection(domains, fixed, cell)
+	f.x.note = note
+	f.bar.Centre(1)
+	f.bar, f.about = nil, []string{"a map with the positive domains in reds and the negative ones in blues"}
+	return f
+}
+
+// splitBySign draws a series of one value for each state in grey, under its parts of each sign.
+func splitBySign(f *Figure, whole *series, signs []float64) *Figure {
+	whole.color = color.NRGBA(colormap.Missing)
+	for i, name := range []string{"negative", "positive"} {
+		part, present := slices.Clone(whole.y), false
+		for state, sign := range signs {
+			if sign*float64(2*i-1) > 0 {
+				present = true
+			} else {
+				part[state] = math.NaN()
+			}
+		}
+		if present {
+			f.add(&series{mark: whole.mark, x: whole.x, y: part, name: name}).Color(seriesColors[i])
+		}
+	}
+	return f
+}
+
+// drawNodes draws the density with the zeros of φ over it, and says how it has scaled the density.
+func (m *mode) drawNodes(c *metro.Chain, phi []float64, fixed, cell int) (f *Figure, name string) {
+	density, floor := relativeDensity(c)
+	name = "π/π_{max}"
+	if floor < 0 {
+		name = "log₁₀ " + name
+	}
+	if !m.isHeatMap() {
+		f = (&mode{values: density, shape: m.shape, lo: m.lo, hi: m.hi}).figure()
+		if len(m.shape) != 1 {
+			return splitBySign(f, f.series[0], phi), name
+		}
+		if x, y := nodal.Zeros(c, f.series[0].x, f.series[0].y, phi); x != nil {
+			f.Scatter(x, y).Named("zeros")
+		}
+		return f, name
+	}
+	f = m.drawSection(density, fixed, cell)
+	if floor < 0 {
+		f.ColorLim(floor, 0)
+	} else {
+		f.ColorLim(0, 1)
+	}
+	g, _, _ := m.section(phi, fixed, cell)
+	g.Periodic = periodicAxes(c, fixed)
+	f.cells.Periodic = g.Periodic
+	if x, y := isoline.Trace(&g, 0); x != nil {
+		f.add(&series{x: x, y: y, width: 2.5 * px, about: "the nodal line over it"}).Color(seriesColors[1])
+	}
+	return f, name
+}
+
+// relativeDensity returns π over its greatest value. If the median of that is below 1%, so that most of
+// the map would look like zero, it returns the common logarithms, and as a floor for their colour scale
+// the whole number below their lowest third.
+func relativeDensity(c *metro.Chain) (values []float64, floor float64) {
+	values = withoutRemoved(c, c.LogPi())
+	live := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	slices.Sort(live)
+	top := live[len(live)-1]
+	logarithmic := live[len(live)/2]-top < math.Log(0.01)
+	for state, l := range values {
+		if values[state] = (l - top) / math.Ln10; !logarithmic {
+			values[state] = math.Exp(l - top)
+		}
+	}
+	if logarithmic {
+		floor = math.Floor((live[len(live)/3] - top) / math.Ln10)
+	}
+	return values, floor
+}
