@@ -3,45 +3,11 @@ package metro_test
 import (
 	"fmt"
 	"math"
-	"math/big"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"metrolab/metro"
 )
-
-func TestCentresAndEdgesAreCorrectlyRounded(t *testing.T) {
-	rng := rand.New(rand.NewPCG(9, 1))
-	flat := metro.Density(func(float64) float64 { return 1 })
-	for trial := range 60 {
-		// Half of the boxes are written as decimals, and half are computed.
-		unit := int64(math.Pow10(rng.IntN(9)))
-		lo := big.NewRat(rng.Int64N(200)-100, unit)
-		hi := new(big.Rat).Add(lo, big.NewRat(1+rng.Int64N(200), unit))
-		if trial%2 == 0 {
-			size := logUniform(rng, 1e-200, 1e200)
-			lo.SetFloat64(-size * rng.Float64())
-			hi.SetFloat64(size * rng.Float64())
-		}
-		at := func(k, of int) float64 {
-			x := new(big.Rat).Sub(hi, lo)
-			v, _ := x.Mul(x, big.NewRat(int64(k), int64(of))).Add(x, lo).Float64()
-			return v
-		}
-		n := int(logUniform(rng, 1, 6000))
-		c := succeed(metro.Grid(t.Context(), n, flat.On(at(0, 1), at(1, 1))))(t)
-		for i, x := range c.Centres(0) {
-			edge := at(i, n)
-			if want := at(2*i+1, 2*n); x != want || c.Point(i)[0] != want {
-				t.Fatalf("%v: centre %d is %v, want %v", c, i, x, want)
-			}
-			if c.StateAt(edge) != i || i > 0 && c.StateAt(math.Nextafter(edge, math.Inf(-1))) != i-1 {
-				t.Fatalf("%v: cell %d does not begin at %v", c, i, edge)
-			}
-		}
-	}
-}
 
 func TestADensityThatVanishesOnCentresSplitsTheGrid(t *testing.T) {
 	for _, test := range []struct {

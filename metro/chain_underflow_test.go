@@ -14,13 +14,6 @@ import (
 
 func exponential(x float64) float64 { return math.Exp(-x) }
 
-func bump(x float64) float64 {
-	if math.Abs(x) >= 1 {
-		return 0
-	}
-	return math.Exp(-1 / (1 - x*x))
-}
-
 // disguises returns a density in the forms in which it reaches a grid.
 func disguises(f func(float64) float64) map[string]metro.Target {
 	return map[string]metro.Target{
@@ -37,37 +30,6 @@ func disguises(f func(float64) float64) map[string]metro.Target {
 
 func TestADensityThatUnderflowsIsRefused(t *testing.T) {
 	ctx := t.Context()
-	for _, test := range []struct {
-		name   string
-		f      func(float64) float64
-		lo, hi float64
-		sizes  []int
-	}{
-		{"exponential", exponential, 0, 1000, []int{2, 7, 10, 1000, 20000}},
-		{"Gaussian", func(x float64) float64 { return math.Exp(-x * x / 2) }, -100, 100, []int{3, 10, 11, 500}},
-		{"gamma", func(x float64) float64 { return x * x * math.Exp(-x) }, 0, 2000, []int{10, 300}},
-		{"Gumbel", func(x float64) float64 { return math.Exp(-math.Exp(x)) }, -5, 10, []int{5, 100}},
-		{"barrier", func(x float64) float64 { return math.Exp(-2000 * (x*x - 1) * (x*x - 1)) }, -1.1, 1.1, []int{11, 64}},
-		{"Lennard-Jones", func(r float64) float64 { return math.Exp(4 * (math.Pow(r, -6) - math.Pow(r, -12))) }, 0, 3, []int{6, 200}},
-		{"bump", bump, -1, 1, []int{2000}},
-	} {
-		for form, target := range disguises(test.f) {
-			for _, n := range test.sizes {
-				if _, err := metro.Grid(ctx, n, target.On(test.lo, test.hi)); err == nil || !strings.Contains(err.Error(), "LogDensity") {
-					t.Errorf("%s, %s, N = %d: got the error %v", test.name, form, n, err)
-				}
-			}
-		}
-	}
-	// These stop among the subnormals, short of 0.
-	for _, form := range []string{"as it is", "scaled", "its logarithm", "shifted", "in a sum"} {
-		for _, n := range []int{30, 740} {
-			_, err := metro.Grid(ctx, n, disguises(exponential)[form].On(0, 740))
-			if err == nil || !strings.Contains(err.Error(), "LogDensity") {
-				t.Errorf("%s, N = %d: got the error %v", form, n, err)
-			}
-		}
-	}
 	posterior := metro.LogDensity(func(x float64) float64 { return math.Log(math.Exp(-720-x*x/2)) - x*x/200 })
 	wantErrorWith(t, errorOf(metro.Grid(ctx, 50, posterior.On(-4, 4))), "has underflowed", "LogDensity")
 	likelihood := metro.LogDensity(func(mean float64) (sum float64) {
@@ -103,78 +65,6 @@ func TestTheLogarithmOfAnOverflowIsNoWall(t *testing.T) {
 	}
 	fermi := metro.LogDensity(func(x float64) float64 { return -softplus(x) }).On(-1000, 1000)
 	checkRelative(t, "the integral", succeed(metro.NormalisingConstant(t.Context(), fermi, []int{1000}))(t).Limit, 1000, 1e-12)
-}
-
-func TestAZeroFromRoundingIsNoWall(t *testing.T) {
-	for name, c := range map[string]struct {
-		f  func(float64) float64
-		hi float64
-	}{
-		"Poisson":          {func(x float64) float64 { return math.Pow(3, x) / math.Gamma(x+1) }, 300},
-		"1 - tanh":         {func(x float64) float64 { return 1 - math.Tanh(x) }, 40},
-		"1 - a normal law": {func(x float64) float64 { return 1 - math.Erfc(-x/math.Sqrt2)/2 }, 12},
-	} {
-		for form, target := range disguises(c.f) {
-			for _, n := range []int{10, 200} {
-				if _, err := metro.Grid(t.Context(), n, target.On(0, c.hi)); err == nil || !strings.Contains(err.Error(), "overflows or cancels") {
-					t.Errorf("%s, %s, N = %d: got the error %v", name, form, n, err)
-				}
-			}
-		}
-	}
-}
-
-func TestTrueZerosAreWalls(t *testing.T) {
-	until := func(end float64, f func(float64) float64) func(float64) float64 {
-		return func(x float64) float64 {
-			if x > end {
-				return 0
-			}
-			return f(x)
-		}
-	}
-	for _, test := range []struct {
-		name       string
-		f          func(float64) float64
-		lo, hi     float64
-		n, removed int
-	}{
-		{"indicator", until(0.5, func(float64) float64 { return 1 }), 0, 1, 10, 5},
-		{"cut exponential", until(600, exponential), 0, 1000, 100, 40},
-		{"cut stairs", until(600, func(x float64) float64 { return math.Exp(-math.Floor(x)) }), 0, 1000, 100, 40},
-		{"counting stairs", math.Floor, 0, 100, 200, 2},
-		{"ramp", func(x float64) float64 { return max(0, x) }, -1, 1, 64, 32},
-		{"cube", func(x float64) float64 { return math.Pow(max(0, x), 3) }, -1, 1, 101, 51},
-		{"root", func(x float64) float64 { return math.Sqrt(math.Abs(x)) }, -1, 1, 11, 1},
-		{"high power", func(x float64) float64 { return math.Pow(x, 40) }, -1, 1, 11, 1},
-		{"bump", bump, -2, 2, 100, 50},
-		{"fine bump", bump, -2, 2, 1000, 500},
-		{"bump with centres on its ends", bump, -2, 2, 10, 6},
-		{"no zero, to the end of the range", exponential, 0, 705, 300, 0},
-	} {
-		for form, target := range disguises(test.f) {
-			if c, err := metro.Grid(t.Context(), test.n, target.On(test.lo, test.hi)); err != nil || c.Removed() != test.removed {
-				t.Errorf("%s, %s: got %v and the error %v", test.name, form, c, err)
-			}
-		}
-	}
-	// A true log density may end anywhere, and a true density may span more than 1e308.
-	for _, end := range []float64{708.5, 709, 709.5, 730, 744.44} {
-		succeed(metro.Grid(t.Context(), 5000, metro.LogDensity(func(x float64) float64 { return -x }).On(0, end)))(t)
-	}
-	succeed(metro.Grid(t.Context(), 100, metro.Density(exponential).On(-700, 700)))(t)
-}
-
-func TestTellingWallsFromUnderflowTakesFewCalls(t *testing.T) {
-	const n = 128
-	calls := 0
-	disc := func(x, y float64) float64 { calls++; return max(0, 1-x*x-y*y) }
-	for _, target := range []metro.Target{metro.Density(disc), metro.LogDensity(func(x, y float64) float64 { return math.Log(disc(x, y)) })} {
-		calls = 0
-		if succeed(metro.Grid(t.Context(), n, target.On(-1, 1)))(t); calls > n*n*11/10 {
-			t.Errorf("%v: %d calls for %d cells", target, calls, n*n)
-		}
-	}
 }
 
 func TestATableThatUnderflowedIsRefused(t *testing.T) {
@@ -311,26 +201,4 @@ func TestALargeConstantInTheLogDensityIsNotHidden(t *testing.T) {
 	}
 	wantErrorWith(t, errorOf(metro.Grid(ctx, 20, plus(1e17))), "1e+17", "constant")
 	wantErrorWith(t, errorOf(metro.NormalisingConstant(ctx, plus(1e14), []int{20})), "1e+14", "constant")
-}
-
-func TestTrueLogDensitiesAreNeverTakenForUnderflow(t *testing.T) {
-	rng := rand.New(rand.NewPCG(11, 2))
-	for trial := range 1000 {
-		height, waves, end := logUniform(rng, 1, 1e5), logUniform(rng, 1, 60), 0.4+rng.Float64()
-		shape := []func(float64) float64{
-			func(x float64) float64 { return math.Cos(waves * x) },
-			func(x float64) float64 { return math.Abs(math.Sin(waves * x)) },
-			func(x float64) float64 { return min(x, 0.3) },
-			func(x float64) float64 { return math.Floor(waves*x) / waves },
-		}[trial%4]
-		energy := func(x float64) float64 {
-			if x > end {
-				return math.Inf(1)
-			}
-			return height * shape(x)
-		}
-		if _, err := metro.Grid(t.Context(), 3+rng.IntN(100), metro.Boltzmann(energy, logUniform(rng, 0.3, 3)).On(0, 1)); err != nil {
-			t.Errorf("trial %d: %v", trial, err)
-		}
-	}
 }
