@@ -171,12 +171,12 @@ func relaxByMultigrid(grid *multigrid.Hierarchy, nulls [][]float64, value float6
 	n := len(nulls[0])
 	x, r, step := make([]float64, n), make([]float64, n), make([]float64, n)
 	return func(dst, psi []wide.Float) {
-		narrow(x, psi, wide.From(1))
+		vec.Narrow(x, psi, wide.From(1))
 		grid.Multiply(r, x)
 		vec.Axpy(-value, x, r)
 		vec.AddCombination(r, -1, nulls, vec.Inners(nulls, r))
 		grid.Solve(step, r)
 		vec.Axpy(-1, step, x)
-		widen(dst, x)
+		vec.Widen(dst, x)
 	}
 }

@@ -2,13 +2,9 @@ package eigen
 
 import (
 	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro/internal/elim"
-	"metrolab/metro/internal/par"
-	"metrolab/metro/internal/vec"
+	"metrolab/metro/internal/linsolve"
 	"metrolab/metro/internal/wide"
 )
 
@@ -19,38 +15,9 @@ const factorRange = 1e7
 // An inverse is scale·(A + σ)⁻¹, by subtraction-free elimination. With σ = 0 the heaviest state of
 // each piece is killed instead, which on centred vectors changes the solution only by a constant.
 type inverse struct {
-	sigma wide.Float
-	scale wide.Float // brings θ near 1: σ, or else set by the first vector
-	factor
-	scratch []wide.Float
-}
-
-// A factor is in one arithmetic or the other.
-type factor struct {
-	narrow *elim.Factor[float64]
-	wide   *elim.Factor[wide.Float]
-}
-
-// relaxer returns the step that solves, and multiplies by scale. Every element is accurate.
-func (f factor) relaxer(scale wide.Float) relaxer {
-	if f.narrow == nil {
-		return func(dst, psi []wide.Float) {
-			f.wide.Solve(dst, psi)
-			par.Blocks(len(dst), func(lo, hi int) {
-				for i := lo; i < hi; i++ {
-					dst[i] = dst[i].Mul(scale)
-				}
-			})
-		}
-	}
-	var x []float64
-	return func(dst, psi []wide.Float) {
-		x = slices.Grow(x[:0], len(psi))[:len(psi)]
-		narrow(x, psi, wide.From(1))
-		f.narrow.Solve(x, x)
-		vec.Scale(scale.Float64(), x)
-		widen(dst, x)
-	}
+	sigma  wide.Float
+	scale  wide.Float // brings θ near 1: σ, or else set by the first vector
+	solver *linsolve.Solver
 }
 
 func (s *solver) newInverse(sigma wide.Float) (*inverse, error) {
@@ -68,45 +35,33 @@ func (s *solver) newInverse(sigma wide.Float) (*inverse, error) {
 			return math.Inf(-1)
 		}
 	}
-	op := &inverse{sigma: sigma, scale: sigma}
-	if s.narrowSuffices() {
-		op.narrow, err = plan.Narrow(s.ctx, kill)
-	} else {
-		op.wide, err = plan.Wide(s.ctx, kill)
-	}
-	return op, err
+	system := s.system(plan)
+	system.LogKill = kill
+	solver, err := linsolve.New(s.ctx, system)
+	return &inverse{sigma: sigma, scale: sigma, solver: solver}, err
 }
 
-// narrowSuffices reports whether float64 has the range for the elimination.
-func (s *solver) narrowSuffices() bool {
-	floor := elim.NarrowFloor(s.net)
-	if math.IsInf(floor, 0) {
-		return floor < 0
-	}
-	// Paths along the tree of the estimates show that the gap is at least about the first over n².
-	return s.logScale(0)-2*math.Log(float64(s.net.Len())) > floor
+// system describes the conditioning of A on centred vectors. That of A + σ is no worse, as σ is
+// never far below the gap. Errors need only be small in the norms of φ, so the depth is 0.
+func (s *solver) system(plan *elim.Plan) linsolve.System {
+	return linsolve.System{Plan: plan, Span: s.net.Span(), LogDecay: func() float64 {
+		// By the path bound along the spanning tree of the estimates, the gap is at least about the first over n².
+		return s.logScale(0) - 2*math.Log(float64(s.net.Len()))
+	}}
 }
 
 func (op *inverse) apply(dst, src []float64) {
-	if op.narrow != nil {
-		op.narrow.Solve(dst, src)
-		if op.scale.IsZero() {
-			op.scale = wide.From(1 / floats.Norm(dst, math.Inf(1)))
-		}
-		vec.Scale(op.scale.Float64(), dst)
-		return
-	}
-	op.scratch = slices.Grow(op.scratch[:0], len(src))[:len(src)]
-	widen(op.scratch, src)
-	op.wide.Solve(op.scratch, op.scratch)
 	if op.scale.IsZero() {
-		var largest wide.Float
-		for _, v := range op.scratch {
-			largest = wide.Max(largest, v.Abs())
-		}
-		op.scale = wide.From(1).Div(largest)
+		op.scale = op.solver.SolveNormalised(dst, src)
+	} else {
+		op.solver.Solve(dst, src, op.scale)
 	}
-	narrow(dst, op.scratch, op.scale)
+}
+
+// relaxer returns the step of inverse iteration that leaves the eigenvector of a value unchanged.
+func (op *inverse) relaxer(value wide.Float) relaxer {
+	scale := value.Add(op.sigma)
+	return func(dst, psi []wide.Float) { op.solver.SolveWide(dst, psi, scale) }
 }
 
 func (op *inverse) value(theta float64) wide.Float { return op.scale.Scale(1 / theta).Sub(op.sigma) }
@@ -129,21 +84,4 @@ func (op *inverse) pair(r ritz, largest float64) pair {
 	value := op.value(r.theta)
 	rounding := epsilon * (largest + r.theta*math.Sqrt(float64(len(r.vector))))
 	return pair{value, (r.residual + 4*rounding) / r.theta * (1 + op.sigma.Div(value).Float64()), r.vector}
-}
-
-func widen(dst []wide.Float, src []float64) {
-	par.Blocks(len(src), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			dst[i] = wide.From(src[i])
-		}
-	})
-}
-
-// narrow writes scale·src to dst.
-func narrow(dst []float64, src []wide.Float, scale wide.Float) {
-	par.Blocks(len(src), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			dst[i] = src[i].Mul(scale).Float64()
-		}
-	})
 }

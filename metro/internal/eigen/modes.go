@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"metrolab/metro/internal/elim"
+	"metrolab/metro/internal/linsolve"
 	"metrolab/metro/internal/multigrid"
 	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/vec"
 	"metrolab/metro/internal/wide"
 )
 
@@ -59,7 +61,7 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 			return nil, err
 		}
 		if err != nil || j >= tails {
-			widen(m.Psi, p.vector)
+			vec.Widen(m.Psi, p.vector)
 			m.Floor, unsound = floors[j], append(unsound, m.Psi)
 		}
 		modes = append(modes, m)
@@ -164,12 +166,12 @@ func (s *solver) regrow(t *tail, value wide.Float, lower []soundMode, grid *mult
 			}
 			s.op = op
 		}
-		return t.regrow(op.relaxer(value.Add(op.sigma)), lower, 200)
+		return t.regrow(op.relaxer(value), lower, 200)
 	}
 	err := ErrNotConverged
 	apart := s.separation(value.Float64())
 	if resolves && apart > 1e-2 {
-		err = t.regrow(op.relaxer(value.Add(op.sigma)), lower, 3)
+		err = t.regrow(op.relaxer(value), lower, 3)
 	}
 	for _, closeness := range []float64{1e-5, 1e-8, 1e-11} {
 		if !errors.Is(err, ErrNotConverged) || closeness > apart {
@@ -207,22 +209,20 @@ func (s *solver) relaxNear(value, closeness float64) (relaxer, error) {
 	for i := range diagonal {
 		diagonal[i] -= value * (1 - closeness)
 	}
-	var f factor
-	if s.narrowSuffices() {
-		f.narrow, _, err = plan.Shifted(s.ctx, 1, diagonal)
-	} else {
-		f.wide, err = plan.WideShifted(s.ctx, diagonal)
-	}
+	system := s.system(plan)
+	system.Diagonal = diagonal
+	solver, err := linsolve.New(s.ctx, system)
 	if errors.Is(err, elim.ErrSingular) {
-		err = ErrNotConverged
+		return nil, ErrNotConverged
+	} else if err != nil {
+		return nil, err
 	}
-	solve := f.relaxer(wide.From(value * closeness))
 	return func(dst, psi []wide.Float) {
 		// The error of the eigenvalue is not small beside the shift, so the gain is measured.
-		solve(dst, psi)
+		solver.SolveWide(dst, psi, wide.From(value*closeness))
 		gain := wide.Dot(psi, dst).Div(wide.Dot(psi, psi))
 		for i, v := range dst {
 			dst[i] = v.Div(gain)
 		}
-	}, err
+	}, nil
 }

@@ -73,7 +73,7 @@ func newTail(ctx context.Context, stage string, psi []wide.Float, rough []float6
 
 // regrow clears the tail, and iterates for at most the given number of windows.
 func (t *tail) regrow(relax relaxer, lower []soundMode, windows int) error {
-	widen(t.psi, t.rough)
+	vec.Widen(t.psi, t.rough)
 	for _, i := range t.states {
 		t.psi[i] = wide.Float{}
 	}

@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 
 	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/par"
 )
 
 const (
@@ -126,16 +126,23 @@ func (d *dissector) split(lo, hi int, b bounds, counts *[]int32) *front {
 	if min(best.below, best.above) < forkSize {
 		f.children = [2]*front{d.split(lo, lo+mid, left, counts), d.split(lo+mid, lo+top, right, counts)}
 	} else {
-		d.fork(f, lo, lo+mid, left, right, counts)
+		d.splitInParallel(f, [2]part{{lo, lo + mid, left}, {lo + mid, lo + top, right}})
 	}
 	return f
 }
 
-func (d *dissector) fork(f *front, lo, mid int, left, right bounds, counts *[]int32) {
-	var wg sync.WaitGroup
-	wg.Go(func() { f.children[0] = d.split(lo, mid, left, new([]int32)) })
-	f.children[1] = d.split(mid, int(f.first), right, counts)
-	wg.Wait()
+// A part is the set order[lo:hi], with its bounds.
+type part struct {
+	lo, hi int
+	bounds bounds
+}
+
+// splitInParallel makes the children of f. No edge joins the halves, so neither reads what the
+// other writes.
+func (d *dissector) splitInParallel(f *front, halves [2]part) {
+	par.For(len(halves), func(i int) {
+		f.children[i] = d.split(halves[i].lo, halves[i].hi, halves[i].bounds, new([]int32))
+	})
 }
 
 // A cut is a level, and the numbers of states below and above it.

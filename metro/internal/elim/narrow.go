@@ -6,29 +6,12 @@ import (
 	"sync/atomic"
 
 	"metrolab/metro/internal/budget"
-	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/vec"
 )
 
-// NarrowFloor returns the logarithm of the smallest eigenvalue that a matrix on the network may
-// have if underflow is to do no harm to [Plan.Narrow]. It is -Inf if underflow never can, and
-// +Inf if the masses themselves are out of range.
-//
-// A coupling lost to underflow stands for a conductance below e^-708, which is nothing beside
-// conductances above e^-600, and for a rate below e^(Span/2 - 708).
-func NarrowFloor(g *network.Network) float64 {
-	switch span := g.Span(); {
-	case span <= 600:
-		return math.Inf(-1)
-	case span <= 1200:
-		return span/2 - 660
-	}
-	return math.Inf(1)
-}
-
 // Narrow factors A + K in float64, without subtraction. logKill gives the logarithm of the
-// killing rate of a state, and is called concurrently. See [NarrowFloor] for when it is safe.
+// killing rate of a state, and is called concurrently. Package linsolve knows when it is safe.
 func (p *Plan) Narrow(ctx context.Context, logKill func(state int32) float64) (*Factor[float64], error) {
 	n := &narrow{Plan: p, sign: 1, logKill: logKill, weight: budget.Make[float64](len(p.order))}
 	if len(p.net.LogSpeeds) == 1 {

@@ -103,6 +103,9 @@ func Analyse(ctx context.Context, g *network.Network) (*Plan, error) {
 	return p, progress.Report(ctx, stage, 1)
 }
 
+// Network returns the network that was analysed.
+func (p *Plan) Network() *network.Network { return p.net }
+
 // Work returns about how many multiplications a factorisation takes.
 func (p *Plan) Work() float64 { return p.work }
 

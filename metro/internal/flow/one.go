@@ -6,7 +6,6 @@ import (
 
 	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/network"
-	"metrolab/metro/internal/wide"
 )
 
 // shortTime is about the number of steps that cost as much as the solves of one window.
@@ -21,7 +20,6 @@ type one struct {
 	// These are made when the first long time is asked for.
 	jumps  *network.Network // the chain whose resolvent is taken
 	plan   *elim.Plan
-	root   []wide.Float // √mass
 	window *window
 
 	leastNarrowSigma float64 // of the resolvents that were applied in float64
@@ -109,9 +107,6 @@ func (c *one) cross(ctx context.Context, at moment[[]float64], stride, goal floa
 func (c *one) prepare(ctx context.Context) (err error) {
 	if c.jumps = c.net; c.discrete {
 		c.jumps = c.squared()
-	}
-	for _, l := range c.net.LogMass {
-		c.root = append(c.root, wide.Exp(l/2))
 	}
 	c.plan, err = elim.Analyse(ctx, c.jumps)
 	return err

@@ -11,9 +11,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/linsolve"
 	"metrolab/metro/internal/progress"
 	"metrolab/metro/internal/vec"
-	"metrolab/metro/internal/wide"
 )
 
 // ErrStalled reports that the strides which are accurate are lost in the rounding of the time.
@@ -30,6 +30,10 @@ const (
 	dampingPower, dampedCentre = 24, 36
 	// The errors that a window may make: in the sum of magnitudes, and as a fraction of the L² norm.
 	sumTolerance, normTolerance = 1e-12, 1e-11
+	// A pointwise course asks its solves for the digits of probabilities down to e^-pointwiseDepth,
+	// or 1e-178. That is a compromise with the cost of wide numbers: logFloors bounds what underflow
+	// may take from smaller ones. It also leaves room for the magnified total.
+	pointwiseDepth = 410
 )
 
 // A window gives the law over a range of times, as a Chebyshev series in the resolvent
@@ -99,38 +103,23 @@ func (c *one) norm(measure []float64) float64 {
 // resolvent returns the function that multiplies a measure by R.
 func (c *one) resolvent(ctx context.Context, sigma float64) (func(dst, src []float64), error) {
 	logSigma := math.Log(sigma)
-	kill := func(int32) float64 { return logSigma }
-	// The solve is in the symmetric form. A rate lost to underflow there is below e^(span/2 - 708),
-	// where the span is that of the masses, and is nothing beside σ. It may be more than a tiny
-	// probability, so a pointwise course leaves a wider margin, which also has room for its total.
-	reach := 650.0
+	system := linsolve.System{
+		Plan:     c.plan,
+		LogKill:  func(int32) float64 { return logSigma },
+		Span:     math.Inf(1), // every state is killed at the rate σ, which gives the better bound
+		LogDecay: func() float64 { return logSigma },
+	}
 	if c.pointwise {
-		reach = 250
+		system.Depth = pointwiseDepth
 	}
-	if span := -floats.Min(c.net.LogMass); logSigma > span/2-reach {
+	solver, err := linsolve.New(ctx, system)
+	if err != nil {
+		return nil, err
+	}
+	if !solver.IsWide() {
 		c.leastNarrowSigma = min(c.leastNarrowSigma, sigma)
-		f, err := c.plan.Narrow(ctx, kill)
-		root := make([]float64, len(c.root))
-		for i, r := range c.root {
-			root[i] = r.Float64()
-		}
-		return func(dst, src []float64) {
-			floats.Scale(sigma, floats.DivTo(dst, src, root))
-			f.Solve(dst, dst)
-			floats.Mul(dst, root)
-		}, err
 	}
-	f, err := c.plan.Wide(ctx, kill)
-	x := make([]wide.Float, len(c.root))
-	return func(dst, src []float64) {
-		for i, p := range src {
-			x[i] = wide.From(p).Div(c.root[i])
-		}
-		f.Solve(x, x)
-		for i := range dst {
-			dst[i] = x[i].Mul(c.root[i]).Scale(sigma).Float64()
-		}
-	}, err
+	return func(dst, src []float64) { solver.SolveMeasure(dst, src, sigma) }, nil
 }
 
 // at returns the law at a time, or nil if the window is nil or cannot give it accurately.

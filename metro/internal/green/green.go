@@ -1,4 +1,6 @@
 // Package green applies the Green function of a chain that is stopped on a set of states.
+//
+// Vectors are plain functions of the state, in wide numbers, and are never scaled by √π.
 package green
 
 import (
@@ -6,116 +8,129 @@ import (
 	"math"
 
 	"metrolab/metro/internal/elim"
+	"metrolab/metro/internal/linsolve"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/wide"
 )
 
+// logSourceRange is the logarithm of the ratio of the greatest to the least f that [Operator.Apply]
+// allows for.
+const logSourceRange = 100 * math.Ln10
+
 // An Operator takes f to the v that is 0 on the stopping set and has (I - M)v = f elsewhere.
-// If f is positive, every element of v is accurate. It serves one goroutine at a time.
+// It serves one goroutine at a time.
 type Operator struct {
 	stop   []bool
-	plan   *elim.Plan
-	kill   func(state int32) float64
 	root   []wide.Float // √mass
-	narrow *elim.Factor[float64]
-	wide   *elim.Factor[wide.Float]
+	solver *linsolve.Solver
 }
 
 // New factors the operator. Every state must be able to reach one at which stop is set.
 func New(ctx context.Context, g *network.Network, stop []bool) (*Operator, error) {
-	// The graph keeps its shape, which orders the elimination. An arc into the set becomes killing.
-	cut := *g
-	cut.LogSpeeds = make([]float64, len(g.To))
-	op := &Operator{stop: stop, root: make([]wide.Float, g.Len())}
-	logKill := make([]float64, g.Len())
+	cut, logKill := cutOut(g, stop)
+	plan, err := elim.Analyse(ctx, cut)
+	if err != nil {
+		return nil, err
+	}
+	// v is at least f, since no state is left at a rate above 1, and at most max f times the longest
+	// mean time to stop, which is of the order of e^span at worst.
+	span := g.Span()
+	solver, err := linsolve.New(ctx, linsolve.System{
+		Plan:    plan,
+		LogKill: func(i int32) float64 { return logKill[i] },
+		Span:    span,
+		Depth:   logSourceRange + span,
+	})
+	if err != nil {
+		return nil, err
+	}
+	op := &Operator{stop: stop, root: make([]wide.Float, g.Len()), solver: solver}
+	for i, l := range g.LogMass {
+		op.root[i] = wide.Exp(l / 2)
+	}
+	return op, nil
+}
+
+// cutOut turns each arc into the stopping set into killing, and leaves the states of the set
+// isolated and killed at the rate 1. The arcs stay, with a speed of 0, so that a grid is still
+// ordered as a grid.
+func cutOut(g *network.Network, stop []bool) (cut *network.Network, logKill []float64) {
+	copied := *g
+	copied.LogSpeeds, logKill = make([]float64, len(g.To)), make([]float64, g.Len())
 	for i := range int32(g.Len()) {
-		op.root[i] = wide.Exp(g.LogMass[i] / 2)
 		if !stop[i] {
 			logKill[i] = math.Inf(-1)
 		}
 		for e := g.Start[i]; e < g.Start[i+1]; e++ {
-			cut.LogSpeeds[e] = math.Inf(-1)
+			copied.LogSpeeds[e] = math.Inf(-1)
 			switch {
 			case stop[i]:
 			case stop[g.To[e]]:
 				logKill[i] = network.LogAdd(logKill[i], g.LogRate(i, e))
 			default:
-				cut.LogSpeeds[e] = g.LogSpeed(e)
+				copied.LogSpeeds[e] = g.LogSpeed(e)
 			}
 		}
 	}
-	var err error
-	if op.plan, err = elim.Analyse(ctx, &cut); err != nil {
-		return nil, err
-	}
-	op.kill = func(i int32) float64 { return logKill[i] }
-	// The margin leaves room for solutions that are far smaller or larger than the masses.
-	if g.Span() <= 200 {
-		op.narrow, err = op.plan.Narrow(ctx, op.kill)
-	} else {
-		op.wide, err = op.plan.Wide(ctx, op.kill)
-	}
-	return op, err
+	return &copied, logKill
 }
 
-// ApplyLocal is like [Operator.Apply] for an f that is zero at most states, and nowhere negative. The
-// solution can then fall out of the range of a float64 whatever the masses, as it does along a channel
-// whose sides stop the chain.
-func (op *Operator) ApplyLocal(ctx context.Context, f []wide.Float) ([]wide.Float, error) {
-	v := op.Apply(f)
-	if op.wide != nil {
-		return v, nil
-	}
-	// In float64 the solve has v·√mass, over the greatest f·√mass. That changes by at most e^300 along
-	// an arc, so it is below 1e-150 somewhere if it underflows anywhere.
-	floor := op.largest(f).Scale(1e-150)
-	for i, x := range v {
-		if !x.IsZero() && x.Mul(op.root[i]).Less(floor) {
-			var err error
-			op.narrow = nil
-			if op.wide, err = op.plan.Wide(ctx, op.kill); err != nil {
-				return nil, err
-			}
-			return op.Apply(f), nil
-		}
-	}
-	return v, nil
-}
-
-// largest returns the greatest |f|·√mass off the stopping set.
-func (op *Operator) largest(f []wide.Float) (largest wide.Float) {
-	for i, x := range f {
-		if !op.stop[i] {
-			largest = wide.Max(largest, x.Mul(op.root[i]).Abs())
-		}
-	}
-	return largest
-}
-
-// Apply returns the solution for f, whose values on the stopping set are ignored.
+// Apply returns the solution for f, whose values on the stopping set are ignored. If f is positive
+// and within a factor of 1e100 of its maximum, every element has a small relative error. For any
+// other f the errors are small beside the maximum of the solution for |f|.
 func (op *Operator) Apply(f []wide.Float) []wide.Float {
 	v := make([]wide.Float, len(f))
+	var largest wide.Float
 	for i := range v {
 		if !op.stop[i] {
 			v[i] = f[i].Mul(op.root[i])
+			largest = wide.Max(largest, v[i].Abs())
 		}
 	}
-	switch largest := op.largest(f); {
-	case largest.IsZero():
-	case op.wide != nil:
-		op.wide.Solve(v, v)
-	default:
-		x := make([]float64, len(v))
-		for i := range x {
-			x[i] = v[i].Div(largest).Float64()
-		}
-		op.narrow.Solve(x, x)
-		for i := range x {
-			v[i] = largest.Scale(x[i])
-		}
+	if largest.IsZero() {
+		return v
 	}
+	for i := range v {
+		v[i] = v[i].Div(largest)
+	}
+	op.solver.SolveWide(v, v, largest)
 	for i := range v {
 		v[i] = v[i].Div(op.root[i])
 	}
 	return v
+}
+
+// ApplyLocal is like [Operator.Apply], and as accurate at every state, for an f that is nowhere
+// negative and is zero at most states. The solution can then fall out of the range of a float64
+// whatever the masses, as it does along a channel whose sides stop the chain. So its range is
+// measured, and the solve is repeated if that was too great.
+//
+// Zeros need no check. Along an arc v falls by a factor of e^Span at most, and linsolve keeps that
+// much in reserve, so a solution that underflows anywhere has an element that is too small but not 0.
+func (op *Operator) ApplyLocal(ctx context.Context, f []wide.Float) ([]wide.Float, error) {
+	v := op.Apply(f)
+	repeat, err := op.solver.Deepen(ctx, logRange(v))
+	if err != nil {
+		return nil, err
+	}
+	if repeat {
+		v = op.Apply(f)
+	}
+	return v, nil
+}
+
+// logRange returns the logarithm of the ratio of the greatest element of v to its least positive
+// one, or 0 if all are zero. None may be negative.
+func logRange(v []wide.Float) float64 {
+	var least, greatest wide.Float
+	for _, x := range v {
+		if !x.IsZero() && (least.IsZero() || x.Less(least)) {
+			least = x
+		}
+		greatest = wide.Max(greatest, x)
+	}
+	if least.IsZero() {
+		return 0
+	}
+	return greatest.Div(least).Log()
 }

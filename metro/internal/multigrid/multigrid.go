@@ -25,8 +25,13 @@ import (
 // ErrUnsuited reports a network that does not coarsen, or whose conductances underflow.
 var ErrUnsuited = errors.New("the chain does not suit multigrid")
 
-// coarsest is the number of states at which elimination takes over.
-const coarsest = 600
+const (
+	// coarsest is the number of states at which elimination takes over. It is an empirical choice.
+	coarsest = 600
+	// maxSpan keeps every conductance a normal float64, with a factor of e^108 to spare for its
+	// products with small differences. It also lets the coarsest level be eliminated in float64.
+	maxSpan = 600
+)
 
 // A Hierarchy works on vectors ψ = √m·φ, one at a time.
 type Hierarchy struct {
@@ -38,7 +43,7 @@ type Hierarchy struct {
 
 // New builds the hierarchy of a connected network.
 func New(ctx context.Context, net *network.Network) (*Hierarchy, error) {
-	if !math.IsInf(elim.NarrowFloor(net), -1) {
+	if net.Span() > maxSpan {
 		return nil, ErrUnsuited
 	}
 	n := net.Len()
