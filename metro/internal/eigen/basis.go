@@ -11,27 +11,18 @@ import (
 	"metrolab/metro/internal/vec"
 )
 
+// These are conventions: a change to one changes which eigenfunctions users get.
 const (
 	probeDegree = 4
-	// A probe with a smaller correlation is passed over: symmetry makes many exactly zero.
+	// A degree d is used only if dimension^d is at most this, which bounds the number of monomials.
+	maxProbes = 256
+	// A probe with a smaller correlation is passed over. Symmetry makes many exactly zero, and rounding
+	// would then choose the sign. Values within this fraction of each other count as tied, likewise.
 	probeFloor = 1e-4
+	// A monomial with a smaller norm, in cells, is passed over: π does not spread along its axes, and it
+	// is mostly the rounding error of the mean.
+	leastSpread = 1e-6
 )
-
-// repeats cuts ascending pairs into the runs that share an eigenvalue.
-func repeats(pairs []pair) iter.Seq2[int, int] {
-	return func(yield func(lo, hi int) bool) {
-		for lo := 0; lo < len(pairs); {
-			hi, limit := lo+1, pairs[lo].value.Scale(1+sameValue)
-			for hi < len(pairs) && !limit.Less(pairs[hi].value) {
-				hi++
-			}
-			if !yield(lo, hi) {
-				return
-			}
-			lo = hi
-		}
-	}
-}
 
 // fixBases chooses the sign of each eigenvector, and the basis of each eigenspace, by a rule that
 // does not depend on how they were found. Probes are taken in turn. Each is projected on what is
@@ -41,11 +32,12 @@ func repeats(pairs []pair) iter.Seq2[int, int] {
 // Only the first count vectors are chosen. The later ones must not be used afterwards.
 func fixBases(g *network.Network, root []float64, pairs []pair, count int) {
 	type space struct {
-		vectors, chosen [][]float64
-		wanted          int
+		vectors [][]float64
+		chosen  [][]float64 // the new basis, as coefficients of the vectors
+		wanted  int
 	}
 	var spaces []*space
-	for lo, hi := range repeats(pairs) {
+	for lo, hi := range eigenspaces(pairs) {
 		if lo >= count {
 			break
 		}
@@ -130,7 +122,7 @@ func monomials(g *network.Network, root []float64) iter.Seq[[]float64] {
 					}
 				})
 				norm := vec.Norm(probe)
-				if norm < 1e-6 { // π does not spread along these axes, and the probe is noise
+				if norm < leastSpread {
 					return true
 				}
 				vec.Scale(1/norm, probe)
@@ -147,7 +139,7 @@ func monomials(g *network.Network, root []float64) iter.Seq[[]float64] {
 			}
 			return true
 		}
-		for degree := 1; degree <= probeDegree && math.Pow(float64(len(mean)), float64(degree)) <= 256; degree++ {
+		for degree := 1; degree <= probeDegree && math.Pow(float64(len(mean)), float64(degree)) <= maxProbes; degree++ {
 			if !extend(nil, degree) {
 				return
 			}

@@ -17,35 +17,29 @@ import (
 )
 
 const (
-	// The residual r of a unit vector, in the norm √(rᵀA⁻¹r/λ), bounds the relative distance to an
-	// eigenvalue whatever lies near it. The multigrid cycle stands in for A⁻¹, to a small factor.
-	confirmed = 1e-11
-	// Rounding the vector alone gives that norm about ε/√λ, so smaller values cannot be confirmed.
+	// davidsonTolerance bounds √(rᵀA⁻¹r/λ), for the residual r of a unit vector. That bounds the
+	// relative distance to an eigenvalue, whatever lies near it. The multigrid cycle stands in for A⁻¹,
+	// to a small factor, for which there is room below worstError.
+	davidsonTolerance = 1e-11
+	// Rounding the vector alone makes that norm about ε/√λ, which is 7e-12 at this λ. So smaller
+	// eigenvalues cannot be confirmed.
 	multigridFloor = 1e-9
-	davidsonSteps  = 600
-	davidsonBasis  = 7
-	davidsonKept   = 3 // Ritz vectors at a restart, beside the direction of the last step
+)
+
+// These limits are empirical.
+const (
+	davidsonSteps = 600
+	davidsonStall = 100 // steps in which the residual must halve
+	davidsonBasis = 7   // vectors at which the search restarts
+	davidsonKept  = 3   // Ritz vectors at a restart, beside the one of the step before
 )
 
 // errUnconfirmed hands the work over to elimination.
 var errUnconfirmed = errors.New("multigrid could not confirm its answer")
 
-// eliminationIsDear reports whether a factorisation costs more than some hundred cycles.
-func (s *solver) eliminationIsDear() (bool, error) {
-	n := float64(s.net.Len())
-	if n < 4000 || len(s.nulls) > 1 {
-		return false, nil
-	}
-	if l := s.net.Lattice; l != nil {
-		section := n / float64(slices.Max(l.Shape))
-		return section*section*section > 1e4*n, nil
-	}
-	plan, err := s.analyse()
-	return err == nil && plan.Work() > 2e4*n, err
-}
-
-// davidson is a search for the lowest eigenvector of A that is orthogonal to the locked ones. Each
-// step adds the preconditioned residual to a small basis, and takes the best vector in it.
+// davidson is a search for the lowest eigenvector of A that is orthogonal to the locked ones, by the
+// generalised Davidson method with "+1" restarts (Stathopoulos). Each step adds the preconditioned
+// residual to a small basis, and takes the lowest Ritz vector. Here θ is λ itself.
 type davidson struct {
 	*solver
 	grid          *multigrid.Hierarchy
@@ -62,7 +56,7 @@ func (s *solver) byMultigrid(grid *multigrid.Hierarchy) error {
 	}
 	for {
 		p, err := d.run()
-		if err != nil || p.vector == nil || s.learn(p) {
+		if err != nil || p.vector == nil || s.lock(p) {
 			return err
 		}
 	}
@@ -71,17 +65,17 @@ func (s *solver) byMultigrid(grid *multigrid.Hierarchy) error {
 // run returns no vector if the lowest unknown eigenvalue is clearly not wanted.
 func (d *davidson) run() (pair, error) {
 	locked, stage := d.locked(), d.stage()
-	bar := math.Inf(1)
+	cutoff := math.Inf(1)
 	if len(d.known) >= d.count {
-		bar = d.bar().Float64()
+		cutoff = d.cutoff().Float64()
 	}
 	h := mat.NewSymDense(davidsonBasis, nil)
-	start := d.random()
+	start := d.startingVector()
 	vec.Orthogonalise(start, locked)
 	d.grid.Solve(d.basis[0], start)
-	var previous []float64
-	least, leastAt := math.Inf(1), 0
-	for m, step := 0, 0; step < davidsonSteps && step < leastAt+100; step++ {
+	var previous []float64           // the coefficients of the Ritz vector of the step before
+	least, leastAt := math.Inf(1), 0 // the residual when it last halved, and the step
+	for m, step := 0, 0; step < davidsonSteps && step < leastAt+davidsonStall; step++ {
 		_, norm := vec.Orthogonalise(d.basis[m], slices.Concat(locked, d.basis[:m]))
 		vec.Scale(1/norm, d.basis[m])
 		d.grid.Multiply(d.images[m], d.basis[m])
@@ -108,26 +102,27 @@ func (d *davidson) run() (pair, error) {
 				vec.Axpy(-value*c, d.basis[j][lo:hi], r)
 			}
 		})
-		misfit := d.precondition(d.basis[m], locked, value)
-		if misfit <= 1e-6*(1-bar/value) {
+		residualNorm := d.precondition(d.basis[m], locked, value)
+		// This is the residual test of [search.nothingAboveCutoff], for the operator A⁻¹.
+		if residualNorm <= missRisk*(1-cutoff/value) {
 			return pair{}, nil
 		}
-		if misfit <= confirmed/2 {
+		if residualNorm <= davidsonTolerance/2 { // with a margin for the drift of d.images from A·d.basis
 			clear(start)
 			vec.AddCombination(start, 1, d.basis, best)
 			return d.confirm(start, locked)
 		}
-		if misfit < least/2 {
-			least, leastAt = misfit, step
+		if residualNorm < least/2 {
+			least, leastAt = residualNorm, step
 		}
-		if err := progress.Report(d.ctx, stage, digits(misfit)); err != nil {
+		if err := progress.Report(d.ctx, stage, progressOf(residualNorm)); err != nil {
 			return pair{}, err
 		}
 	}
 	return pair{}, errUnconfirmed
 }
 
-// precondition applies a cycle to the residual, and returns the residual's relative norm.
+// precondition applies a cycle to the residual, and returns the norm that davidsonTolerance bounds.
 func (d *davidson) precondition(dst []float64, locked [][]float64, value float64) float64 {
 	vec.AddCombination(d.residual, -1, locked, vec.Inners(locked, d.residual))
 	d.grid.Solve(dst, d.residual)
@@ -139,8 +134,8 @@ func (d *davidson) confirm(psi []float64, locked [][]float64) (pair, error) {
 	d.grid.Multiply(d.residual, psi)
 	value := vec.Inner(psi, d.residual) / vec.Inner(psi, psi)
 	vec.Axpy(-value, psi, d.residual)
-	if misfit := d.precondition(d.basis[0], locked, value); misfit <= confirmed {
-		return pair{wide.From(value), 2*misfit + 16*epsilon, psi}, nil
+	if residualNorm := d.precondition(d.basis[0], locked, value); residualNorm <= davidsonTolerance {
+		return pair{wide.From(value), 2*residualNorm + 16*epsilon, psi}, nil
 	}
 	return pair{}, errUnconfirmed
 }
@@ -164,19 +159,4 @@ func (d *davidson) restart(h *mat.SymDense, pairs []ritz, previous []float64) in
 		}
 	}
 	return len(coefs)
-}
-
-// relaxByMultigrid is a step of preconditioned inverse iteration.
-func relaxByMultigrid(grid *multigrid.Hierarchy, nulls [][]float64, value float64) relaxer {
-	n := len(nulls[0])
-	x, r, step := make([]float64, n), make([]float64, n), make([]float64, n)
-	return func(dst, psi []wide.Float) {
-		vec.Narrow(x, psi, wide.From(1))
-		grid.Multiply(r, x)
-		vec.Axpy(-value, x, r)
-		vec.AddCombination(r, -1, nulls, vec.Inners(nulls, r))
-		grid.Solve(step, r)
-		vec.Axpy(-1, step, x)
-		vec.Widen(dst, x)
-	}
 }

@@ -1,15 +1,27 @@
 // Package eigen finds the ends of the spectrum of a reversible chain, to high relative accuracy.
 //
-// It works with the symmetric form A of I - M, whose eigenvectors are ψ = √π·φ. The null vectors
-// are known, and are projected out. Every search starts from a fresh pseudo-random vector and
-// finds the lowest eigenvalues that are not known yet, so no copy of a repeated one is missed.
+// It works with the symmetric form A of I - M, whose eigenvalues λ are listed ascending, and whose
+// eigenvectors are unit vectors ψ = √π·φ. The null vectors are known in closed form.
 //
-// A search is a Lanczos iteration on one of these operators:
+// The eigenvalues come from a series of searches. Each starts from a fresh pseudo-random vector,
+// stays orthogonal to the locked vectors (the null vectors and the eigenvectors found so far), and
+// finds the lowest eigenvalues that are left. So no copy of a repeated one is missed. A search is a
+// Lanczos iteration on one of these spectral transformations, whose eigenvalues are called θ:
 //
 //   - the inverse of A on centred vectors, by subtraction-free elimination;
 //   - the inverse of A + σ, likewise, for eigenvalues on a scale σ far above the gap;
 //   - the inverse of A - s, with s just below a dense cluster.
 //
-// Where elimination is dear, as on a large grid in three dimensions, a Davidson iteration with a
+// Where elimination is costly, as on a large grid in three dimensions, a Davidson iteration with a
 // multigrid preconditioner goes first. Its answer stands only if its residual confirms it.
+//
+// The files follow the work:
+//
+//	solver.go, locking.go    the choice of method, and the record of what has been found
+//	transform.go             the series of searches, and the choice of operator for each
+//	inverse.go, shifted.go   the operators
+//	lanczos.go, stopping.go  one search, and when it ends
+//	davidson.go              one search with multigrid
+//	basis.go                 the signs of the eigenvectors, and the bases of the eigenspaces
+//	modes.go, tails*.go      making φ accurate where π is tiny
 package eigen

@@ -12,6 +12,9 @@ import (
 	"metrolab/metro/internal/wide"
 )
 
+// ErrNotConverged is wrapped by the error of an iteration that did not reach its accuracy.
+var ErrNotConverged = errors.New("the iteration did not converge")
+
 // A Result holds the lowest eigenvalues of A, ascending, from the first zero.
 type Result struct {
 	Values []wide.Float
@@ -29,7 +32,7 @@ func Gap(ctx context.Context, g *network.Network) (wide.Float, error) {
 	if g.Pieces > 1 {
 		return wide.Float{}, ctx.Err()
 	}
-	s := &solver{ctx: ctx, net: g, sign: 1, count: 1, pieces: findPieces(g, 1)}
+	s := &solver{ctx: ctx, net: g, sign: 1, count: 1, components: findComponents(g, 1)}
 	if err := s.solve(func(*multigrid.Hierarchy) error { return nil }); err != nil {
 		return wide.Float{}, err
 	}
@@ -38,11 +41,13 @@ func Gap(ctx context.Context, g *network.Network) (wide.Float, error) {
 
 // Lowest returns the first k + 1 eigenpairs of A, which needs more than k states.
 func Lowest(ctx context.Context, g *network.Network, k int) (*Result, error) {
-	arrays := 3*(k+1) + 2*min(k, maxWant) + 2*tailWindow + 50
+	// Each eigenvector is held in float64 and in wide numbers. Beside them are a Lanczos basis, the wide
+	// steps of a tail, and a round allowance for the rest. A factor checks its own size.
+	arrays := 3*(k+1) + 2*min(k, maxWant) + 2*extrapolationSteps + 50
 	if err := budget.Check(fmt.Sprintf("finding %d eigenfunctions on %d states", k, g.Len()), 8*float64(arrays)*float64(g.Len())); err != nil {
 		return nil, err
 	}
-	s := &solver{ctx: ctx, net: g, sign: 1, vectors: true, pieces: findPieces(g, k)}
+	s := &solver{ctx: ctx, net: g, sign: 1, wantVectors: true, components: findComponents(g, k)}
 	zeros := min(len(s.heaviest), k+1)
 	r, zeroModes := new(Result), s.zeroModes(g, zeros)
 	for _, psi := range zeroModes {
@@ -60,7 +65,7 @@ func Lowest(ctx context.Context, g *network.Network, k int) (*Result, error) {
 		return nil, err
 	}
 	r.MoreCopies = s.moreCopies
-	for lo, hi := range repeats(s.known) {
+	for lo, hi := range eigenspaces(s.known) {
 		for _, p := range s.known[min(lo, s.count):min(hi, s.count)] {
 			r.add(p.value, p.err+s.inputError(p), zeros+lo, hi-lo)
 		}
@@ -76,53 +81,25 @@ func (r *Result) add(value wide.Float, err float64, first, copies int) {
 // Highest returns the largest eigenvalue of A, to a small absolute error.
 func Highest(ctx context.Context, g *network.Network) (float64, error) {
 	s := &solver{ctx: ctx, net: g, sign: -1, count: 1}
-	if s.norm() < epsilon*epsilon {
+	if s.norm() < epsilon*epsilon { // zero to far better than the error that is promised
 		return 0, ctx.Err()
 	}
-	if err := s.shiftTo(-s.norm() * (1 + 1e-8)); err != nil {
+	if err := s.useShift(-s.norm() * (1 + shiftMargin)); err != nil {
 		return 0, err
 	}
-	if err := s.iterate(); err != nil {
+	if err := s.byLanczos(); err != nil {
 		return 0, err
 	}
 	return min(-s.known[0].value.Float64(), s.norm()), nil
 }
 
-// solve finds the pairs and then calls finish: with multigrid if that serves for both, and
-// otherwise by elimination, with a nil hierarchy.
-func (s *solver) solve(finish func(*multigrid.Hierarchy) error) error {
-	dear, err := s.eliminationIsDear()
-	if err != nil {
-		return err
-	}
-	if dear {
-		grid, err := multigrid.New(s.ctx, s.net)
-		if err == nil {
-			err = s.byMultigrid(grid)
-		}
-		if err == nil {
-			err = finish(grid)
-		}
-		if !errors.Is(err, multigrid.ErrUnsuited) && !errors.Is(err, errUnconfirmed) && !errors.Is(err, ErrNotConverged) {
-			return err
-		}
-		s.known, s.moreCopies = nil, false
-	}
-	if err := s.invert(wide.Float{}); err != nil {
-		return err
-	}
-	if err := s.iterate(); err != nil {
-		return err
-	}
-	return finish(nil)
-}
-
-// inputError estimates the effect of rounding the log masses: at the states where the eigenvector
-// lives, and on the pass above them.
+// inputError estimates the relative error of an eigenvalue that comes from rounding the log masses.
+// A log mass l is off by about ε·|l|, and the eigenvalue by as much as those that govern it. They lie
+// where the eigenvector does, at a mean of Σψ²·|l|, and on the pass out of there, |log λ| lower still.
 func (s *solver) inputError(p pair) float64 {
 	depth := math.Abs(p.value.Log())
 	for i, v := range p.vector {
-		if math.Abs(v) > tolerance {
+		if math.Abs(v) > lanczosTolerance { // a smaller element is noise, and may stand at a huge |l|
 			depth -= 2 * v * v * s.net.LogMass[i]
 		}
 	}

@@ -28,7 +28,7 @@ func cube(periodic bool, f func(x, y, z int) float64) *network.Network {
 }
 
 func newSolver(t *testing.T, g *network.Network, count int) *solver {
-	return &solver{ctx: t.Context(), net: g, sign: 1, count: count, pieces: findPieces(g, 1)}
+	return &solver{ctx: t.Context(), net: g, sign: 1, count: count, components: findComponents(g, 1)}
 }
 
 func TestMultigridAgreesWithElimination(t *testing.T) {
@@ -68,7 +68,7 @@ func TestMultigridAgreesWithElimination(t *testing.T) {
 				t.Parallel()
 				g := family(rand.New(rand.NewPCG(uint64(seed), 1)))
 				fast, sure := newSolver(t, g, 1+seed%2), newSolver(t, g, 2)
-				if err := errors.Join(fast.solve(func(*multigrid.Hierarchy) error { return nil }), sure.invert(wide.Float{}), sure.iterate()); err != nil {
+				if err := errors.Join(fast.solve(func(*multigrid.Hierarchy) error { return nil }), sure.useInverse(wide.Float{}), sure.byLanczos()); err != nil {
 					t.Fatal(err)
 				}
 				if fast.plan != nil {
@@ -115,8 +115,8 @@ func TestNoConvergenceIsAnError(t *testing.T) {
 	l := &network.Lattice{Shape: []int{400}, Periodic: []bool{false}}
 	s := newSolver(t, network.FromLattice(make([]float64, 400), l), 1)
 	s.op = &unresolving{inverse{scale: wide.From(1)}}
-	s.patient = true
-	if err := s.iterate(); !errors.Is(err, ErrNotConverged) || len(s.known) > 0 {
+	s.lastResort = true
+	if err := s.byLanczos(); !errors.Is(err, ErrNotConverged) || len(s.known) > 0 {
 		t.Errorf("error %v, with the values %v", err, s.known)
 	}
 }

@@ -3,14 +3,14 @@ package eigen
 import (
 	"math"
 
-	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/linsolve"
 	"metrolab/metro/internal/wide"
 )
 
-// factorRange is how far above its lowest eigenvalue an inverse is trusted. Errors in the lower
-// eigenvectors, which are projected out, grow by this factor, but enter squared.
-const factorRange = 1e7
+// inverseRange is the greatest ratio of the θ of a locked vector to a θ that is sought. A solve
+// magnifies rounding errors along the locked vector by that ratio. They are projected out, and what
+// is left enters the eigenvalue squared: (ε·inverseRange)² is still below ε.
+const inverseRange = 1e7
 
 // An inverse is scale·(A + σ)⁻¹, by subtraction-free elimination. With σ = 0 the heaviest state of
 // each piece is killed instead, which on centred vectors changes the solution only by a constant.
@@ -21,7 +21,7 @@ type inverse struct {
 }
 
 func (s *solver) newInverse(sigma wide.Float) (*inverse, error) {
-	plan, err := s.freePlan()
+	plan, err := s.planForNewFactor()
 	if err != nil {
 		return nil, err
 	}
@@ -41,15 +41,6 @@ func (s *solver) newInverse(sigma wide.Float) (*inverse, error) {
 	return &inverse{sigma: sigma, scale: sigma, solver: solver}, err
 }
 
-// system describes the conditioning of A on centred vectors. That of A + σ is no worse, as σ is
-// never far below the gap. Errors need only be small in the norms of φ, so the depth is 0.
-func (s *solver) system(plan *elim.Plan) linsolve.System {
-	return linsolve.System{Plan: plan, Span: s.net.Span(), LogDecay: func() float64 {
-		// By the path bound along the spanning tree of the estimates, the gap is at least about the first over n².
-		return s.logScale(0) - 2*math.Log(float64(s.net.Len()))
-	}}
-}
-
 func (op *inverse) apply(dst, src []float64) {
 	if op.scale.IsZero() {
 		op.scale = op.solver.SolveNormalised(dst, src)
@@ -58,28 +49,25 @@ func (op *inverse) apply(dst, src []float64) {
 	}
 }
 
-// relaxer returns the step of inverse iteration that leaves the eigenvector of a value unchanged.
-func (op *inverse) relaxer(value wide.Float) relaxer {
-	scale := value.Add(op.sigma)
-	return func(dst, psi []wide.Float) { op.solver.SolveWide(dst, psi, scale) }
-}
-
 func (op *inverse) value(theta float64) wide.Float { return op.scale.Scale(1 / theta).Sub(op.sigma) }
 
 func (op *inverse) theta(value wide.Float) float64 {
 	return op.scale.Div(value.Add(op.sigma)).Float64()
 }
 
-func (op *inverse) window(known []pair) (lo, hi float64) {
+func (op *inverse) resolved(known []pair) (lo, hi float64) {
 	switch {
 	case !op.sigma.IsZero():
-		return 1 / factorRange, 0.5
+		// The null vectors have θ = 1. Above θ = 1/2, λ < σ, and σ/θ - σ would cancel.
+		return 1 / inverseRange, 0.5
 	case len(known) > 0:
-		return op.theta(known[0].value) / factorRange, math.Inf(1)
+		return op.theta(known[0].value) / inverseRange, math.Inf(1)
 	}
 	return 0, math.Inf(1)
 }
 
+// pair bounds the error of θ by its residual plus rounding: ε times the largest θ from the projected
+// matrix, and ε·√n times θ from the inner products. A relative error in θ is 1 + σ/λ times as large in λ.
 func (op *inverse) pair(r ritz, largest float64) pair {
 	value := op.value(r.theta)
 	rounding := epsilon * (largest + r.theta*math.Sqrt(float64(len(r.vector))))

@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
-	"metrolab/metro/internal/elim"
-	"metrolab/metro/internal/linsolve"
 	"metrolab/metro/internal/multigrid"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/vec"
@@ -23,7 +20,9 @@ type Mode struct {
 	Floor wide.Float
 }
 
-// modes returns the eigenvectors of the eigenvalue 0, and then those that were asked for.
+// modes returns the eigenvectors of the eigenvalue 0, and then those that were asked for. One whose
+// tail cannot be refined is returned as the search left it, with a Floor. With multigrid that is an
+// error instead, so that elimination gets its turn.
 func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode, error) {
 	n := s.net.Len()
 	root, logRoot := make([]float64, n), make([]float64, n)
@@ -32,7 +31,7 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 	}
 	fixBases(s.net, root, s.known, s.count)
 	floors := make([]wide.Float, s.count)
-	tails := 0 // the modes below one with a tail must be sound too, to be projected out of it
+	tails := 0 // how many to refine: the modes below one with a tail are projected out of it, so they count too
 	for j, p := range s.known[:s.count] {
 		if floors[j] = noiseFloor(p.vector, logRoot); !floors[j].IsZero() {
 			tails = j + 1
@@ -40,12 +39,12 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 	}
 
 	var modes []Mode
-	var sound []soundMode
-	var unsound [][]wide.Float
+	var refined []refinedMode
+	var unrefined [][]wide.Float
 	for _, psi := range zeros {
 		modes = append(modes, Mode{Psi: psi})
 		if tails > 0 {
-			sound = append(sound, soundMode{psi: psi, peak: peakOf(psi, zeros[0])})
+			refined = append(refined, refinedMode{psi: psi, peak: peakOf(psi, zeros[0])})
 		}
 	}
 	for j, p := range s.known[:s.count] {
@@ -53,8 +52,8 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 		var err error
 		if j < tails {
 			t := newTail(s.ctx, fmt.Sprintf("refining eigenfunction %d of %d", j+1, s.count), m.Psi, p.vector, zeros[0])
-			if err = s.regrow(t, p.value, sound, grid); err == nil {
-				sound, err = admit(sound, soundMode{m.Psi, p.value.Float64(), peakOf(m.Psi, zeros[0])})
+			if err = s.refine(t, p.value, refined, grid); err == nil {
+				refined, err = appendRefined(refined, refinedMode{m.Psi, p.value.Float64(), peakOf(m.Psi, zeros[0])})
 			}
 		}
 		if err != nil && (grid != nil || !errors.Is(err, ErrNotConverged)) {
@@ -62,13 +61,13 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 		}
 		if err != nil || j >= tails {
 			vec.Widen(m.Psi, p.vector)
-			m.Floor, unsound = floors[j], append(unsound, m.Psi)
+			m.Floor, unrefined = floors[j], append(unrefined, m.Psi)
 		}
 		modes = append(modes, m)
 	}
 	if tails > 0 {
-		others := vectors(sound)
-		for _, psi := range unsound {
+		others := vectorsOf(refined)
+		for _, psi := range unrefined {
 			orthonormalise(psi, others)
 			others = append(others, psi)
 		}
@@ -76,32 +75,37 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 	return modes, nil
 }
 
-// A soundMode is an eigenvector whose tail is accurate.
-type soundMode struct {
+// A refinedMode is an eigenvector whose tail is accurate.
+type refinedMode struct {
 	psi   []wide.Float
 	value float64
 	peak  wide.Float // of |φ|
 }
 
-// admit makes m orthonormal to the sound modes and appends it, unless that would spoil its tail.
-func admit(sound []soundMode, m soundMode) ([]soundMode, error) {
+// appendRefined makes m orthonormal to the refined modes and appends it, unless that would spoil
+// its tail. A mode that cannot be projected out must be orthogonal to it already, to within a few
+// times the tolerance of the two.
+func appendRefined(refined []refinedMode, m refinedMode) ([]refinedMode, error) {
 	var harmless [][]wide.Float
-	for _, other := range sound {
-		if !m.swampedBy(other) {
+	for _, other := range refined {
+		if !m.spoiltBy(other) {
 			harmless = append(harmless, other.psi)
 		} else if math.Abs(wide.Dot(m.psi, other.psi).Float64()) > 5*tailTolerance {
-			return sound, ErrNotConverged
+			return refined, ErrNotConverged
 		}
 	}
 	orthonormalise(m.psi, harmless)
-	return append(sound, m), nil
+	return append(refined, m), nil
 }
 
-// swampedBy reports whether the error of projecting other out of m could show in m's φ.
-func (m soundMode) swampedBy(other soundMode) bool {
-	const leverage = 1e3
-	limit := m.peak.Scale(leverage).Div(other.peak)
-	if wide.From(1).Less(limit) {
+// spoiltBy reports whether the error of projecting other out of m could show in m's φ.
+//
+// Their inner product is off by δ·Σ|ψ·ψ'|, where δ is the relative error of the elements. That
+// multiple of the other φ is then left in this one, and it may be at most maxGain·δ of its peak.
+func (m refinedMode) spoiltBy(other refinedMode) bool {
+	const maxGain = 1e3 // empirical
+	limit := m.peak.Scale(maxGain).Div(other.peak)
+	if wide.From(1).Less(limit) { // the sum is at most 1
 		return false
 	}
 	var overlap wide.Float
@@ -116,7 +120,7 @@ func peakOf(psi, root []wide.Float) wide.Float {
 	return peak
 }
 
-func vectors(modes []soundMode) [][]wide.Float {
+func vectorsOf(modes []refinedMode) [][]wide.Float {
 	psi := make([][]wide.Float, len(modes))
 	for j, m := range modes {
 		psi[j] = m.psi
@@ -145,84 +149,4 @@ func project(psi []wide.Float, others [][]wide.Float) {
 			psi[i] = psi[i].Normal()
 		}
 	})
-}
-
-// regrow uses the factor at hand if that soon converges. Otherwise it pays for new ones, with
-// ever closer shifts, which converge faster and round worse.
-func (s *solver) regrow(t *tail, value wide.Float, lower []soundMode, grid *multigrid.Hierarchy) error {
-	if grid != nil {
-		return t.regrow(relaxByMultigrid(grid, s.nulls, value.Float64()), lower, 30)
-	}
-	op, resolves := s.op.(*inverse)
-	if resolves {
-		lo, hi := op.window(s.known)
-		resolves = lo <= op.theta(value) && op.theta(value) <= hi
-	}
-	if !wide.From(shiftFloor * s.norm()).Less(value) {
-		if !resolves {
-			var err error
-			if op, err = s.newInverse(value.Scale(1e-3)); err != nil {
-				return err
-			}
-			s.op = op
-		}
-		return t.regrow(op.relaxer(value), lower, 200)
-	}
-	err := ErrNotConverged
-	apart := s.separation(value.Float64())
-	if resolves && apart > 1e-2 {
-		err = t.regrow(op.relaxer(value), lower, 3)
-	}
-	for _, closeness := range []float64{1e-5, 1e-8, 1e-11} {
-		if !errors.Is(err, ErrNotConverged) || closeness > apart {
-			continue
-		}
-		var relax relaxer
-		if relax, err = s.relaxNear(value.Float64(), closeness); err == nil {
-			// The shift itself damps all but the nearest lower modes.
-			far := func(m soundMode) bool { return m.value < value.Float64()*(1-100*closeness) }
-			err = t.regrow(relax, slices.DeleteFunc(slices.Clone(lower), far), 6)
-		}
-	}
-	return err
-}
-
-// separation returns the relative distance from an eigenvalue to the nearest other that is known.
-// An iteration that cannot tell the two apart would seem to have settled.
-func (s *solver) separation(value float64) float64 {
-	apart := 1.0
-	for _, p := range s.known {
-		if d := math.Abs(p.value.Float64()/value - 1); d > sameValue {
-			apart = min(apart, d)
-		}
-	}
-	return apart
-}
-
-// relaxNear returns inverse iteration with a shift just below an eigenvalue.
-func (s *solver) relaxNear(value, closeness float64) (relaxer, error) {
-	plan, err := s.freePlan()
-	if err != nil {
-		return nil, err
-	}
-	diagonal := s.net.Leave()
-	for i := range diagonal {
-		diagonal[i] -= value * (1 - closeness)
-	}
-	system := s.system(plan)
-	system.Diagonal = diagonal
-	solver, err := linsolve.New(s.ctx, system)
-	if errors.Is(err, elim.ErrSingular) {
-		return nil, ErrNotConverged
-	} else if err != nil {
-		return nil, err
-	}
-	return func(dst, psi []wide.Float) {
-		// The error of the eigenvalue is not small beside the shift, so the gain is measured.
-		solver.SolveWide(dst, psi, wide.From(value*closeness))
-		gain := wide.Dot(psi, dst).Div(wide.Dot(psi, psi))
-		for i, v := range dst {
-			dst[i] = v.Div(gain)
-		}
-	}, nil
 }

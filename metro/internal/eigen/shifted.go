@@ -11,12 +11,24 @@ import (
 	"metrolab/metro/internal/wide"
 )
 
-// shiftFloor is the least λ, beside the fastest rate, at which ordinary pivots are used. Their
-// absolute errors spoil the eigenvector a little, and the Dirichlet form squares that.
-const shiftFloor = 1e-7
+// Ordinary pivots subtract, and so factor a matrix that is off by about ε·‖A‖.
+const (
+	// shiftFloor is the least λ/‖A‖ at which they are used. The error is then 2e-9 of λ. It spoils the
+	// eigenvector by about as much, and the Dirichlet form squares that, to below ε.
+	shiftFloor = 1e-7
+	// shiftMargin is the least relative distance from a shift to an eigenvalue. It exceeds that error,
+	// so the signs of the pivots can tell on which side the eigenvalue lies.
+	shiftMargin = 1e-8
+)
+
+// canShiftTo reports whether an eigenvalue is large enough for ordinary pivots.
+func (s *solver) canShiftTo(value wide.Float) bool {
+	return wide.From(shiftFloor * s.norm()).Less(value)
+}
 
 // A shifted is (sign·A - shift)⁻¹, for a shift just below the lowest unknown eigenvalue of sign·A.
-// It pulls a cluster apart.
+// It pulls a cluster apart. It is always factored in float64: its diagonal is given, so underflow
+// changes the matrix by far less than rounding does.
 type shifted struct {
 	net         *network.Network
 	sign, shift float64
@@ -27,10 +39,11 @@ type shifted struct {
 	residual    []float64
 }
 
-// newShifted returns nil if an unknown eigenvalue lies below the shift, as the signs of the
-// pivots tell, or if the shift is an eigenvalue of some leading block.
+// newShifted returns nil if an unknown eigenvalue lies below the shift, or if the shift is an
+// eigenvalue of some leading block. By Sylvester's law of inertia, there are as many eigenvalues
+// below the shift as there are negative pivots.
 func (s *solver) newShifted(shift float64) (*shifted, error) {
-	plan, err := s.freePlan()
+	plan, err := s.planForNewFactor()
 	if err != nil {
 		return nil, err
 	}
@@ -64,8 +77,8 @@ func (s *solver) newShifted(shift float64) (*shifted, error) {
 	return op, nil
 }
 
-// misfit sets op.residual to a·b - (sign·A - shift)x, and returns its norm.
-func (op *shifted) misfit(x []float64, a float64, b []float64) float64 {
+// setResidual sets op.residual to a·b - (sign·A - shift)x, and returns its norm.
+func (op *shifted) setResidual(x []float64, a float64, b []float64) float64 {
 	g := op.net
 	par.Blocks(len(x), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
@@ -79,11 +92,13 @@ func (op *shifted) misfit(x []float64, a float64, b []float64) float64 {
 	return vec.Norm(op.residual)
 }
 
-// apply refines its solution, since an indefinite elimination without pivoting can lose digits.
+// apply uses iterative refinement, since an indefinite elimination without pivoting can lose digits.
+// It stops at a backward error of a few ε, which is all that the residual's own rounding can show.
 func (op *shifted) apply(dst, src []float64) {
+	const maxRefinements = 3 // empirical; pair measures what is left
 	op.factor.Solve(dst, src)
-	for range 3 {
-		if op.misfit(dst, 1, src) <= 4*epsilon*op.norm*vec.Norm(dst) {
+	for range maxRefinements {
+		if op.setResidual(dst, 1, src) <= 4*epsilon*op.norm*vec.Norm(dst) {
 			break
 		}
 		op.factor.Solve(op.residual, op.residual)
@@ -95,18 +110,23 @@ func (op *shifted) value(theta float64) wide.Float { return wide.From(op.shift +
 
 func (op *shifted) theta(value wide.Float) float64 { return 1 / max(value.Float64()-op.shift, 0) }
 
-func (op *shifted) window(known []pair) (lo, hi float64) {
+// resolved limits the ratio of the |θ| of a locked vector to a θ that is sought, for the reason given
+// at inverseRange. The limit is ten times stricter here, which is an empirical choice.
+func (op *shifted) resolved(known []pair) (lo, hi float64) {
+	const leastRatio = 10 / inverseRange
 	for _, p := range known {
-		lo = max(lo, 1e-6/math.Abs(p.value.Float64()-op.shift))
+		lo = max(lo, leastRatio/math.Abs(p.value.Float64()-op.shift))
 	}
 	return lo, math.Inf(1)
 }
 
-// pair takes the value from the Dirichlet form, and its error from the true residual: squared,
-// over the distance at which the shift has resolved the spectrum.
+// pair takes the value from the Dirichlet form, a sum of squares. Its error is at most the norm r of
+// the residual in A, and about r²/d if the rest of the spectrum is a distance d away (Kato-Temple).
+// For d it takes the distance 1/θ to the shift. Closer eigenvalues are covered by the Ritz residual,
+// which is an error in θ, and so 1/θ² times as large in λ.
 func (op *shifted) pair(r ritz, _ float64) pair {
 	value := op.sign * op.net.Energy(r.vector) / vec.Inner(r.vector, r.vector)
-	misfit := op.misfit(r.vector, value-op.shift, r.vector)
-	err := (min(misfit, misfit*misfit*r.theta)+r.residual/(r.theta*r.theta))/math.Abs(value) + 16*epsilon
+	norm := op.setResidual(r.vector, value-op.shift, r.vector)
+	err := (min(norm, norm*norm*r.theta)+r.residual/(r.theta*r.theta))/math.Abs(value) + 16*epsilon
 	return pair{wide.From(value), err, r.vector}
 }

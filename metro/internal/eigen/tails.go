@@ -14,35 +14,38 @@ import (
 )
 
 const (
-	tailLevel     = 1e-4  // the tail is where ψ is this far below its root mean square
-	tailTolerance = 1e-11 // on the change of φ in a step, relative to its norms
-	tailWorst     = 1e-9  // the same, if rounding stops the iteration sooner
-	tailStray     = 1e-4  // on the change of ψ
-	tailWindow    = 12    // steps between extrapolations
+	// The tail is where ψ is this far below its root mean square. Elsewhere an error of 1e-14 times
+	// that, as a search leaves, is at most 1e-10 of the element.
+	tailLevel = 1e-4
+	// The change of φ in a step, relative to its norms, at which it has converged. The second holds if
+	// rounding stops the iteration sooner. Both are empirical: the error is some multiple of the change.
+	tailTolerance, stalledTolerance = 1e-11, 1e-9
+	// The tail of ψ has a norm of at most tailLevel. If it moves further, it has become another vector.
+	maxTailChange = tailLevel
+	// extrapolationSteps is the length of a round, after which the iterates are extrapolated. It is empirical.
+	extrapolationSteps = 12
 )
-
-// A relaxer is one step of an inverse iteration that leaves the wanted eigenvector unchanged.
-type relaxer func(dst, psi []wide.Float)
 
 // A tail recomputes an eigenvector where it is tiny.
 //
-// An iteration leaves in ψ errors of one absolute size, and φ = ψ/√π magnifies them where π is
-// small. So ψ is kept where it is large, set to zero elsewhere, and grown back by inverse
+// A search leaves in ψ errors of one absolute size, and φ = ψ/√π magnifies them where π is
+// small. So ψ is kept where it is large, set to zero elsewhere, and recomputed by inverse
 // iteration, whose solves are accurate element by element. The lower eigenvectors, already
-// treated, are projected out, which makes the iteration a contraction.
+// refined, are projected out, which makes the iteration a contraction.
 //
-// It must settle in three norms of φ. The maximum is what a plot shows. The mean under π is its
+// It must converge in three norms of φ. The maximum is what a plot shows. The mean under π is its
 // dual, and governs the error of projecting this eigenvector out of later ones. The norm of L²(π)
 // governs orthogonality.
 type tail struct {
 	ctx    context.Context
 	stage  string
-	rough  []float64    // ψ as the iteration left it
+	rough  []float64    // ψ as the search left it
 	root   []wide.Float // √π
 	psi    []wide.Float
 	states []int32 // of the tail
 }
 
+// tailBound returns the |ψ| below which a state is in the tail, on n states.
 func tailBound(n int) float64 { return tailLevel / math.Sqrt(float64(n)) }
 
 // noiseFloor returns the √π below which the errors of ψ could show in φ, or zero if √π is nowhere
@@ -71,8 +74,8 @@ func newTail(ctx context.Context, stage string, psi []wide.Float, rough []float6
 	return t
 }
 
-// regrow clears the tail, and iterates for at most the given number of windows.
-func (t *tail) regrow(relax relaxer, lower []soundMode, windows int) error {
+// iterate clears the tail, and takes at most the given number of rounds.
+func (t *tail) iterate(advance inverseStep, lower []refinedMode, rounds int) error {
 	vec.Widen(t.psi, t.rough)
 	for _, i := range t.states {
 		t.psi[i] = wide.Float{}
@@ -80,10 +83,10 @@ func (t *tail) regrow(relax relaxer, lower []soundMode, windows int) error {
 	next := make([]wide.Float, len(t.psi))
 	var steps [][]wide.Float // the latest changes
 	var lastPeak wide.Float
-	least, stalled := math.Inf(1), 0
-	for range windows * tailWindow {
-		relax(next, t.psi)
-		project(next, vectors(lower))
+	least, stalled := math.Inf(1), 0 // the change when it last halved, and the steps since
+	for range rounds * extrapolationSteps {
+		advance(next, t.psi)
+		project(next, vectorsOf(lower))
 		step := make([]wide.Float, len(t.states))
 		for k, i := range t.states {
 			step[k], t.psi[i] = next[i].Sub(t.psi[i]), next[i]
@@ -95,15 +98,16 @@ func (t *tail) regrow(relax relaxer, lower []soundMode, windows int) error {
 		if stalled++; change < least/2 {
 			least, stalled = change, 0
 		}
-		// A small step that extrapolation does not shrink is rounding, or a drift within the eigenspace.
-		if change <= tailTolerance || stalled > tailWindow+4 && inPhi <= tailWorst && inPsi <= tailTolerance {
+		// A small change that has not halved in a round and a few steps more, and so despite an
+		// extrapolation, is rounding error or a drift within the eigenspace.
+		if change <= tailTolerance || stalled > extrapolationSteps+4 && inPhi <= stalledTolerance && inPsi <= tailTolerance {
 			return t.check(peak, lower)
 		}
-		if err := progress.Report(t.ctx, t.stage, digits(change)); err != nil {
+		if err := progress.Report(t.ctx, t.stage, progressOf(change)); err != nil {
 			return err
 		}
-		if steps = append(steps, step); len(steps) == tailWindow {
-			// While φ grows fast it is still spreading into the tail, and has no limit in sight.
+		if steps = append(steps, step); len(steps) == extrapolationSteps {
+			// While its peak doubles in a round, φ is still spreading into the tail, and its limit cannot be extrapolated.
 			if peak.Less(lastPeak.Scale(2)) {
 				t.extrapolate(steps, peak, mean)
 			}
@@ -115,13 +119,13 @@ func (t *tail) regrow(relax relaxer, lower []soundMode, windows int) error {
 
 // check fails if the iteration has strayed to another vector of the eigenspace, or if its
 // projections have done harm.
-func (t *tail) check(peak wide.Float, lower []soundMode) error {
+func (t *tail) check(peak wide.Float, lower []refinedMode) error {
 	var distance float64
 	for _, i := range t.states {
 		d := t.psi[i].Float64() - t.rough[i]
 		distance += d * d
 	}
-	if !(math.Sqrt(distance) <= tailStray) || slices.ContainsFunc(lower, soundMode{psi: t.psi, peak: peak}.swampedBy) {
+	if !(math.Sqrt(distance) <= maxTailChange) || slices.ContainsFunc(lower, refinedMode{psi: t.psi, peak: peak}.spoiltBy) {
 		return ErrNotConverged
 	}
 	return nil
@@ -148,6 +152,7 @@ func norms(root []wide.Float, n int, element func(k int) (state int, psi wide.Fl
 // extrapolate jumps to the combination of the latest iterates whose step would be least (reduced
 // rank extrapolation). It removes the slow errors along higher modes that live in the tail.
 func (t *tail) extrapolate(steps [][]wide.Float, peak, mean wide.Float) {
+	// The steps are weighted by the sum of the two relative norms of φ that must converge.
 	scaled := make([][]float64, len(steps))
 	par.For(len(steps), func(j int) {
 		scaled[j] = make([]float64, len(t.states))
@@ -162,12 +167,14 @@ func (t *tail) extrapolate(steps [][]wide.Float, peak, mean wide.Float) {
 		floats.Sub(scaled[j], scaled[j-1])
 		size := vec.Norm(scaled[j])
 		column, norm := vec.Orthogonalise(scaled[j], basis)
+		// Stop at a difference that depends on the newer ones to about √ε, or that is rounding error.
 		if !(norm > 1e-7*size && norm > 64*epsilon) {
 			break
 		}
 		vec.Scale(1/norm, scaled[j])
 		basis, triangle = append(basis, scaled[j]), append(triangle, append(column, norm))
 	}
+	// Substitute back through the triangle of that QR factorisation.
 	coef := vec.Inners(basis, last)
 	for j, column := range slices.Backward(triangle) {
 		coef[j] /= column[j]

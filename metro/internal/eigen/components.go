@@ -11,25 +11,26 @@ import (
 	"metrolab/metro/internal/wide"
 )
 
-// pieces describes the connected components of a network, each of which gives A a null vector.
-type pieces struct {
+// components describes the connected components, or pieces, of a network.
+// Each gives A a null vector.
+type components struct {
 	piece    []int32     // of each state
 	heaviest []int32     // state of each piece
 	logTotal []float64   // the mass of each piece
 	nulls    [][]float64 // √m on each piece, of norm 1
 }
 
-// findPieces makes the null vectors only if there are at most limit of them.
-func findPieces(g *network.Network, limit int) pieces {
+// findComponents makes the null vectors only if there are at most limit of them.
+func findComponents(g *network.Network, limit int) components {
 	piece, count := g.Piece, g.Pieces
-	p := pieces{piece: piece, heaviest: slices.Repeat([]int32{-1}, count), logTotal: make([]float64, count)}
+	p := components{piece: piece, heaviest: slices.Repeat([]int32{-1}, count), logTotal: make([]float64, count)}
 	for i, k := range piece {
 		if top := p.heaviest[k]; top < 0 || g.LogMass[i] > g.LogMass[top] {
 			p.heaviest[k] = int32(i)
 		}
 	}
 	root, total := g.Root, []float64{vec.Inner(g.Root, g.Root)}
-	if count > 1 { // a light piece needs its own scale
+	if count > 1 { // √m may underflow on a whole piece, so each is scaled by its own heaviest state
 		root, total = make([]float64, g.Len()), make([]float64, count)
 		for i, k := range piece {
 			root[i] = math.Exp((g.LogMass[i] - g.LogMass[p.heaviest[k]]) / 2)
@@ -53,7 +54,7 @@ func findPieces(g *network.Network, limit int) pieces {
 
 // zeroModes returns the first count eigenvectors of the eigenvalue 0. The first is √π. Each later
 // one contrasts a piece with all the pieces after it.
-func (p pieces) zeroModes(g *network.Network, count int) [][]wide.Float {
+func (p components) zeroModes(g *network.Network, count int) [][]wide.Float {
 	rest := make([]wide.Float, len(p.logTotal)+1) // the mass from each piece on
 	for k, l := range slices.Backward(p.logTotal) {
 		rest[k] = rest[k+1].Add(wide.Exp(l))
