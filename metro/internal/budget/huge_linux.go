@@ -7,8 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// adviseHuge asks for transparent huge pages, from the first page boundary in s.
 func adviseHuge[T any](s []T) {
-	const hugePage = 2 << 20
+	const hugePage = 2 << 20 // on amd64, and on arm64 with pages of 4 kB
 	size := len(s) * int(unsafe.Sizeof(s[0]))
 	if size < hugePage {
 		return

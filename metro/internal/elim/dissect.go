@@ -11,7 +11,8 @@ import (
 
 const (
 	leafSize = 16      // a set this small is not cut further
-	forkSize = 1 << 14 // a set this large has its halves cut concurrently
+	forkSize = 1 << 14 // halves this large are cut concurrently
+	pollSize = 1 << 10 // a larger set first checks for cancellation
 )
 
 // A dissector cuts sets of states in two along a level set of a function that changes by at most
@@ -28,11 +29,11 @@ type dissector struct {
 
 // Marks in dissector.distance.
 const (
-	unseen    = -1
-	separated = -2
+	unseen    = -1 // by the current search
+	separated = -2 // in an earlier separator, which keeps a search within its set
 )
 
-// bounds holds the least and greatest possible value of each diagonal on a set.
+// bounds holds the least and greatest possible value of each diagonal on a set. There are at most four.
 type bounds [4][2]int32
 
 // dissect returns the order of elimination and the tree of separators.
@@ -52,6 +53,8 @@ func dissect(ctx context.Context, g *network.Network) ([]int32, *front) {
 	return d.order, d.split(0, n, b, new([]int32))
 }
 
+// diagonals returns the value of each diagonal at each state, or nil unless g is a grid of at most
+// three dimensions with no periodic axis.
 func diagonals(g *network.Network) [][]int32 {
 	l := g.Lattice
 	if l == nil || len(l.Shape) > 3 || slices.Contains(l.Periodic, true) {
@@ -76,7 +79,7 @@ func diagonals(g *network.Network) [][]int32 {
 // split orders the states in order[lo:hi]. counts is scratch for one goroutine.
 func (d *dissector) split(lo, hi int, b bounds, counts *[]int32) *front {
 	f := &front{first: int32(lo), end: int32(hi)}
-	if hi-lo <= leafSize || hi-lo > forkSize/16 && d.ctx.Err() != nil {
+	if hi-lo <= leafSize || hi-lo > pollSize && d.ctx.Err() != nil {
 		return f
 	}
 	set, spare := d.order[lo:hi], d.spare[lo:hi]
@@ -85,18 +88,18 @@ func (d *dissector) split(lo, hi int, b bounds, counts *[]int32) *front {
 	left, right := b, b
 	if d.diagonals == nil {
 		level = d.distance
-		best = bestCut(set, level, &[2]int32{0, d.measure(set, spare)}, 2, counts)
+		best = bestCut(set, level, &[2]int32{0, d.setLevels(set, spare)}, true, counts)
 	} else {
 		chosen := 0
 		for k, diagonal := range d.diagonals {
-			if c := bestCut(set, diagonal, &b[k], 1, counts); c.cost < best.cost {
+			if c := bestCut(set, diagonal, &b[k], false, counts); c.cost < best.cost {
 				best, chosen, level = c, k, diagonal
 			}
 		}
 		left, right = b, b
 		left[chosen][1], right[chosen][0] = best.level-1, best.level+1
 	}
-	if math.IsInf(best.cost, 1) {
+	if math.IsInf(best.cost, 1) { // nothing separates the set, as in a clique
 		return f
 	}
 
@@ -153,8 +156,8 @@ type cut struct {
 }
 
 // bestCut finds the level set that is smallest for the number of pairs that it parts. It tries
-// every step-th level, and shrinks span to the levels that occur.
-func bestCut(set, level []int32, span *[2]int32, step int, scratch *[]int32) cut {
+// every level, or with oddOnly the odd ones, and shrinks span to the levels that occur.
+func bestCut(set, level []int32, span *[2]int32, oddOnly bool, scratch *[]int32) cut {
 	base, size := span[0], int(span[1]-span[0])+1
 	*scratch = slices.Grow((*scratch)[:0], size)
 	counts := (*scratch)[:size]
@@ -168,7 +171,7 @@ func bestCut(set, level []int32, span *[2]int32, step int, scratch *[]int32) cut
 		above := len(set) - below - int(count)
 		if below == 0 {
 			span[0] = base + int32(i)
-		} else if above > 0 && (step == 1 || i%step != 0) {
+		} else if above > 0 && (!oddOnly || i%2 == 1) {
 			// The small constant makes the most even of several empty levels the best.
 			if cost := (float64(count) + 0.01) / (float64(below) * float64(above)); cost < best.cost {
 				best = cut{base + int32(i), below, above, cost}
@@ -183,20 +186,20 @@ func bestCut(set, level []int32, span *[2]int32, step int, scratch *[]int32) cut
 	return best
 }
 
-// measure gives each state of a set a level, such that every odd level separates the set, and
+// setLevels gives each state of a set a level, such that every odd level separates the set, and
 // returns the highest. The pieces of a disconnected set get even levels of their own. In a
 // connected set the level is twice the distance from a remote state, plus 1 if the state has a
 // neighbour that is further still.
-func (d *dissector) measure(set, queue []int32) int32 {
-	forget := func() {
+func (d *dissector) setLevels(set, queue []int32) int32 {
+	reset := func() {
 		for _, state := range set {
 			d.distance[state] = unseen
 		}
 	}
-	forget()
+	reset()
 	reached := d.search(set[0], queue)
 	if len(reached) < len(set) {
-		forget()
+		reset()
 		level := int32(-2)
 		for _, start := range set {
 			if d.distance[start] == unseen {
@@ -208,7 +211,8 @@ func (d *dissector) measure(set, queue []int32) int32 {
 		}
 		return level
 	}
-	forget()
+	// The last state reached is a remote one (a pseudo-peripheral node, after George and Liu).
+	reset()
 	reached = d.search(reached[len(reached)-1], queue)
 	return d.distance[reached[len(reached)-1]]
 }

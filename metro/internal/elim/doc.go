@@ -11,5 +11,9 @@
 // is one more row of every front, the ground, so the update that a front passes to its parent is
 // a plain product of matrices. A [Plan] can then be factored in three ways: [Plan.Narrow] in
 // float64, [Plan.Wide] in a range without practical limit, and [Plan.Shifted], with ordinary
-// pivots, for a matrix that may be indefinite.
+// pivots, for a matrix that may be indefinite. Package linsolve chooses between the first two.
+//
+// This is the multifrontal method (Duff and Reid). Vectors are indexed by state outside the package,
+// and inside it by position in the order of elimination. The sizes that decide how work is blocked and
+// shared out are empirical, and none depends on the number of processors.
 package elim

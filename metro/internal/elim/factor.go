@@ -57,7 +57,8 @@ type Factor[T Number] struct {
 	plan    *Plan
 	math    arithmetic[T]
 	columns []T
-	x, pass []T // the work vectors of a solve
+	// The work vectors of a solve: the solution by position, and what each front passes to its parent.
+	x, pass []T
 }
 
 // A worker holds the scratch of one goroutine.
@@ -82,14 +83,19 @@ func (p *workers[T]) take() *worker[T] {
 	return p.all[p.busy-1]
 }
 
+// factor eliminates the fronts, stage by stage, with the tasks of a stage in parallel.
 func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor[T], error) {
-	// Beside the factor, a few of the largest fronts and their updates are alive at once.
+	// Above these sizes, a collection costs little beside the work, and lowers the peak of memory.
+	const collectBytes, collectRows = 250e6, 2000
+	// Beside the factor, a few of the largest fronts and their updates are alive at once. The
+	// network, the plan and the caller's vectors get a round allowance.
+	const bytesPerState = 400
 	numbers := float64(p.entries+p.passed) + 4*float64(p.largest)*float64(p.largest)
-	bytes := numbers*float64(unsafe.Sizeof(*new(T))) + 400*float64(len(p.order))
+	bytes := numbers*float64(unsafe.Sizeof(*new(T))) + bytesPerState*float64(len(p.order))
 	if err := budget.Check(fmt.Sprintf("eliminating %d states", len(p.order)), bytes); err != nil {
 		return nil, err
 	}
-	if bytes > 250e6 {
+	if bytes > collectBytes {
 		runtime.GC() // or else an earlier factor could stay until the heap has doubled
 	}
 	f := &Factor[T]{plan: p, math: math, columns: budget.Make[T](p.entries)}
@@ -100,7 +106,7 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 	var done atomic.Int64 // entries
 	for _, tasks := range p.stages {
 		pool.busy, pool.all = 0, slices.Delete(pool.all, min(len(tasks), len(pool.all)), len(pool.all))
-		if tasks[0].top().size() > 2000 {
+		if tasks[0].top().size() > collectRows {
 			runtime.GC() // spent updates and outgrown fronts are now as large as the factor
 		}
 		par.With(len(tasks), pool.take, func(w *worker[T], i int, caller bool) {
@@ -134,17 +140,18 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 func (f *Factor[T]) assemble(w *worker[T], front *front, updates [][]T, stacked bool) {
 	d := &w.dense
 	d.front, d.rows = front, front.size()+1
+	// A tile may start at any row, so a column is padded by TileRows - 1, and up to a whole tile.
 	d.ld = (d.rows + 2*vec.TileRows - 2) / vec.TileRows * vec.TileRows
 	d.a, d.weight = resize(d.a, d.ld*d.rows), resize(d.weight, d.rows)
 	if d.rows < 64 {
 		clear(d.a)
-	} else {
+	} else { // only the lower triangle, and what a tile on the diagonal reaches above it
 		for j := range d.rows {
 			clear(d.a[j*d.ld+max(j-vec.TileRows, 0) : (j+1)*d.ld])
 		}
 	}
 	f.math.Load(d)
-	for _, child := range front.kids() {
+	for _, child := range front.subtrees() {
 		update := updates[child.id]
 		updates[child.id] = nil
 		if stacked {
@@ -158,7 +165,8 @@ func (f *Factor[T]) assemble(w *worker[T], front *front, updates [][]T, stacked 
 	}
 }
 
-// store copies the pivots' columns to the factor, and returns the other columns, packed.
+// store copies the pivots' columns to the factor, and returns the other columns, packed: the update
+// for the parent. It goes on the worker's stack if the parent belongs to the same task.
 func (f *Factor[T]) store(w *worker[T], stacked bool) []T {
 	d := &w.dense
 	columns := f.columns[d.factorAt:]

@@ -13,7 +13,7 @@ import (
 // Narrow factors A + K in float64, without subtraction. logKill gives the logarithm of the
 // killing rate of a state, and is called concurrently. Package linsolve knows when it is safe.
 func (p *Plan) Narrow(ctx context.Context, logKill func(state int32) float64) (*Factor[float64], error) {
-	n := &narrow{Plan: p, sign: 1, logKill: logKill, weight: budget.Make[float64](len(p.order))}
+	n := &narrowMath{Plan: p, sign: 1, logKill: logKill, weight: budget.Make[float64](len(p.order))}
 	if len(p.net.LogSpeeds) == 1 {
 		n.speed = math.Exp(p.net.LogSpeeds[0])
 	}
@@ -28,13 +28,13 @@ func (p *Plan) Narrow(ctx context.Context, logKill func(state int32) float64) (*
 // Shifted factors the matrix that has the given diagonal and is sign·A elsewhere, and counts its
 // negative eigenvalues. It subtracts, and does not pivot, so its solutions must be checked.
 func (p *Plan) Shifted(ctx context.Context, sign float64, diagonal []float64) (f *Factor[float64], negative int, err error) {
-	n := &narrow{Plan: p, sign: sign, diagonal: diagonal}
+	n := &narrowMath{Plan: p, sign: sign, diagonal: diagonal}
 	f, err = factor[float64](ctx, p, n)
 	return f, int(n.negative.Load()), err
 }
 
-// narrow is the arithmetic of float64. It has either logKill and weight, or diagonal.
-type narrow struct {
+// narrowMath is the arithmetic of float64. It has either logKill and weight, or diagonal.
+type narrowMath struct {
 	*Plan
 	sign     float64
 	logKill  func(state int32) float64
@@ -44,7 +44,7 @@ type narrow struct {
 	negative atomic.Int64
 }
 
-func (n *narrow) Load(d *dense[float64]) {
+func (n *narrowMath) Load(d *dense[float64]) {
 	g := n.net
 	if n.diagonal == nil {
 		gatherWeights(d, n.weight, 1)
@@ -70,6 +70,7 @@ func (n *narrow) Load(d *dense[float64]) {
 	}
 }
 
+// gatherWeights sets d.weight from the weights by position. The ground has a mass of 1.
 func gatherWeights[T Number](d *dense[T], weight []T, one T) {
 	k := copy(d.weight, weight[d.first:d.end])
 	for i, at := range d.boundary {
@@ -78,14 +79,14 @@ func gatherWeights[T Number](d *dense[T], weight []T, one T) {
 	d.weight[d.rows-1] = one
 }
 
-func (*narrow) Scatter(dst []float64, rows []int32, src []float64) {
+func (*narrowMath) Scatter(dst []float64, rows []int32, src []float64) {
 	src = src[:len(rows)]
 	for i, row := range rows {
 		dst[row] += src[i]
 	}
 }
 
-func (n *narrow) Eliminate(ctx context.Context, d *dense[float64]) error {
+func (n *narrowMath) Eliminate(ctx context.Context, d *dense[float64]) error {
 	if err := n.panel(ctx, d, 0, d.pivots()); err != nil {
 		return err
 	}
@@ -95,12 +96,12 @@ func (n *narrow) Eliminate(ctx context.Context, d *dense[float64]) error {
 
 // panel eliminates the columns [lo, hi) among themselves. Halving it puts nearly all the work
 // into products, yet each column is complete, down to the ground, when its pivot is summed.
-func (n *narrow) panel(ctx context.Context, d *dense[float64], lo, hi int) error {
-	if hi-lo > 32 && ctx.Err() != nil {
+func (n *narrowMath) panel(ctx context.Context, d *dense[float64], lo, hi int) error {
+	if hi-lo > 32 && ctx.Err() != nil { // a narrower panel is too quick to be worth the check
 		return ctx.Err()
 	}
 	if hi-lo > vec.TileCols {
-		mid := lo + (hi-lo+vec.TileCols)/(2*vec.TileCols)*vec.TileCols
+		mid := lo + (hi-lo+vec.TileCols)/(2*vec.TileCols)*vec.TileCols // half, in whole tiles
 		if err := n.panel(ctx, d, lo, mid); err != nil {
 			return err
 		}
@@ -112,6 +113,7 @@ func (n *narrow) panel(ctx context.Context, d *dense[float64], lo, hi int) error
 		diagonal := &d.a[j*d.ld+j]
 		pivot := -*diagonal
 		if n.diagonal == nil {
+			// The rate from j to i is their coupling times √(m(i)/m(j)).
 			pivot = vec.Dot(column, d.weight[j+1:]) / d.weight[j]
 		}
 		scale := 1 / math.Sqrt(math.Abs(pivot))
@@ -135,7 +137,7 @@ func (n *narrow) panel(ctx context.Context, d *dense[float64], lo, hi int) error
 }
 
 // update applies the eliminated columns [lo, mid) to the columns [mid, hi).
-func (n *narrow) update(ctx context.Context, d *dense[float64], lo, mid, hi int) {
+func (n *narrowMath) update(ctx context.Context, d *dense[float64], lo, mid, hi int) {
 	addProducts(ctx, d, lo, mid, hi)
 	if n.diagonal == nil {
 		return
@@ -149,7 +151,7 @@ func (n *narrow) update(ctx context.Context, d *dense[float64], lo, mid, hi int)
 	}
 }
 
-func (*narrow) Forward(columns, x []float64, pivots int) {
+func (*narrowMath) Forward(columns, x []float64, pivots int) {
 	for j := range pivots {
 		column := columns[:len(x)-j]
 		columns = columns[len(column):]
@@ -158,7 +160,7 @@ func (*narrow) Forward(columns, x []float64, pivots int) {
 	}
 }
 
-func (*narrow) Backward(columns, x []float64, pivots int) {
+func (*narrowMath) Backward(columns, x []float64, pivots int) {
 	for j := pivots - 1; j >= 0; j-- {
 		at := len(columns) - (len(x) - j)
 		column := columns[at:]

@@ -44,7 +44,8 @@ func (f *front) row(position int32) int {
 	return f.pivots() + i
 }
 
-func (f *front) kids() []*front {
+// subtrees returns the children that there are: two, or none.
+func (f *front) subtrees() []*front {
 	if f.children[0] == nil {
 		return nil
 	}
@@ -83,6 +84,7 @@ func Analyse(ctx context.Context, g *network.Network) (*Plan, error) {
 	for i, state := range order {
 		p.position[state] = int32(i)
 	}
+	// Some 64 subtrees balance the load, unless they would be too small to repay waking a thread.
 	p.schedule(root, 0, max(len(order)/64, 4096))
 	for _, tasks := range p.stages {
 		par.With(len(tasks), func() *linker { return &linker{Plan: p} }, func(l *linker, i int, _ bool) {
@@ -114,7 +116,7 @@ func (p *Plan) Work() float64 { return p.work }
 func (p *Plan) schedule(f *front, lo int32, grain int) (stage int) {
 	from := len(p.fronts)
 	if int(f.end-lo) > grain {
-		for _, child := range f.kids() {
+		for _, child := range f.subtrees() {
 			stage = max(stage, p.schedule(child, lo, grain)+1)
 			lo = child.end
 		}
@@ -136,19 +138,20 @@ func (p *Plan) add(f *front) {
 }
 
 func (p *Plan) addSubtree(f *front) {
-	for _, child := range f.kids() {
+	for _, child := range f.subtrees() {
 		p.addSubtree(child)
 	}
 	p.add(f)
 }
 
-// A linker finds the boundaries of fronts.
+// A linker finds the boundaries of fronts: the symbolic factorisation.
 type linker struct {
 	*Plan
-	direct, inherited, all []int32
-	arena                  []int32
+	direct, inherited, all []int32 // scratch: the neighbours of the pivots, the children's boundaries, and both
+	arena                  []int32 // what is left of the latest block of alloc
 }
 
+// alloc cuts small lists from large blocks, as there are two lists for each front.
 func (l *linker) alloc(n int) []int32 {
 	if len(l.arena) < n {
 		l.arena = make([]int32, max(n, min(len(l.order), 1<<14)))
@@ -169,14 +172,14 @@ func (l *linker) link(f *front) {
 		}
 	}
 	slices.Sort(l.direct)
-	if kids := f.kids(); kids != nil {
-		l.inherited = union(l.inherited, kids[0].boundary, kids[1].boundary, f.end)
+	if children := f.subtrees(); children != nil {
+		l.inherited = union(l.inherited, children[0].boundary, children[1].boundary, f.end)
 	}
 	l.all = union(l.all[:0], l.inherited, l.direct, f.end)
 	f.boundary = l.alloc(len(l.all))
 	copy(f.boundary, l.all)
 
-	for _, child := range f.kids() {
+	for _, child := range f.subtrees() {
 		child.inParent = l.alloc(len(child.boundary) + 1)
 		next := 0
 		for i, at := range child.boundary {

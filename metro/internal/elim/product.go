@@ -13,8 +13,11 @@ const (
 	blockDepth = 256
 )
 
+// parallelProduct is the least number of multiplications that are shared between goroutines.
+const parallelProduct = 1 << 22
+
 // addProducts adds g·gᵀ, for each of the columns g in [lo, mid), to the lower triangle of the
-// columns [mid, hi). It leaves off if ctx is done.
+// columns [mid, hi). It stops early if ctx is done.
 func addProducts(ctx context.Context, d *dense[float64], lo, mid, hi int) {
 	const tile = vec.TileRows
 	rows, cols := d.rows-mid, hi-mid
@@ -39,9 +42,10 @@ func addProducts(ctx context.Context, d *dense[float64], lo, mid, hi int) {
 		next := tile * depth
 		d.pack = resize(d.pack, tiles*next)
 		each := par.For
-		if rows*cols < (1<<22)/depth {
-			each = inTurn
+		if rows*cols < parallelProduct/depth {
+			each = serially
 		}
+		// Pack the columns so that each tile is contiguous, and then multiply.
 		each(blocks, func(b int) {
 			for p := range depth {
 				column := d.a[(lo+p)*d.ld+mid:]
@@ -64,8 +68,8 @@ func addProducts(ctx context.Context, d *dense[float64], lo, mid, hi int) {
 	}
 }
 
-// inTurn is par.For on one goroutine.
-func inTurn(n int, f func(i int)) {
+// serially is par.For on one goroutine.
+func serially(n int, f func(i int)) {
 	for i := range n {
 		f(i)
 	}

@@ -12,28 +12,28 @@ func (f *Factor[T]) Solve(dst, b []T) {
 	for _, tasks := range f.plan.stages {
 		par.With(len(tasks), scratch, func(local []T, i int, _ bool) {
 			for _, front := range tasks[i] {
-				f.ascend(front, local[:front.size()], b)
+				f.forward(front, local[:front.size()], b)
 			}
 		})
 	}
 	for _, tasks := range slices.Backward(f.plan.stages) {
 		par.With(len(tasks), scratch, func(local []T, i int, _ bool) {
 			for _, front := range slices.Backward(tasks[i]) {
-				f.descend(front, local[:front.size()], dst)
+				f.backward(front, local[:front.size()], dst)
 			}
 		})
 	}
 }
 
-// ascend substitutes forwards. What a front owes to later states goes through its parent, so
-// that no two goroutines add to one element.
-func (f *Factor[T]) ascend(front *front, local, b []T) {
+// forward substitutes forwards. A front's contributions to later states go through its parent,
+// so that no two goroutines add to one element.
+func (f *Factor[T]) forward(front *front, local, b []T) {
 	k := front.pivots()
 	for i, state := range f.plan.order[front.first:front.end] {
 		local[i] = b[state]
 	}
 	clear(local[k:])
-	for _, child := range front.kids() {
+	for _, child := range front.subtrees() {
 		f.math.Scatter(local, child.inParent[:len(child.boundary)], f.pass[child.passAt:])
 	}
 	f.math.Forward(f.columns[front.factorAt:], local, k)
@@ -41,8 +41,8 @@ func (f *Factor[T]) ascend(front *front, local, b []T) {
 	copy(f.pass[front.passAt:], local[k:])
 }
 
-// descend substitutes backwards.
-func (f *Factor[T]) descend(front *front, local, dst []T) {
+// backward substitutes backwards.
+func (f *Factor[T]) backward(front *front, local, dst []T) {
 	k := copy(local, f.x[front.first:front.end])
 	for i, at := range front.boundary {
 		local[k+i] = f.x[at]

@@ -9,12 +9,12 @@ import (
 
 // Wide is like [Plan.Narrow], but nothing underflows. It is slower, and needs twice the memory.
 func (p *Plan) Wide(ctx context.Context, logKill func(state int32) float64) (*Factor[wide.Float], error) {
-	return factor[wide.Float](ctx, p, &extended{Plan: p, logKill: logKill, weight: p.wideWeights()})
+	return factor[wide.Float](ctx, p, &wideMath{Plan: p, logKill: logKill, weight: p.wideWeights()})
 }
 
 // WideShifted is like [Plan.Shifted] with a sign of 1, but nothing underflows.
 func (p *Plan) WideShifted(ctx context.Context, diagonal []float64) (*Factor[wide.Float], error) {
-	return factor[wide.Float](ctx, p, &extended{Plan: p, diagonal: diagonal, weight: p.wideWeights()})
+	return factor[wide.Float](ctx, p, &wideMath{Plan: p, diagonal: diagonal, weight: p.wideWeights()})
 }
 
 func (p *Plan) wideWeights() []wide.Float {
@@ -27,16 +27,16 @@ func (p *Plan) wideWeights() []wide.Float {
 	return weight
 }
 
-// extended is the arithmetic of wide.Float. Sums are normalised only when they are used.
+// wideMath is the arithmetic of wide.Float. Sums are normalised only when they are used.
 // It has either logKill or diagonal.
-type extended struct {
+type wideMath struct {
 	*Plan
 	logKill  func(state int32) float64
 	weight   []wide.Float // by position
 	diagonal []float64    // by state
 }
 
-func (w *extended) Load(d *dense[wide.Float]) {
+func (w *wideMath) Load(d *dense[wide.Float]) {
 	g := w.net
 	gatherWeights(d, w.weight, wide.From(1))
 	for j, state := range w.order[d.first:d.end] {
@@ -60,21 +60,22 @@ func (w *extended) Load(d *dense[wide.Float]) {
 	}
 }
 
-func (*extended) Scatter(dst []wide.Float, rows []int32, src []wide.Float) {
+func (*wideMath) Scatter(dst []wide.Float, rows []int32, src []wide.Float) {
 	for i, row := range rows {
 		dst[row].Accumulate(src[i])
 	}
 }
 
-func (w *extended) Eliminate(ctx context.Context, d *dense[wide.Float]) error {
-	const block = 16
-	apply := func(lo, hi, j int) {
+func (w *wideMath) Eliminate(ctx context.Context, d *dense[wide.Float]) error {
+	// A block of columns is eliminated within itself, and then applied to each later column in one pass.
+	const block, parallelRows = 16, 256
+	apply := func(lo, hi, j int) { // the eliminated columns [lo, hi), to column j
 		for p := lo; p < hi; p++ {
 			wide.Axpy(d.a[p*d.ld+j].TimesSign(d.a[p*d.ld+p]), d.below(j, p), d.below(j, j))
 		}
 	}
-	each := inTurn
-	if d.rows > 256 {
+	each := serially
+	if d.rows > parallelRows {
 		each = par.For
 	}
 	for lo := 0; lo < d.pivots() && ctx.Err() == nil; lo += block {
@@ -103,7 +104,7 @@ func (w *extended) Eliminate(ctx context.Context, d *dense[wide.Float]) error {
 	return nil
 }
 
-func (*extended) Forward(columns, x []wide.Float, pivots int) {
+func (*wideMath) Forward(columns, x []wide.Float, pivots int) {
 	for j := range pivots {
 		column := columns[:len(x)-j]
 		columns = columns[len(column):]
@@ -112,7 +113,7 @@ func (*extended) Forward(columns, x []wide.Float, pivots int) {
 	}
 }
 
-func (*extended) Backward(columns, x []wide.Float, pivots int) {
+func (*wideMath) Backward(columns, x []wide.Float, pivots int) {
 	for j := pivots - 1; j >= 0; j-- {
 		at := len(columns) - (len(x) - j)
 		column := columns[at:]

@@ -8,15 +8,24 @@ import (
 // Resolution bounds the absolute error of a distance between laws.
 const Resolution = 1e-10
 
+const (
+	// timeTolerance is the relative width, 6e-14, at which bisection ends. It is an empirical choice,
+	// well below what an error of Resolution in the distance can do to the time.
+	timeTolerance = 0x1p-44
+	// The distance must fall by more than Resolution across a bracket of this relative width. Its error
+	// then moves the crossing by less than 0.1%.
+	steepWidth = 0x1p-10
+)
+
 // Crossing returns the first time at which a distance that never rises is at most a level. It
 // looks first at the guess, a power of two, and calls keep after each time that proves too early.
 //
 // It fails if the distance lingers so near the level that rounding would decide the answer.
 func Crossing(level, guess float64, discrete bool, distance func(t float64) (float64, error), keep func()) (float64, error) {
 	type point struct{ t, d float64 }
-	lo, hi := point{}, point{t: math.Inf(1)}
+	lo, hi := point{}, point{t: math.Inf(1)} // above the level, and not above it
 	if discrete {
-		level += 1e-14 // a small chain can meet the level exactly
+		level += 1e-14 // a small chain can meet the level exactly, and rounding must not hide that
 	}
 	steep := false
 	for t := 0.0; ; t = nextProbe(lo.t, hi.t, guess) {
@@ -34,8 +43,8 @@ func Crossing(level, guess float64, discrete bool, distance func(t float64) (flo
 			return 0, nil
 		}
 		width := hi.t - lo.t
-		done := width <= 0x1p-44*lo.t || discrete && width <= 1
-		if !steep && (done || width <= 0x1p-10*lo.t) {
+		done := width <= timeTolerance*lo.t || discrete && width <= 1
+		if !steep && (done || width <= steepWidth*lo.t) {
 			if steep = lo.d-hi.d > Resolution; !steep {
 				return 0, fmt.Errorf("near the time %.3g the distance lingers within rounding of %.6g, so the time at which it crosses is not determined: choose another level", hi.t, level)
 			}

@@ -8,9 +8,17 @@ import (
 	"metrolab/metro/internal/network"
 )
 
-// shortTime is about the number of steps that cost as much as the solves of one window.
-const shortTime = 1024
+const (
+	// shortTime is about the number of steps that cost as much as the solves of one window. It is empirical.
+	shortTime = 1024
+	// So is this: how many multiplications in a dense front cost as much as one along an arc.
+	denseSpeedup = 8
+	// maxLogWeight caps log 1/√π. That keeps norms finite, and keeps the weighted size of a probability
+	// that is dropped as tiny below rounding: 1e-300·e^650 = 2e-18.
+	maxLogWeight = 650
+)
 
+// one is the course of [One].
 type one struct {
 	*stepper
 	weight       []float64 // 1/√π, if the error in L² is controlled
@@ -30,7 +38,7 @@ type one struct {
 func One(g *network.Network, discrete bool, law, logPi []float64) Course {
 	c := newOne(g, discrete, law)
 	for _, l := range logPi {
-		c.weight = append(c.weight, math.Exp(min(-l/2, 650)))
+		c.weight = append(c.weight, math.Exp(min(-l/2, maxLogWeight)))
 	}
 	return c
 }
@@ -42,7 +50,8 @@ func newOne(g *network.Network, discrete bool, law []float64) *one {
 func (c *one) Keep() { c.kept = c.latest }
 
 // At covers the time by windows where they are accurate. They are not while a narrow front is
-// drifting, and it then takes shorter strides, in the end by plain steps.
+// drifting, and it then takes shorter strides, in the end by plain steps. A stride is doubled after a
+// success, and divided by 8, an empirical factor, after a failure.
 //
 // In discrete time the strides are even. M² has no negative eigenvalue, so its powers are smooth
 // functions of its resolvent, as those of a nearly periodic M are not.
@@ -66,6 +75,7 @@ func (c *one) At(ctx context.Context, t float64) ([][]float64, error) {
 	return [][]float64{c.advance(ctx, at.law, t-goal)}, ctx.Err()
 }
 
+// even rounds a discrete time down to an even one.
 func (c *one) even(t float64) float64 {
 	if c.discrete {
 		return 2 * math.Floor(t/2)
@@ -73,17 +83,18 @@ func (c *one) even(t float64) float64 {
 	return t
 }
 
-// cross returns a moment about a stride after the given one and not after the goal, or none.
+// cross returns a moment about a stride after the given one and not after the goal, by plain steps or
+// by a window, whichever costs less. Its law is nil if the window is not accurate.
 func (c *one) cross(ctx context.Context, at moment[[]float64], stride, goal float64) (next moment[[]float64], err error) {
 	if law := c.window.at(goal); law != nil {
 		return moment[[]float64]{goal, law}, nil
 	}
 	if stride > shortTime && c.plan == nil {
-		if err := c.prepare(ctx); err != nil {
+		if err := c.planResolvent(ctx); err != nil {
 			return next, err
 		}
 	}
-	if stride <= shortTime || stride*float64(len(c.net.To)) <= c.plan.Work()/8 {
+	if stride <= shortTime || stride*float64(len(c.net.To)) <= c.plan.Work()/denseSpeedup {
 		if stride < goal-at.time {
 			goal = at.time + stride
 		}
@@ -93,6 +104,7 @@ func (c *one) cross(ctx context.Context, at moment[[]float64], stride, goal floa
 	if c.window, err = c.newWindow(ctx, at, stride); err != nil {
 		return next, err
 	}
+	// The series holds for σt up to about 120, ten times that of the stride, so longer times are tried first.
 	for _, t := range []float64{goal, at.time + 8*stride, at.time + 2*stride, at.time + stride} {
 		if t > goal {
 			continue
@@ -104,7 +116,7 @@ func (c *one) cross(ctx context.Context, at moment[[]float64], stride, goal floa
 	return next, nil
 }
 
-func (c *one) prepare(ctx context.Context) (err error) {
+func (c *one) planResolvent(ctx context.Context) (err error) {
 	if c.jumps = c.net; c.discrete {
 		c.jumps = c.squared()
 	}
@@ -132,6 +144,7 @@ func (s *stepper) squared() *network.Network {
 		}
 		for e := g.Start[i]; e < g.Start[i+1]; e++ {
 			j, logRate := g.To[e], g.LogRate(i, e)
+			// Two steps reach j by a hold before or after the move, or reach a neighbour of j.
 			add(j, logRate+math.Log(s.hold[i]+s.hold[j]))
 			for f := g.Start[j]; f < g.Start[j+1]; f++ {
 				add(g.To[f], logRate+g.LogRate(j, f))

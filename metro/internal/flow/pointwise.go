@@ -13,6 +13,7 @@ import (
 const Tolerance = 1e-7
 
 // The work of [Pointwise] is counted in multiplications along arcs, which take a few nanoseconds.
+// The limits on it are empirical.
 const (
 	// slightWork is too little to be worth saving.
 	slightWork = 3e7
@@ -46,13 +47,13 @@ func (l Law) allKnown() bool {
 
 // A problem asks for the law at one time.
 type problem struct {
-	net      *network.Network
-	discrete bool
-	start    []wide.Float
-	time     float64
-	arrival  []int32      // the fewest steps from the start to each state
-	ceiling  []wide.Float // bounds the probability of each state, and is 0 where the chain cannot be
-	steady   []wide.Float // likewise, but holds after any number of steps
+	net          *network.Network
+	discrete     bool
+	start        []wide.Float
+	time         float64
+	arrival      []int32      // the fewest steps from the start to each state
+	bound        []wide.Float // bounds the probability of each state, and is 0 where the chain cannot be
+	anyTimeBound []wide.Float // likewise, but holds after any number of steps
 }
 
 // Pointwise returns the law at a time that is at most [MaxTime]. Its error in total variation is
@@ -63,7 +64,7 @@ type problem struct {
 // until two runs agree at every state or the work is spent.
 func Pointwise(ctx context.Context, g *network.Network, discrete bool, start []wide.Float, t float64) (Law, error) {
 	p := &problem{net: g, discrete: discrete, start: start, time: t}
-	p.findCeilings(p.findArrivals())
+	p.findBounds(p.findArrivals())
 	stepsWork := t * p.stepWork()
 	if t > mostSteps {
 		stepsWork = math.Inf(1)
@@ -122,23 +123,23 @@ func (p *problem) findArrivals() (possible []bool) {
 	return possible
 }
 
-// findCeilings takes the better of two bounds. The greatest p/π never rises. And by the bound of Carne and
-// Varopoulos, the chain goes from x to a state y that is d steps away with a probability of at most
+// findBounds takes the better of two bounds. By the maximum principle, the greatest p/π never rises. By
+// that of Carne and Varopoulos, the chain goes from x to a y that is d steps away with a probability of at most
 // 2√(π(y)/π(x)) times that of a simple random walk's going d or further, which Bernstein's inequality bounds.
-func (p *problem) findCeilings(possible []bool) {
-	var ratio, spread wide.Float
+func (p *problem) findBounds(possible []bool) {
+	var ratio, spread wide.Float // max p/m and Σ p/√m, at the start
 	for i, l := range p.net.LogMass {
 		if !p.start[i].IsZero() {
 			ratio, spread = wide.Max(ratio, p.start[i].Div(wide.Exp(l))), spread.Add(p.start[i].Div(wide.Exp(l/2)))
 		}
 	}
-	p.ceiling, p.steady = make([]wide.Float, len(p.start)), make([]wide.Float, len(p.start))
+	p.bound, p.anyTimeBound = make([]wide.Float, len(p.start)), make([]wide.Float, len(p.start))
 	for i, l := range p.net.LogMass {
 		if possible[i] {
 			d := float64(p.arrival[i])
 			travel := wide.Exp(l/2 - d*d/max(2*(p.time+d/3), 1)).Mul(spread).Scale(2)
-			p.steady[i] = wide.Min(wide.Exp(l).Mul(ratio), wide.From(1))
-			p.ceiling[i] = wide.Min(p.steady[i], travel)
+			p.anyTimeBound[i] = wide.Min(wide.Exp(l).Mul(ratio), wide.From(1))
+			p.bound[i] = wide.Min(p.anyTimeBound[i], travel)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (p *problem) byWindows(ctx context.Context, work float64) (Law, error) {
 	}
 	c := newOne(p.net, p.discrete, start)
 	c.pointwise, c.total = true, 1<<magnification
-	law := Law{make([]wide.Float, n), slices.Clone(p.ceiling)}
+	law := Law{make([]wide.Float, n), slices.Clone(p.bound)}
 	var earlier []float64
 	for stages := 1; ; stages *= 2 {
 		if err := progress.Report(ctx, "following the law", float64(stages)/mostStages); err != nil {
@@ -37,8 +37,8 @@ func (p *problem) byWindows(ctx context.Context, work float64) (Law, error) {
 		if err != nil {
 			return Law{}, err
 		}
-		doubt := c.doubt(p.time, stages, earlier, later)
-		if open := p.improve(law, later, doubt, p.logFloors(c)); open == 0 || stages == mostStages {
+		errs := c.estimateErrors(p.time, stages, earlier, later)
+		if open := p.keepBest(law, later, errs, p.logFloors(c)); open == 0 || stages == mostStages {
 			return law, nil
 		}
 		// The second run is never spared: without it, a law that took several windows is nowhere known.
@@ -52,7 +52,7 @@ func (p *problem) byWindows(ctx context.Context, work float64) (Law, error) {
 // inStages follows a law from the time 0, with a new window for each stage.
 func (c *one) inStages(ctx context.Context, start []float64, t float64, stages int) ([]float64, error) {
 	// The stages end out of step with those of other runs, so that no two runs make the same errors.
-	const offset = 0.118
+	const offset = 0.118 // any fraction that is not a simple binary one would do
 	c.kept = moment[[]float64]{0, start}
 	for k := 1; k < stages; k++ {
 		c.window = nil
@@ -69,25 +69,29 @@ func (c *one) inStages(ctx context.Context, start []float64, t float64, stages i
 	return laws[0], nil
 }
 
-// doubt estimates the error at each state of the law that was last found, in so many stages. It has
-// two parts. The last window gives its own error, and the others are taken to make as much: that is
-// so ahead of a front, where two runs also agree by chance wherever their errors cross. What the
-// earlier windows did elsewhere shows in the change from the run before.
-func (c *one) doubt(t float64, stages int, earlier, later []float64) []float64 {
-	goal, doubt := c.even(t), make([]float64, len(later))
+// estimateErrors estimates the error at each state of later, the law that was just found in so many
+// stages. earlier is that of the run before, or nil. The estimate is the sum of two parts:
+//
+//   - The last window's own error, times the number of stages. This dominates ahead of a front, where
+//     two runs can agree by chance.
+//   - The change from the run before, which shows what the earlier windows did elsewhere.
+//
+// A first run that took more than one window has only the bound in total variation.
+func (c *one) estimateErrors(t float64, stages int, earlier, later []float64) []float64 {
+	goal, errs := c.even(t), make([]float64, len(later))
 	fromWindow := c.window.at(goal) != nil
 	if earlier == nil && !(fromWindow && c.window.origin == 0) {
 		return slices.Repeat([]float64{Resolution * c.total}, len(later))
 	}
 	if fromWindow && goal == t {
-		doubt = c.window.errors(goal)
+		errs = c.window.errors(goal)
 	} else if fromWindow {
-		c.step(doubt, c.window.errors(goal))
+		c.step(errs, c.window.errors(goal))
 	}
 	for i, p := range earlier {
-		doubt[i] = float64(stages)*doubt[i] + math.Abs(later[i]-p)
+		errs[i] = float64(stages)*errs[i] + math.Abs(later[i]-p)
 	}
-	return doubt
+	return errs
 }
 
 // logFloors returns the logarithm of what each state may lack for underflow. A solve in float64
@@ -105,14 +109,14 @@ func (p *problem) logFloors(c *one) []float64 {
 	return floors
 }
 
-// improve takes the probabilities of a new run where they are better, and counts the states that
+// keepBest takes the probabilities of a new run where they are better, and counts the states that
 // are not known, that a float64 could hold, and that more stages could settle.
-func (p *problem) improve(law Law, run, doubt, logFloors []float64) (open int) {
+func (p *problem) keepBest(law Law, run, errs, logFloors []float64) (open int) {
 	for i, v := range run {
 		floor := wide.Exp(logFloors[i])
-		value, change := wide.From(v).Scale(1.0/(1<<magnification)), wide.From(doubt[i]).Scale(1.0/(1<<magnification))
+		value, change := wide.From(v).Scale(1.0/(1<<magnification)), wide.From(errs[i]).Scale(1.0/(1<<magnification))
 		if err := change.Add(floor); !law.Known(i) || err.Less(law.Err[i]) {
-			law.P[i], law.Err[i] = wide.Min(value, p.ceiling[i]), wide.Min(err, p.ceiling[i])
+			law.P[i], law.Err[i] = wide.Min(value, p.bound[i]), wide.Min(err, p.bound[i])
 		}
 		underflows := law.P[i].Add(law.Err[i]).Float64() == 0
 		if !law.Known(i) && !underflows && floor.Less(value.Add(change).Scale(Tolerance)) {

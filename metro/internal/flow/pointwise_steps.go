@@ -25,7 +25,7 @@ func (p *problem) newWideStepper() *wideStepper {
 		for i := int32(lo); i < int32(hi); i++ {
 			s.hold[i] = wide.From(Hold(g, i))
 			for e := g.Start[i]; e < g.Start[i+1]; e++ {
-				s.inward[e] = wide.Exp(g.LogSpeed(e) + min(0, g.LogMass[i]-g.LogMass[g.To[e]]))
+				s.inward[e] = wide.Exp(logInwardRate(g, i, e))
 			}
 		}
 	})
@@ -60,7 +60,7 @@ func (p *problem) bySteps(ctx context.Context) (Law, error) {
 		weight = wide.Exp(-p.time)
 		wide.Axpy(weight, s.law, law.P)
 	}
-	for k := 1.0; k <= p.time || !p.discrete && !s.closeSeries(law, weight); k++ {
+	for k := 1.0; k <= p.time || !p.discrete && !s.seriesMayEnd(law, weight); k++ {
 		if err := progress.Report(ctx, "following the law", min(k/(p.time+1), 1)); err != nil {
 			return Law{}, err
 		}
@@ -80,23 +80,23 @@ func (p *problem) bySteps(ctx context.Context) (Law, error) {
 	return law, ctx.Err()
 }
 
-// closeSeries reports whether the Poisson series may stop at a term of the given weight, which is
+// seriesMayEnd reports whether the Poisson series may stop at a term of the given weight, which is
 // past the greatest. It may once the rest is below the rounding of every probability, or below the
-// range of a float64 if more terms would be dear. It leaves the bound on the rest in law.Err.
-func (s *wideStepper) closeSeries(law Law, weight wide.Float) bool {
+// range of a float64 if more terms would be costly. It leaves the bound on the rest in law.Err.
+func (s *wideStepper) seriesMayEnd(law Law, weight wide.Float) bool {
 	const (
 		rounding = 1e-16
 		interval = 8 // between the tests, each of which costs about as much as a step
 	)
-	// Each later weight is at most this fraction of the one before.
+	// Each later weight is at most this fraction of the one before, so a geometric series bounds the rest.
 	fall := s.time / float64(s.steps+1)
 	rest := weight.Scale(fall / (1 - fall))
 	if s.steps%interval != 0 || wide.From(rounding).Less(rest) {
 		return false
 	}
-	spent := rest.Scale(1/Tolerance).Float64() == 0 && float64(s.steps)*s.stepWork() > tailWork
+	outOfWork := rest.Scale(1/Tolerance).Float64() == 0 && float64(s.steps)*s.stepWork() > tailWork
 	for i, v := range law.P {
-		if law.Err[i] = rest.Mul(s.steady[i]); !spent && v.Normal().Scale(rounding).Less(law.Err[i]) {
+		if law.Err[i] = rest.Mul(s.anyTimeBound[i]); !outOfWork && v.Normal().Scale(rounding).Less(law.Err[i]) {
 			return false
 		}
 	}

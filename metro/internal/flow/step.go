@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	// MaxTime is the longest time at which the probabilities that were dropped as tiny cannot matter.
+	// MaxTime is the longest time at which the probabilities that were dropped as tiny cannot matter:
+	// a loss of tiny in each step adds up to 1e-20.
 	MaxTime = 1e280
 	// tiny is the least probability that is kept. Subnormal numbers would only slow the products.
 	tiny = 1e-300
@@ -22,6 +23,8 @@ const (
 // Hold returns the probability that the chain stays at state i. Below 1e-13, which the rounding of
 // the rates can make of nothing, it is 0.
 func Hold(g *network.Network, i int32) float64 {
+	// Rejections are summed without cancellation. Only 1 minus the speeds cancels, and it is taken to be 0
+	// within some tens of roundings.
 	unproposed, rejected := 1.0, 0.0
 	for e := g.Start[i]; e < g.Start[i+1]; e++ {
 		speed := math.Exp(g.LogSpeed(e))
@@ -72,12 +75,18 @@ func newStepper(g *network.Network, discrete bool) *stepper {
 	for i := range int32(g.Len()) {
 		s.hold[i] = Hold(g, i)
 		for e := g.Start[i]; e < g.Start[i+1]; e++ {
-			s.inward[e] = math.Exp(g.LogSpeed(e) + min(0, g.LogMass[i]-g.LogMass[g.To[e]]))
+			s.inward[e] = math.Exp(logInwardRate(g, i, e))
 		}
 	}
 	return s
 }
 
+// logInwardRate returns the logarithm of the rate into state i, against its arc e.
+func logInwardRate(g *network.Network, i, e int32) float64 {
+	return g.LogSpeed(e) + min(0, g.LogMass[i]-g.LogMass[g.To[e]])
+}
+
+// step writes law·M to dst.
 func (s *stepper) step(dst, law []float64) {
 	g := s.net
 	par.Blocks(len(law), func(lo, hi int) {
@@ -95,9 +104,13 @@ func (s *stepper) step(dst, law []float64) {
 }
 
 // advance returns the law a time t later, at a cost in proportion to t. In continuous time the
-// number of steps is a Poisson variable. It leaves off if ctx is done.
+// number of steps is a Poisson variable (uniformisation). It stops early if ctx is done.
 func (s *stepper) advance(ctx context.Context, law []float64, t float64) []float64 {
-	const longest = 512 // keeps the first Poisson weight in range
+	const (
+		longest = 512 // time in one series, which keeps its first weight, e^-512, in range
+		// The series ends at this weight, below the rounding of the probability of moving at all.
+		lastWeight = 1e-18
+	)
 	law, next := slices.Clone(law), make([]float64, len(law))
 	for ; s.discrete && t > 0 && ctx.Err() == nil; t-- {
 		s.step(next, law)
@@ -105,7 +118,7 @@ func (s *stepper) advance(ctx context.Context, law []float64, t float64) []float
 	}
 	for ; t > 0 && ctx.Err() == nil; t -= longest {
 		mean, sum := min(t, longest), make([]float64, len(law))
-		for steps, weight := 0.0, math.Exp(-mean); (steps <= mean || weight > 1e-18*min(mean, 1)) && ctx.Err() == nil; weight *= mean / steps {
+		for steps, weight := 0.0, math.Exp(-mean); (steps <= mean || weight > lastWeight*min(mean, 1)) && ctx.Err() == nil; weight *= mean / steps {
 			vec.Axpy(weight, law, sum)
 			s.step(next, law)
 			law, next, steps = next, law, steps+1

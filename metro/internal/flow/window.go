@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro/internal/budget"
@@ -22,13 +21,17 @@ var ErrStalled = errors.New("the law cannot be followed accurately at this time"
 const (
 	// A series of this degree gives exp(-tλ) to rounding, for σt from about 4 to 120.
 	degree = 64
-	// centre is σt for the time that a window is made for.
+	// Outside this wider range of σt the series is not even tried.
+	minSigmaTime, maxSigmaTime = 2, 200
+	// centre is σt for the time that a window is made for. It is low in the range, to leave room for later times.
 	centre = 12
-	// The window of a pointwise course applies this power of R to the law, and divides it out of the series. That drains
-	// the states which the chain soon leaves by positive terms alone, where the series would leave noise
-	// of 1e-16. The quotient needs σt from 24 on to converge as fast.
+	// A pointwise window writes exp(-tλ) as z^dampingPower times a series. Applying that power of R adds
+	// only positive terms, so a state that the chain soon leaves falls to its true small probability,
+	// where the series alone would leave noise of 1e-16. The quotient needs σt from 24 on to converge
+	// as fast, and so has a centre of its own.
 	dampingPower, dampedCentre = 24, 36
 	// The errors that a window may make: in the sum of magnitudes, and as a fraction of the L² norm.
+	// They leave room below Resolution for those of many windows.
 	sumTolerance, normTolerance = 1e-12, 1e-11
 	// A pointwise course asks its solves for the digits of probabilities down to e^-pointwiseDepth,
 	// or 1e-178. That is a compromise with the cost of wide numbers: logFloors bounds what underflow
@@ -46,7 +49,7 @@ type window struct {
 	origin, sigma float64
 	power         int         // of R that is taken out of the series
 	terms         [][]float64 // Tₖ(2R - I)·R^power applied to the law at the origin
-	sums, norms   []float64   // the greatest sizes of the terms up to each
+	sums, norms   []float64   // the greatest L¹ and L²(π) norms of the terms up to each
 }
 
 func (c *one) newWindow(ctx context.Context, at moment[[]float64], stride float64) (*window, error) {
@@ -65,6 +68,7 @@ func (c *one) newWindow(ctx context.Context, at moment[[]float64], stride float6
 	for k := 0; k < w.power && ctx.Err() == nil; k++ {
 		resolve(w.terms[0], w.terms[0])
 	}
+	// T₁(x) = x and Tₖ₊₁(x) = 2x·Tₖ(x) - Tₖ₋₁(x), with x = 2R - I.
 	for k := 0; k < degree && ctx.Err() == nil; k++ {
 		next := make([]float64, n)
 		resolve(next, w.terms[k])
@@ -128,7 +132,7 @@ func (w *window) at(t float64) []float64 {
 		return nil
 	}
 	elapsed := w.units(t - w.origin)
-	if a := w.sigma * elapsed; a < 2 || a > 200 || elapsed < shortTime/4 {
+	if a := w.sigma * elapsed; a < minSigmaTime || a > maxSigmaTime || elapsed < shortTime/4 { // the last is left to plain steps
 		return nil
 	}
 	coefs, tail := w.cutSeries(elapsed)
@@ -153,7 +157,7 @@ func (w *window) at(t float64) []float64 {
 // errors estimates the error at each state of the law that at returns. The solves are accurate state
 // by state, so it is in proportion to the terms at that state, and not to their norms.
 func (w *window) errors(t float64) []float64 {
-	const rounding = 1e-14 // of the recurrence, over the terms that have large coefficients
+	const rounding = 1e-14 // of the recurrence: about 1e-16 for each of its terms
 	_, tail := w.cutSeries(w.units(t - w.origin))
 	errs := make([]float64, len(w.terms[0]))
 	for _, term := range w.terms {
@@ -162,39 +166,4 @@ func (w *window) errors(t float64) []float64 {
 		}
 	}
 	return errs
-}
-
-// cutSeries cuts the series where its tail, with the rounding of the terms that are kept, is least.
-// It returns the coefficients that are kept, and the sum of the sizes of the others.
-func (w *window) cutSeries(elapsed float64) (coefs []float64, least float64) {
-	coefs = w.series(elapsed)
-	last, tail, least := 0, 1e-16, math.Inf(1)
-	for k := len(coefs) - 1; k > 0; k-- {
-		if k <= degree && tail*w.sums[k] < least*w.sums[last] {
-			last, least = k, tail
-		}
-		if size := math.Abs(coefs[k]); size > 1e-16 { // the others are the noise of the transform
-			tail += size
-		}
-	}
-	return coefs[:last+1], least
-}
-
-// series returns the Chebyshev coefficients of the decay of a mode over z^power, as a function of 2z - 1.
-func (w *window) series(elapsed float64) []float64 {
-	const intervals = 2 * degree
-	decay := make([]float64, intervals+1)
-	for j := range intervals {
-		tangent := math.Tan(math.Pi * float64(j) / (2 * intervals)) // z is the square of the cosine
-		logPower := -float64(w.power) * math.Log1p(tangent*tangent)
-		if lambda := w.sigma * tangent * tangent; !w.discrete {
-			decay[j] = math.Exp(-elapsed*lambda - logPower)
-		} else if lambda < 1 {
-			decay[j] = math.Exp(elapsed*math.Log1p(-lambda) - logPower)
-		}
-	}
-	coefs := fourier.NewDCT(len(decay)).Transform(nil, decay)
-	floats.Scale(1.0/intervals, coefs)
-	coefs[0] /= 2
-	return coefs
 }

@@ -49,10 +49,11 @@ func (g graph) degrees() []float64 {
 
 // coarsen merges the states in groups of up to eight, and returns the group of each.
 func coarsen(g graph, degree []float64) (graph, []int32) {
-	// On a uniform grid in d dimensions the best pairs have a cost of d.
+	// On a uniform grid in d dimensions the best pairs have a cost of d, and the mean number of neighbours
+	// is 2d. So the limit admits those, with an empirical floor for sparser graphs.
 	limit := max(10, float64(len(g.to))/float64(g.len()))
 	var aggregate []int32
-	for range 3 {
+	for range 3 { // pairs of pairs of pairs
 		pairOf, pairs := match(g, degree, limit)
 		g = merge(g, pairOf, pairs)
 		sums := make([]float64, len(pairs))
@@ -80,12 +81,12 @@ func match(g graph, degree []float64, limit float64) (pairOf []int32, pairs [][2
 		if pairOf[i] >= 0 {
 			continue
 		}
-		partner, bar := int32(-1), limit
+		partner, costToBeat := int32(-1), limit
 		for e := g.start[i]; e < g.start[i+1]; e++ {
 			if j := g.to[e]; pairOf[j] < 0 {
-				if cost := degree[i] / g.conductance[e] * (degree[j] / (degree[i] + degree[j])); cost < bar {
-					// A later neighbour must be clearly better, so that smooth regions form boxes.
-					partner, bar = j, cost/1.3
+				if cost := degree[i] / g.conductance[e] * (degree[j] / (degree[i] + degree[j])); cost < costToBeat {
+					// A later neighbour must be clearly better, by an empirical factor, so that smooth regions form boxes.
+					partner, costToBeat = j, cost/1.3
 				}
 			}
 		}

@@ -5,9 +5,9 @@ import (
 	"metrolab/metro/internal/par"
 )
 
-// sweep is the number of states in one run of Gauss-Seidel. Runs go on side by side, and see
-// each other's old values.
-const sweep = 4 * par.Block
+// runLength is the number of states in one run of Gauss-Seidel. Runs go on in parallel, and see
+// each other's old values. It is fixed, so the result does not depend on the number of processors.
+const runLength = 4 * par.Block
 
 // A level is a Laplacian laid out for smoothing.
 type level struct {
@@ -17,7 +17,7 @@ type level struct {
 	degree    []float64
 	guess     []float64 // the solution between the two smoothings
 	aggregate []int32   // the coarse state of each state
-	coarse    visit
+	coarse    coarseProblem
 }
 
 // A row says where the arcs of a state lie: those to earlier states of its run from start, those
@@ -67,9 +67,10 @@ func newLevel(g graph) *level {
 	return l
 }
 
+// runs calls f for each run of states, in parallel.
 func (l *level) runs(f func(lo, hi int32)) {
 	n := len(l.rows)
-	par.For((n+sweep-1)/sweep, func(k int) { f(int32(k*sweep), int32(min((k+1)*sweep, n))) })
+	par.For((n+runLength-1)/runLength, func(k int) { f(int32(k*runLength), int32(min((k+1)*runLength, n))) })
 }
 
 // inflow adds to sum the values of x at the ends of some arcs, weighted by their shares.

@@ -4,6 +4,9 @@
 // others at their ends; so an aggregate does not straddle a bottleneck. Coarse conductances are
 // sums of fine ones. A cycle smooths by Gauss-Seidel, and visits each coarse level twice as two
 // steps of conjugate gradients (Notay's K-cycle). It needs no grid.
+//
+// Callers pass vectors in the symmetric form, ψ = √m·φ. Inside, each level is the graph Laplacian K of
+// the conductances, and acts on φ.
 package multigrid
 
 import (
@@ -55,10 +58,12 @@ func New(ctx context.Context, net *network.Network) (*Hierarchy, error) {
 		}
 		l := newLevel(g)
 		var coarse graph
+		// Levels that shrink by less than a quarter would together cost over four times the first.
 		if coarse, l.aggregate = coarsen(g, l.degree); 4*coarse.len() > 3*g.len() {
 			return nil, ErrUnsuited
 		}
-		l.coarse = newVisit(coarse.len(), 3*len(coarse.to) < len(g.to))
+		// Two visits to a level with under a third of the arcs keep the cost of a cycle linear.
+		l.coarse = newCoarseProblem(coarse.len(), 3*len(coarse.to) < len(g.to))
 		h.levels, g = append(h.levels, l), coarse
 	}
 	var err error
@@ -105,20 +110,21 @@ func (h *Hierarchy) Solve(dst, b []float64) {
 	par.Blocks(len(b), func(lo, hi int) { floats.Mul(dst[lo:hi], h.weight[lo:hi]) })
 }
 
-// A visit holds the vectors of the problem that a level hands down.
-type visit struct {
-	twice           bool // whether the coarse level is cheap enough to visit twice
-	b, x, y, kx, ky []float64
+// A coarseProblem holds the system Kx = b for the correction of a level.
+type coarseProblem struct {
+	twice           bool      // whether the coarse level is cheap enough to visit twice
+	b, x, y, kx, ky []float64 // y is the result of the second cycle; kx and ky are Kx and Ky
 }
 
-func newVisit(n int, twice bool) visit {
-	v := visit{twice: twice}
+func newCoarseProblem(n int, twice bool) coarseProblem {
+	v := coarseProblem{twice: twice}
 	for _, s := range []*[]float64{&v.b, &v.x, &v.y, &v.kx, &v.ky} {
 		*s = make([]float64, n)
 	}
 	return v
 }
 
+// cycle writes to x a rough solution of Kx = b at one level.
 func (h *Hierarchy) cycle(depth int, x, b []float64) {
 	l := h.levels[depth]
 	l.presmooth(b, x)
@@ -126,32 +132,35 @@ func (h *Hierarchy) cycle(depth int, x, b []float64) {
 	for i, a := range l.aggregate {
 		l.coarse.b[a] += x[i]
 	}
-	h.descend(depth+1, &l.coarse)
+	h.solveCoarse(depth+1, &l.coarse)
 	l.postsmooth(x, b)
 }
 
-// descend sets v.x to the best combination of the results of up to two cycles.
-func (h *Hierarchy) descend(depth int, v *visit) {
+// solveCoarse sets v.x to the combination of the results of up to two cycles whose error has the least
+// energy. It overwrites v.b.
+func (h *Hierarchy) solveCoarse(depth int, v *coarseProblem) {
 	if depth == len(h.levels) {
 		h.bottom.Solve(v.x, v.b)
 		return
 	}
-	step := func(x, kx []float64) (energy, gain float64) {
+	step := func(x, kx []float64) (energy, projection float64) {
 		h.cycle(depth, x, v.b)
 		par.Blocks(len(x), func(lo, hi int) { h.levels[depth].multiply(kx, x, lo, hi) })
 		return vec.Dot(x, kx), vec.Dot(x, v.b)
 	}
-	energy, gain := step(v.x, v.kx)
+	energy, projection := step(v.x, v.kx)
 	if !(energy > 0) {
 		return
 	}
-	alpha, beta := gain/energy, 0.0
+	alpha, beta := projection/energy, 0.0
 	if v.twice {
 		vec.Axpy(-alpha, v.kx, v.b)
-		second, gain := step(v.y, v.ky)
+		second, projection := step(v.y, v.ky)
 		overlap := vec.Dot(v.y, v.kx)
-		if fresh := second - overlap*(overlap/energy); fresh > 1e-10*second {
-			beta = gain / fresh
+		// newEnergy is that of the part of y that is K-orthogonal to x. It is a difference, so it is used
+		// only while some six of its digits are left.
+		if newEnergy := second - overlap*(overlap/energy); newEnergy > 1e-10*second {
+			beta = projection / newEnergy
 			alpha -= beta * (overlap / energy)
 		}
 	}

@@ -2,6 +2,7 @@ package stream
 
 import "math"
 
+// The low 8 bits of a draw choose the layer, and the high 53 the position in it.
 const layers = 256
 
 // A ziggurat covers a falling density f on [0, ∞) with layers of equal area. Layer i is width[i]
@@ -62,7 +63,7 @@ func (s *Stream) Normals(dst []float64) {
 // normalEdge finishes a draw that fell where its layer may stick out of the density.
 func (s *Stream) normalEdge(layer uint64, x float64) float64 {
 	for math.Abs(x) >= normal.width[layer+1] {
-		for layer == 0 {
+		for layer == 0 { // Marsaglia's rejection method for the tail
 			if excess := s.Exponential() / normalTail; 2*s.Exponential() > excess*excess {
 				return math.Copysign(normalTail+excess, x)
 			}

@@ -48,6 +48,9 @@ func AddCombination(dst []float64, a float64, basis [][]float64, coef []float64)
 
 // Orthogonalise removes from x its components along an orthonormal basis, to working
 // precision. It returns them, and the norm of what is left.
+//
+// It repeats classical Gram-Schmidt by the criterion of Daniel, Gragg, Kaufman and Stewart. Two passes
+// are enough unless x lies in the span to rounding, and the limit ends the loop if it does.
 func Orthogonalise(x []float64, basis [][]float64) (components []float64, norm float64) {
 	components = make([]float64, len(basis))
 	for range 4 {

@@ -1,4 +1,4 @@
-// Package vec holds the vector kernels of the solvers.
+// Package vec holds the vector kernels of the solvers. A basis is a slice of vectors of one length.
 //
 // On amd64 they run in AVX2 assembly, if the processor has AVX2 and FMA.
 // Elsewhere, and under the build tag purego, they run in Go. The operations on whole bases use

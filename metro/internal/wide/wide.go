@@ -1,4 +1,8 @@
 // Package wide provides numbers with the precision of float64 and a far larger range.
+//
+// The exponent counts in steps of 2^400, so that a product of two mantissas is always in range, and
+// most operations need no rescaling. Scaling is by powers of two, so sums, products and quotients
+// round as those of float64 do. There are no infinities and no NaN.
 package wide
 
 import "math"
@@ -12,11 +16,12 @@ type Float struct {
 	e int64
 }
 
-// MaxLog bounds the magnitude of the argument of Exp.
+// MaxLog bounds the magnitude of the argument of Exp. Beyond it a float64 logarithm has errors of 0.1
+// or more, and does not determine even the first digit.
 const MaxLog = 1e15
 
 const (
-	bias    = 1 << 50
+	bias    = 1 << 50 // gives 0, whose e is 0, an exponent below that of every other number
 	step    = 0x1p400
 	logStep = 400 * math.Ln2
 	// logStep is split so that multiples of it can be taken off without rounding error.
@@ -24,7 +29,8 @@ const (
 	logStepLo = logStep - logStepHi
 )
 
-// shrink[d] brings a mantissa to an exponent that is d steps higher.
+// shrink[d] brings a mantissa to an exponent that is d steps higher. From three steps on it is far
+// below the rounding of a sum, even of one that is not normal.
 var shrink = [4]float64{1, 0x1p-400, 0x1p-800, 0}
 
 // From converts a finite x.
