@@ -1,10 +1,10 @@
 package memlimit
 
 import (
+	"bytes"
 	"runtime"
 	"runtime/debug"
 	"testing"
-	"time"
 )
 
 func TestProbesDoNotFillTheMemory(t *testing.T) {
@@ -14,11 +14,19 @@ func TestProbesDoNotFillTheMemory(t *testing.T) {
 	probing(func() bool {
 		probes := make([]byte, 2*limit)
 		go func() { full <- Full() }()
-		time.Sleep(200 * time.Millisecond) // for Full to answer, if it does not wait
+		for len(full) == 0 && !waitsForLock() {
+			runtime.Gosched()
+		}
 		runtime.KeepAlive(probes)
 		return true
 	})
 	if <-full {
 		t.Error("the memory is full, though it held nothing but probes")
 	}
+}
+
+// waitsForLock reports whether some goroutine is blocked on a read lock.
+func waitsForLock() bool {
+	stacks := make([]byte, 1<<16)
+	return bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("[sync.RWMutex.RLock"))
 }

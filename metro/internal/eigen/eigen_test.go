@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -99,6 +100,27 @@ func TestMultigridYieldsToElimination(t *testing.T) {
 	want := math.Exp(-wall) / 12 * (1.0/11 + 1.0/12)
 	if got := s.known[0].value.Float64(); s.plan == nil || !(math.Abs(got/want-1) <= 1e-12) {
 		t.Errorf("gap %v, want %v by elimination", got, want)
+	}
+}
+
+// Two flat wells of five states are joined through one. The barriers lie on both sides of the change
+// from float64 to wide numbers.
+func TestTwoWellsAtTheEndOfFloat64(t *testing.T) {
+	for _, barrier := range []float64{590, 620, 656, 660, 720, 1400} {
+		logMass := make([]float64, 11)
+		logMass[5] = -barrier
+		r, err := Lowest(t.Context(), network.FromLattice(logMass, &network.Lattice{Shape: []int{11}, Periodic: []bool{false}}), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if miss := r.Values[1].Div(wide.Exp(-barrier)).Float64()*10 - 1; !(math.Abs(miss) <= r.Errors[1]) {
+			t.Errorf("barrier %v: the gap is off by %.1e, with an estimate of %.1e", barrier, miss, r.Errors[1])
+		}
+		for i, psi := range r.Modes[1].Psi {
+			if phi := psi.Div(r.Modes[0].Psi[i]).Float64(); !(math.Abs(phi-float64(cmp.Compare(i, 5))) <= 1e-10) {
+				t.Errorf("barrier %v: φ(%d) = %v", barrier, i, phi)
+			}
+		}
 	}
 }
 
