@@ -8,15 +8,16 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/lower/ir"
 )
 
 // longBlock is the number of instructions, as of a table of pasted data, from
-// which yaegi would take far more time and memory to compile a function.
+// which yaegi would take far more time and memory to compile a function. The
+// figure is an empirical choice.
 const longBlock = 2000
 
-// leftToYaegi says why a function is not compiled to closures, or returns "".
-// It is compiled if it loops, is very long, computes with floating-point numbers,
+// leftToYaegi says why a function does not take the fast path, or returns "".
+// It takes it if it loops, is very long, computes with floating-point numbers,
 // or uses only numbers, slices, arrays, structs and calls.
 func leftToYaegi(fn *ssa.Function) (reason string) {
 	for _, b := range fn.Blocks {
@@ -24,7 +25,7 @@ func leftToYaegi(fn *ssa.Function) (reason string) {
 			return ""
 		}
 		for _, instr := range b.Instrs {
-			if op, ok := instr.(*ssa.BinOp); ok && isKind(op.Type(), types.IsFloat|types.IsComplex) {
+			if op, ok := instr.(*ssa.BinOp); ok && ir.IsKind(op.Type(), types.IsFloat|types.IsComplex) {
 				return ""
 			}
 			if reason == "" {
@@ -41,7 +42,7 @@ func leftToYaegi(fn *ssa.Function) (reason string) {
 // mayRecur reports whether fn makes a call that could lead back to it. Nothing
 // calls the statements of a cell.
 func mayRecur(fn *ssa.Function) bool {
-	if displayName(fn) == "" {
+	if ir.DisplayName(fn) == "" {
 		return false
 	}
 	for _, b := range fn.Blocks {
@@ -56,11 +57,8 @@ func mayRecur(fn *ssa.Function) bool {
 	return false
 }
 
-func isKind(t types.Type, info types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&info != 0
-}
-
+// notNumeric says, as the predicate of a sentence, what an instruction does beyond
+// using numbers, slices, arrays, structs and calls. If nothing, it returns "".
 func notNumeric(instr ssa.Instruction) string {
 	switch i := instr.(type) {
 	case *ssa.Defer:
@@ -78,7 +76,7 @@ func notNumeric(instr ssa.Instruction) string {
 	case *ssa.MakeMap, *ssa.MapUpdate, *ssa.Lookup:
 		return "uses a map"
 	case *ssa.MakeInterface:
-		if _, guard := soleUse(i).(*ssa.Panic); !guard {
+		if _, guard := ir.SoleUse(i).(*ssa.Panic); !guard {
 			return "puts a value in an interface"
 		}
 	case *ssa.ChangeInterface, *ssa.TypeAssert:
@@ -86,81 +84,9 @@ func notNumeric(instr ssa.Instruction) string {
 	case *ssa.Call:
 		if i.Call.IsInvoke() {
 			return "calls a method of an interface"
-		} else if builtinName(i) == "recover" {
+		} else if ir.BuiltinName(i) == "recover" {
 			return "recovers"
 		}
 	}
 	return ""
-}
-
-// purePackages hold only functions with no side effects.
-var purePackages = []string{"math", "math/bits", "math/cmplx", "gonum.org/v1/gonum/mathext"}
-
-var pureBuiltins = []string{"len", "cap", "min", "max", "real", "imag", "complex", "ssa:wrapnilchk"}
-
-// purity returns nil if fn may change something outside itself.
-func (p *Program) purity(fn *ssa.Function) *machine.Purity {
-	purity := new(machine.Purity)
-	for _, b := range fn.Blocks {
-		for _, instr := range b.Instrs {
-			switch i := instr.(type) {
-			case *ssa.Store:
-				if !ownMemory(i.Addr) {
-					return nil
-				}
-			case *ssa.Call:
-				if !p.pureCall(i, purity) {
-					return nil
-				}
-			case *ssa.Lookup, *ssa.MakeInterface:
-			default:
-				if notNumeric(instr) != "" {
-					return nil
-				}
-			}
-		}
-	}
-	return purity
-}
-
-// ownMemory reports whether an address lies in something that the call has made.
-func ownMemory(v ssa.Value) bool {
-	switch v := v.(type) {
-	case *ssa.Alloc, *ssa.MakeSlice:
-		return true
-	case *ssa.FieldAddr:
-		return ownMemory(v.X)
-	case *ssa.IndexAddr:
-		return ownMemory(v.X)
-	case *ssa.Slice:
-		return ownMemory(v.X)
-	}
-	return false
-}
-
-func (p *Program) pureCall(i *ssa.Call, purity *machine.Purity) bool {
-	switch callee := i.Call.Value.(type) {
-	case *ssa.Builtin:
-		return slices.Contains(pureBuiltins, callee.Name()) || callee.Name() == "copy" && ownMemory(i.Call.Args[0])
-	case *ssa.Function:
-		if !hasSource(callee) {
-			return slices.Contains(purePackages, callee.Object().Pkg().Path())
-		}
-		purity.Callees = append(purity.Callees, p.function(callee).cell)
-		return true
-	case *ssa.UnOp:
-		if i.Call.IsInvoke() || callee.Op != token.MUL {
-			return false
-		}
-		switch variable := callee.X.(type) {
-		case *ssa.Global:
-			address, _ := p.constant(variable)
-			purity.Variables = append(purity.Variables, address)
-			return true
-		case *ssa.FreeVar:
-			purity.Captured = append(purity.Captured, slices.Index(i.Parent().FreeVars, variable))
-			return true
-		}
-	}
-	return false
 }

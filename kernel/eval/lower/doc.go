@@ -1,15 +1,17 @@
-// Package lower compiles functions in SSA form to code that the machine runs, in
-// one of two ways that give the same results to the bit.
+// Package lower compiles functions in SSA form to code that package machine runs. It
+// chooses a back end for each function, and collects the method tables of the types
+// that the code uses. The rest is in the packages beneath it:
 //
-// yaegi miscomputes much ordinary Go, so it is given only flat Go: one function
-// with declared variables, labels, and statements of a few shapes that it runs
-// right, such as t = a + b, t = *p and t = &s[i]. It sees no type declaration,
-// method, function literal or constant. Every other instruction becomes a call
-// of an [Op], a host function made for that instruction. A check guards each
-// shape that could panic, so every panic comes from an Op, with Go's message
-// and the cell's position.
+//	ir       questions about the SSA form, and the names that the notebook makes up
+//	erase    the host type, name, key and run-time description of a type
+//	ops      a host function for every instruction that is not arithmetic or a branch
+//	effects  whether a function is free of side effects
+//	flat     the back end that writes flat Go for yaegi, and takes any function
+//	closure  the back end for loops and numeric code (the fast path), to Go closures
 //
-// The fast path compiles numeric functions and loops to Go closures (see package
-// node), with single-use values fused into expression trees. It calls the same
-// Ops for whatever is not numeric, so a print does not slow the loop around it.
+// The first four know of no back end, and only this package imports one. All back
+// ends give the same results to the bit, and the same panics at the same positions.
+//
+// A construct that cannot run faithfully is refused by a panic with an
+// [erase.Refusal], which the methods of [Program] return as an [*Error].
 package lower

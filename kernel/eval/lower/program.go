@@ -1,38 +1,30 @@
 package lower
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"metrolab/kernel/eval/bridge"
 	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/library"
+	"metrolab/kernel/eval/lower/closure"
+	"metrolab/kernel/eval/lower/effects"
+	"metrolab/kernel/eval/lower/erase"
+	"metrolab/kernel/eval/lower/flat"
+	"metrolab/kernel/eval/lower/ir"
+	"metrolab/kernel/eval/lower/ops"
 	"metrolab/kernel/eval/machine"
 )
 
-// CellPath is the package path of everything that cells declare.
-const CellPath = "main"
-
 // A Linker finds what the notebook owns.
 type Linker interface {
-	// Variable returns the address of a variable of the notebook, which holds
-	// values of the host type.
-	Variable(g *ssa.Global, host reflect.Type) reflect.Value
-	// Function returns a function that has source, in this cell or another.
-	Function(*ssa.Function) *machine.Func
-	// Value is Function for a function that is taken as a value.
-	Value(*ssa.Function) *machine.Func
+	ops.Linker
 	// BrokenMethods names the methods of a type that no longer compile.
 	BrokenMethods(typeName string) []string
-	// Site returns a position's place in a cell, or nil.
-	Site(token.Pos) *machine.Site
 }
 
 // A Program lowers the functions of one type check.
@@ -45,15 +37,18 @@ type Program struct {
 	// NoFastPath leaves every function to yaegi.
 	NoFastPath bool
 
-	current     *ssa.Function
-	pos         token.Pos // the last known position in current
-	hosts       typeutil.Map
-	described   typeutil.Map
-	namer       namer
+	shared      *ops.Builder // see builder
 	withMethods []*types.Named
 	tables      map[*dyn.Type]map[string]*dyn.Method
+}
 
-	callStatements map[token.Pos]bool // of current, once they are needed
+// builder returns the state that the back ends share, which is made on first use.
+func (p *Program) builder() *ops.Builder {
+	if p.shared == nil {
+		eraser := &erase.Eraser{Library: p.Library, Universe: p.Universe, OnNamed: p.collectMethods}
+		p.shared = &ops.Builder{Eraser: eraser, Linker: p.Linker, Bridge: p.Bridge}
+	}
+	return p.shared
 }
 
 // An Error is the refusal of a construct.
@@ -65,16 +60,12 @@ type Error struct {
 // Error names the construct.
 func (e *Error) Error() string { return e.Err.Error() }
 
-func (p *Program) refuse(format string, args ...any) {
-	panic(&Error{p.pos, machine.Unsupported(fmt.Sprintf(format, args...))})
-}
-
-// catch, when deferred, turns a refusal into an error.
-func catch(err *error) {
+// catch, when deferred, turns a refusal into an error at the position that lowering has reached.
+func (p *Program) catch(err *error) {
 	switch failure := recover().(type) {
 	case nil:
-	case *Error:
-		*err = failure
+	case erase.Refusal:
+		*err = &Error{p.builder().Pos, machine.Unsupported(failure)}
 	default:
 		panic(failure)
 	}
@@ -82,17 +73,15 @@ func catch(err *error) {
 
 // Lower compiles a function that has a body.
 func (p *Program) Lower(fn *ssa.Function) (code *machine.Code, err error) {
-	defer catch(&err)
-	p.current, p.pos, p.callStatements = fn, fn.Pos(), nil
-	p.namer.enter(fn)
+	defer p.catch(&err)
+	b := p.builder()
+	b.Begin(fn)
 	if receiver := fn.Signature.Recv(); receiver != nil && fn.Synthetic == "" {
-		p.describe(receiver.Type()) // to renew the type's table of methods
+		b.Describe(receiver.Type()) // to renew the type's table of methods
 	}
-	code = &machine.Code{Name: displayName(fn), Wrapper: isWrapper(fn)}
+	code = &machine.Code{Name: ir.DisplayName(fn), Wrapper: ir.IsWrapper(fn)}
 	code.Renders = fn.Signature.Recv() != nil && !code.Wrapper && slices.Contains(renderingMethods, fn.Object().Name())
-	for result := range fn.Signature.Results().Variables() {
-		code.Results = append(code.Results, p.host(result.Type()))
-	}
+	code.Results = b.Hosts(fn.Signature.Results())
 	if code.Wrapper {
 		code.Forwards = p.forwardedTo(fn)
 	}
@@ -105,13 +94,14 @@ func (p *Program) Lower(fn *ssa.Function) (code *machine.Code, err error) {
 	if !p.NoFastPath && mayRecur(fn) {
 		code.Deep = p.asRoutine(fn, *code)
 	}
-	code.Body = p.flatten(fn).body()
+	code.Body = flat.Compile(b, fn)
 	return code, nil
 }
 
+// asRoutine returns a copy of code whose body is fn on the fast path.
 func (p *Program) asRoutine(fn *ssa.Function, code machine.Code) *machine.Code {
-	code.Routine = p.weave(fn, code.Results)
-	code.Body, code.Purity = code.Routine.Body, p.purity(fn)
+	code.Routine = closure.Compile(p.builder(), fn)
+	code.Body, code.Purity = code.Routine.Body, effects.Purity(fn, p.builder())
 	return &code
 }
 
@@ -120,119 +110,24 @@ var renderingMethods = []string{
 	"String", "Error", "Format", "GoString", "MarshalJSON", "MarshalText", "UnmarshalJSON", "UnmarshalText", "Display", "Summary",
 }
 
-// NewVariable allocates a variable of type t and returns its address.
-func (p *Program) NewVariable(t types.Type, pos token.Pos) (address reflect.Value, err error) {
-	defer catch(&err)
-	p.pos = pos
-	host := p.host(t)
-	return reflect.New(host), nil
-}
-
-// DeclareMethods gives the types that the lowered code uses their methods.
-// Until then, lowering has changed nothing that running code could see. Unless
-// replace is set, a type that has methods already is left as it is.
-func (p *Program) DeclareMethods(replace bool) {
-	for t, methods := range p.tables {
-		isNew := len(methods) > 0
-		for name := range methods {
-			isNew = isNew && t.Declared(name) == nil
-		}
-		if isNew || replace {
-			t.Declare(methods)
-		}
-	}
-}
-
-// AddMethod gives one of [Program.TypesWithMethods] a method that is implemented
-// by f, unless it has one of that name.
-func (p *Program) AddMethod(t *types.Named, method *types.Func, f *machine.Func) (err error) {
-	defer catch(&err)
-	if table := p.tables[p.describe(t)]; table[method.Name()] == nil {
-		_, pointer := types.Unalias(method.Signature().Recv().Type()).(*types.Pointer)
-		table[method.Name()] = &dyn.Method{Type: p.describe(withoutReceiver(method.Signature())), Pointer: pointer, Func: f}
-	}
-	return nil
-}
-
-// TypesWithMethods returns the notebook's types that the lowered code uses, if
-// they have methods or are instances of a generic type.
-func (p *Program) TypesWithMethods() []*types.Named { return p.withMethods }
-
-// isWrapper reports whether go/ssa made the function up to forward to a method.
-func isWrapper(fn *ssa.Function) bool { return fn.Syntax() == nil && fn.Object() != nil }
-
+// forwardedTo returns the cell's method that a wrapper calls. It returns nil if the
+// method is compiled, or is that of an interface.
 func (p *Program) forwardedTo(wrapper *ssa.Function) *machine.Func {
 	for _, instr := range wrapper.Blocks[0].Instrs {
 		if call, ok := instr.(*ssa.Call); ok && call.Call.StaticCallee() != nil {
-			return p.function(call.Call.StaticCallee()).cell
+			return p.builder().Callee(call.Call.StaticCallee()).Func
 		}
 	}
 	return nil
 }
 
-// at moves to an instruction. One that has no position takes that of the last
-// one in its block that has, or else of the first, so that both ways of
-// compiling report the same.
-func (p *Program) at(instr ssa.Instruction) {
-	if b := instr.Block(); instr == b.Instrs[0] {
-		p.pos = blockPos(b)
-	}
-	if _, isPhi := instr.(*ssa.Phi); instr.Pos().IsValid() && !isPhi {
-		p.pos = instr.Pos()
-	}
+// NewVariable allocates a variable of type t and returns its address.
+func (p *Program) NewVariable(t types.Type, pos token.Pos) (address reflect.Value, err error) {
+	defer p.catch(&err)
+	p.builder().Pos = pos
+	return reflect.New(p.builder().Host(t)), nil
 }
 
-func blockPos(b *ssa.BasicBlock) token.Pos {
-	for outer := b; outer != nil; outer = outer.Idom() {
-		for _, instr := range outer.Instrs {
-			if _, isPhi := instr.(*ssa.Phi); instr.Pos().IsValid() && !isPhi {
-				return instr.Pos()
-			}
-		}
-	}
-	return b.Parent().Pos()
-}
-
-// site returns the place in a cell of the instruction being lowered, or nil.
-func (p *Program) site() *machine.Site {
-	if isWrapper(p.current) {
-		return nil
-	}
-	return p.Linker.Site(p.pos)
-}
-
-// displayName names a function for a traceback.
-func displayName(fn *ssa.Function) string {
-	if parent := fn.Parent(); parent != nil {
-		for parent.Parent() != nil {
-			parent = parent.Parent()
-		}
-		if name := displayName(parent); name != "" {
-			return "a function inside " + name
-		}
-		return "a function literal"
-	}
-	if fn.Object() == nil || Hidden(fn.Object().Name()) {
-		return ""
-	}
-	if receiver := fn.Signature.Recv(); receiver != nil {
-		return Receiver(fn.Signature).Obj().Name() + "." + fn.Object().Name()
-	}
-	return fn.Object().Name()
-}
-
-// HiddenPrefix begins the names that the notebook makes up. No identifier can.
-const HiddenPrefix = "·"
-
-// Hidden reports whether the notebook made the name up.
-func Hidden(name string) bool { return strings.HasPrefix(name, HiddenPrefix) }
-
-// Receiver returns the named type on which a concrete method is declared.
-func Receiver(method *types.Signature) *types.Named {
-	t := types.Unalias(method.Recv().Type())
-	if pointer, ok := t.(*types.Pointer); ok {
-		t = types.Unalias(pointer.Elem())
-	}
-	named, _ := t.(*types.Named)
-	return named
-}
+// Key is like the function Key, but tells apart the local types of different
+// instances of a generic function.
+func (p *Program) Key(t types.Type) string { return p.builder().Key(t) }

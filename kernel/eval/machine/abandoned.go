@@ -32,7 +32,7 @@ func (t *Thread) CallCompiled(call *CompiledCall, f reflect.Value, args []reflec
 // abandonedCall returns a call that a stopped run is still making and that may
 // write, or nil.
 func (m *Machine) abandonedCall() (found *CompiledCall) {
-	if !m.lingering.Swap(false) {
+	if !m.stoppedMayRun.Swap(false) {
 		return nil
 	}
 	for _, value := range threads.Range {
@@ -40,7 +40,7 @@ func (m *Machine) abandonedCall() (found *CompiledCall) {
 		if t.run.machine != m || !t.Stopped() {
 			continue
 		}
-		m.lingering.Store(true)
+		m.stoppedMayRun.Store(true)
 		switch call := t.calling.Load(); {
 		case call == nil:
 			found = unknownCall

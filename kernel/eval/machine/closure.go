@@ -17,7 +17,12 @@ type Closure struct {
 // NewClosure returns the function as a real Go function of the given type.
 func (f *Func) NewClosure(typ reflect.Type, bound []reflect.Value) reflect.Value {
 	c := &Closure{Func: f, Bound: bound}
-	v := reflect.ValueOf(numericValue(c, f.machine.funcValue(typ, f.Call, c).Interface()))
+	var v reflect.Value
+	if dim := slices.Index(realTypes, typ); dim >= 0 {
+		v = realFunc(dim, realEntry{closure: c}).Value()
+	} else {
+		v = f.machine.funcValue(typ, f.Call, c)
+	}
 	c.value = *(*unsafe.Pointer)(Address(v))
 	return v
 }
@@ -47,31 +52,35 @@ func (m *Machine) FuncValue(typ reflect.Type, call Callable) reflect.Value {
 	return m.funcValue(typ, call, new(Closure))
 }
 
+func (m *Machine) funcValue(typ reflect.Type, call Callable, c *Closure) reflect.Value {
+	return reflect.MakeFunc(typ, func(args []reflect.Value) []reflect.Value { return m.callFromGo(typ, call, c, args) })
+}
+
+// callFromGo is the body of a func value behind which c stands. It has the results of typ.
+//
 // On a goroutine of compiled code nobody would recover a panic. There a failure
 // stops the running cell instead, and the function returns zeros, which the
 // stopped cell never gets to see.
-func (m *Machine) funcValue(typ reflect.Type, call Callable, c *Closure) reflect.Value {
-	return reflect.MakeFunc(typ, func(args []reflect.Value) (out []reflect.Value) {
-		switch t := Current(); {
-		case t == nil:
-			r := m.adoptiveRun()
-			var results []reflect.Value
-			if p := r.root(func(t *Thread) { results = call(t, append(args, c.Bound...)) }); p != nil {
-				r.fail(p)
-				return zeros(typ.NumOut(), typ.Out)
-			}
-			out = results
-		case t.asking != nil:
-			*t.asking = c
+func (m *Machine) callFromGo(typ reflect.Type, call Callable, c *Closure, args []reflect.Value) (out []reflect.Value) {
+	switch t := Current(); {
+	case t == nil:
+		r := m.runForCallbacks()
+		var results []reflect.Value
+		if p := r.runThread(func(t *Thread) { results = call(t, append(args, c.Bound...)) }); p != nil {
+			r.fail(p)
 			return zeros(typ.NumOut(), typ.Out)
-		default:
-			out = call(t, append(args, c.Bound...))
 		}
-		for i, v := range out {
-			out[i] = Fit(v, typ.Out(i))
-		}
-		return out
-	})
+		out = results
+	case t.identified != nil:
+		*t.identified = c
+		return zeros(typ.NumOut(), typ.Out)
+	default:
+		out = call(t, append(args, c.Bound...))
+	}
+	for i, v := range out {
+		out[i] = Fit(v, typ.Out(i))
+	}
+	return out
 }
 
 func zeros(n int, typ func(int) reflect.Type) []reflect.Value {
@@ -82,6 +91,8 @@ func zeros(n int, typ func(int) reflect.Type) []reflect.Value {
 	return values
 }
 
+// maxKnownClosures bounds the cache of Identify, which keeps its closures alive. A full
+// cache is emptied. The figure is an empirical choice.
 const maxKnownClosures = 1024
 
 // Is reports whether c, which may be nil, stands behind a func value.
@@ -90,8 +101,9 @@ func (c *Closure) Is(value unsafe.Pointer) bool { return c != nil && c.value == 
 // Identify returns what stands behind a func value. For a function that is not
 // a cell's, it returns nil or a Closure with no Func.
 //
-// A func value can only be called, so it is called in a way that makes it
-// answer with its Closure and do nothing else.
+// Go gives no access to what a func value has captured. So if its code is this
+// package's, it is called with t.identified set, upon which it stores its Closure
+// there and returns at once.
 func (t *Thread) Identify(f reflect.Value) *Closure {
 	if !slices.Contains(ownCode, f.Pointer()) {
 		return nil
@@ -101,10 +113,10 @@ func (t *Thread) Identify(f reflect.Value) *Closure {
 	if ok {
 		return c
 	}
-	defer t.adopt()()
-	t.asking = &c
+	defer t.attach()()
+	t.identified = &c
 	Invoke(f, zeros(f.Type().NumIn(), f.Type().In))
-	t.asking = nil
+	t.identified = nil
 	if t.closures == nil || len(t.closures) >= maxKnownClosures {
 		t.closures = map[unsafe.Pointer]*Closure{}
 	}

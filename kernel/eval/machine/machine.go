@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,9 +17,6 @@ var ErrInterrupted = errors.New("interrupted")
 // which the next cell waits for.
 const abandonAfter = 750 * time.Millisecond
 
-// settleTime bounds Settle, since a deferred call may block.
-const settleTime = 2 * time.Second
-
 // A Machine runs the cells of one notebook.
 type Machine struct {
 	// Describe renders the value of a panic. It may call the cell's methods.
@@ -29,11 +24,11 @@ type Machine struct {
 	// Report receives the failure of a goroutine whose cell has ended.
 	Report func(*Panic)
 
-	epoch   atomic.Uint64
+	epoch   atomic.Uint64       // counts the calls of Invalidate
 	current atomic.Pointer[Run] // nil between cells
 
-	// lingering is set if a stopped run may still have a goroutine.
-	lingering atomic.Bool
+	// stoppedMayRun is set if a stopped run may still have a goroutine.
+	stoppedMayRun atomic.Bool
 
 	mu         sync.Mutex
 	goroutines map[*Run]int
@@ -50,7 +45,7 @@ type Run struct {
 	panicking atomic.Int32
 
 	mu    sync.Mutex
-	ended bool
+	ended bool // Execute has returned, so a failure must go to Machine.Report.
 }
 
 func (m *Machine) newRun(ctx context.Context) *Run {
@@ -62,11 +57,12 @@ func (m *Machine) newRun(ctx context.Context) *Run {
 
 func (r *Run) stop(cause error) {
 	r.stopped.Store(true)
-	r.machine.lingering.Store(true)
+	r.machine.stoppedMayRun.Store(true)
 	r.cancel(cause)
 }
 
-// cause waits out the instant between the two steps of stop.
+// cause returns why a stopped run was stopped. It waits, because stop sets the flag
+// before it cancels the context.
 func (r *Run) cause() error {
 	<-r.ctx.Done()
 	return context.Cause(r.ctx)
@@ -101,7 +97,7 @@ func (m *Machine) Execute(ctx context.Context, body func(*Thread)) *Panic {
 	m.watchMemory()
 
 	done := make(chan *Panic, 1)
-	go func() { done <- r.root(func(t *Thread) { t.main = true; t.Poll(); body(t); t.Settle() }) }()
+	go func() { done <- r.runThread(func(t *Thread) { t.main = true; t.Poll(); body(t); t.Settle() }) }()
 	var p *Panic
 	abandoned := false
 	select {
@@ -139,82 +135,18 @@ func (m *Machine) Execute(ctx context.Context, body func(*Thread)) *Panic {
 	return stopped
 }
 
-// Go starts body in a goroutine that belongs to the run of t.
-func (t *Thread) Go(body func(*Thread)) {
-	r := t.run
-	t.Poll()
-	if r.machine.count(r, 1) > maxGoroutines() {
-		r.machine.count(r, -1)
-		t.Fatal(fmt.Errorf("out of memory: more than %d goroutines are running", maxGoroutines()))
-	}
-	go func() {
-		defer r.machine.count(r, -1)
-		var own *Thread
-		if p := r.root(func(t *Thread) { own, t.spawned = t, true; t.Poll(); body(t) }); p != nil {
-			r.fail(p)
-		}
-		own.setPanicking(false)
-	}()
-}
-
-func (t *Thread) setPanicking(panicking bool) {
-	if !t.spawned || t.panicking == panicking {
-		return
-	}
-	if t.panicking = panicking; panicking {
-		t.run.panicking.Add(1)
-	} else {
-		t.run.panicking.Add(-1)
-	}
-}
-
-// Settle waits briefly for the fate of any goroutine that is unwinding a panic.
-// Its deferred wg.Done runs before the panic is known to be fatal, and the cell
-// must not go on with the half-done work as if it had succeeded.
-func (t *Thread) Settle() {
-	for start := time.Now(); t.run.panicking.Load() > 0 && !t.panicking && !t.Stopped() && time.Since(start) < settleTime; {
-		time.Sleep(100 * time.Microsecond)
-	}
-	t.Poll()
-}
-
-func (m *Machine) count(r *Run, delta int) int {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.goroutines == nil {
-		m.goroutines = map[*Run]int{}
-	}
-	n := m.goroutines[r] + delta
-	if m.goroutines[r] = n; n == 0 {
-		delete(m.goroutines, r)
-	}
-	return n
-}
-
-func (m *Machine) runsWithGoroutines() []*Run {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.Collect(maps.Keys(m.goroutines))
-}
-
-// StopGoroutines interrupts every goroutine that cells have left running.
-func (m *Machine) StopGoroutines() {
-	for _, r := range m.runsWithGoroutines() {
-		r.stop(ErrInterrupted)
-	}
-}
-
 // Context returns the context of the calling goroutine's run, or else that of
 // the running cell. It is cancelled when the run is stopped.
 func (m *Machine) Context() context.Context {
 	if t := Current(); t != nil {
 		return t.run.ctx
 	}
-	return m.adoptiveRun().ctx
+	return m.runForCallbacks().ctx
 }
 
-// adoptiveRun returns the run of goroutines that compiled code has started.
-func (m *Machine) adoptiveRun() *Run {
+// runForCallbacks returns the run for a goroutine that compiled code has started and that
+// calls into a cell: that of the running cell or, between cells, a new one.
+func (m *Machine) runForCallbacks() *Run {
 	if r := m.current.Load(); r != nil {
 		return r
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 // Go ends the process when it sees a map written during another use. These
-// guards see it first, and end only the run.
+// guards see it first, and end only the run. Each use under way is listed in a
+// table, which is split by the map's address into stripes with a lock each.
 
 type mapUse struct {
 	m     unsafe.Pointer
@@ -21,6 +22,7 @@ type mapStripe struct {
 	uses []mapUse
 }
 
+// The number of stripes is prime, so that aligned addresses reach all of them.
 var mapStripes [61]mapStripe
 
 // ReadMap calls read, which may only read the map m.
@@ -32,7 +34,7 @@ func WriteMap(m reflect.Value, write func()) {
 	var before, after int
 	useMap(mapUse{m.UnsafePointer(), true}, func() { before = m.Len(); write(); after = m.Len() })
 	if after > before && after%batch == 0 {
-		// A map's tables are between half full and full.
+		// A map's tables double as they fill, so an entry takes about twice its size at most.
 		Reserve(batch * 2 * float64(m.Type().Key().Size()+m.Type().Elem().Size()))
 	}
 }

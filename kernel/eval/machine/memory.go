@@ -11,7 +11,7 @@ import (
 const (
 	// watchInterval lets a loop that fills 2 GB a second pass the limit by 40 MB.
 	watchInterval = 20 * time.Millisecond
-	// goroutineSize is about what a goroutine of a cell takes, stack included.
+	// goroutineSize is an estimate of what a goroutine of a cell takes, stack included.
 	goroutineSize = 32 << 10
 
 	memoryRemedy = "use a smaller size, or set a large variable to nil to free it"
@@ -58,7 +58,7 @@ func (m *Machine) watchMemory() {
 func (m *Machine) checkMemory() {
 	full := m.heapHasGrown() && memlimit.Full() && m.heapHasGrown() // Full collects the garbage.
 	if full {
-		m.blameMemory()
+		m.stopForMemory()
 	}
 
 	m.mu.Lock()
@@ -83,8 +83,8 @@ func (m *Machine) heapHasGrown() bool {
 	return used > m.watch.floor+memlimit.Granularity
 }
 
-// blameMemory stops the running cell or, between cells, the goroutines that were left running.
-func (m *Machine) blameMemory() {
+// stopForMemory stops the running cell or, between cells, the goroutines that were left running.
+func (m *Machine) stopForMemory() {
 	err := fmt.Errorf("out of memory: the notebook's values fill the limit of %s; %s", memlimit.Format(MemoryLimit()), memoryRemedy)
 	if r := m.current.Load(); r != nil {
 		r.stop(err)

@@ -39,8 +39,8 @@ type Panic struct {
 	// Goroutine is set if the failure was not on the cell's own goroutine.
 	Goroutine bool
 
-	traced bool
-	goexit bool
+	traced bool // Trace has been taken.
+	goexit bool // It ends a goroutine without a failure.
 }
 
 // A traceback keeps this many of the innermost and outermost calls.
@@ -88,7 +88,7 @@ func (t *Thread) traced(value any) *Panic {
 func (t *Thread) trace(p *Panic) {
 	// A run that has failed reports its first failure. To trace again at each level
 	// of compiled code that swallows the panic would take quadratic time.
-	if _, isEcho := errors.AsType[*Panic](p.Fatal); p.traced || isEcho {
+	if _, repeatsFailure := errors.AsType[*Panic](p.Fatal); p.traced || repeatsFailure {
 		return
 	}
 	p.traced = true

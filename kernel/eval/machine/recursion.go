@@ -10,13 +10,14 @@ import (
 // A String method that hands its receiver back to fmt never ends, and each round
 // takes so much stack in fmt and reflect that MaxDepth of them would need more than
 // a gigabyte. It is told from the String of a long list by its receivers, which
-// repeat. The search is Brent's: one receiver is compared with those that follow,
-// for a span that doubles.
+// repeat. The search is Brent's cycle detection: one receiver is compared with those
+// of the next calls, and is replaced after a span of calls that doubles each time.
 
+// These limits are empirical choices.
 const (
 	// watchedDepth spares shallow calls, which are nearly all, the cost of the search.
 	watchedDepth = 32
-	// maxRepeated is the number of nested calls that must have gone round and round. A
+	// maxRepeated is the number of nested calls in a cycle after which the run fails. A
 	// method may meet its receiver again a few times, and stop by a counter elsewhere.
 	maxRepeated = 1000
 	// maxOnInteger limits the nested calls whose receiver is an integer. It may count
@@ -29,11 +30,12 @@ const (
 // A recursion is the state of the search, at one call of a method that renders
 // its receiver.
 type recursion struct {
-	code     *Code
-	receiver reflect.Value // a copy
-	span     int
-	// Calls since the receiver was chosen, since it last came, and with it.
-	calls, sinceRepeat, repeats int
+	code        *Code
+	receiver    reflect.Value // a copy
+	span        int           // the calls without a repeat after which another receiver is chosen
+	calls       int           // since the receiver was chosen
+	sinceRepeat int           // calls since it last came
+	repeats     int           // calls with it
 	// onInteger counts the nested calls whose receiver is an integer.
 	onInteger int
 }
@@ -79,8 +81,8 @@ const renderRemedy = "printing, encoding or showing a value calls this method ag
 	"so give it the fields, or convert the value to a type without the method, as in float64(t)"
 
 // sameStructure compares a value of the type t with a later one, and follows no
-// pointer. It ignores floating-point numbers and what was added to a string, which
-// lead to no end: to print t-273.15 or s+"!" is the same mistake as to print t or s.
+// pointer. It ignores floating-point numbers and what was added to a string, since
+// a change in those seldom ends a recursion: to print t-273.15 or s+"!" is the same mistake as to print t or s.
 func sameStructure(t reflect.Type, a, b unsafe.Pointer) bool {
 	sameAt := func(t reflect.Type, offset uintptr) bool {
 		return sameStructure(t, unsafe.Add(a, offset), unsafe.Add(b, offset))

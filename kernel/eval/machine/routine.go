@@ -6,22 +6,36 @@ import (
 	"unsafe"
 )
 
-// A Routine is a function compiled to Go closures. They work on registers: the
-// fields of one struct, which begins with a [Header].
+// A Routine is a function on the fast path. A call of it works on registers: the fields
+// of one struct, which a [Layout] describes.
 type Routine struct {
-	// Template is a struct of registers that holds the constants.
-	Template reflect.Value
-	// Params, which end with the captured variables, and Results are the numbers
-	// of fields. They depend only on the types, so a caller need not know the rest.
-	Params, Results []int
-	Run             func(registers unsafe.Pointer)
+	Traits
+	// Params, which end with the captured variables, and Results are those of the Layout.
+	Params, Results []Register
+
+	run      func(registers unsafe.Pointer)
+	template reflect.Value // registers that hold the constants
+	point    pointRegisters
+	pool     sync.Pool // of *Header
+}
+
+// Traits are what a back end tells the callers of a routine.
+type Traits struct {
+	// Captured is the number of parameters that are captured variables.
+	Captured int
 	// Defers is set if the function defers or recovers, and so needs [Func.Call].
 	Defers bool
 	// Leaf is set if it calls no function of a cell, so that a caller can keep
 	// its registers from one call to the next.
 	Leaf bool
+}
 
-	pool sync.Pool
+// NewRoutine returns the routine whose body is run. Registers are used again without being
+// cleared, so run must write each before it reads it, but for parameters and constants.
+func NewRoutine(l *Layout, traits Traits, run func(registers unsafe.Pointer)) *Routine {
+	r := &Routine{Traits: traits, Params: l.Params, Results: l.Results, run: run, template: l.template()}
+	r.point = findPointRegisters(r)
+	return r
 }
 
 // A Header begins the registers of a call.
@@ -40,8 +54,8 @@ func (r *Routine) Acquire() *Header {
 	if h, ok := r.pool.Get().(*Header); ok {
 		return h
 	}
-	fields := reflect.New(r.Template.Type()).Elem()
-	fields.Set(r.Template)
+	fields := reflect.New(r.template.Type()).Elem()
+	fields.Set(r.template)
 	h := (*Header)(fields.Addr().UnsafePointer())
 	h.Fields, h.routine = fields, r
 	return h
@@ -58,19 +72,18 @@ func (r *Routine) Body(fr *Frame, args []reflect.Value) []reflect.Value {
 	h := r.Acquire()
 	h.Frame, h.closure = fr, nil
 	h.set(r.Params, args)
-	r.Run(unsafe.Pointer(h))
+	r.run(unsafe.Pointer(h))
 	out := make([]reflect.Value, len(r.Results))
-	for i, field := range r.Results {
-		out[i] = Copy(h.Fields.Field(field))
+	for i, result := range r.Results {
+		out[i] = Copy(h.Fields.Field(result.Field))
 	}
 	h.Release()
 	return out
 }
 
-func (h *Header) set(fields []int, values []reflect.Value) {
+func (h *Header) set(registers []Register, values []reflect.Value) {
 	for i, v := range values {
-		register := h.Fields.Field(fields[i])
-		register.Set(Fit(v, register.Type()))
+		h.Fields.Field(registers[i].Field).Set(Fit(v, registers[i].Type))
 	}
 }
 
@@ -93,6 +106,6 @@ func (t *Thread) Enter(code *Code, h *Header) {
 	h.Frame, t.top, t.deferrer = fr, fr, nil
 	depth := t.depth
 	t.depth++
-	code.Routine.Run(unsafe.Pointer(h))
+	code.Routine.run(unsafe.Pointer(h))
 	t.top, t.depth = fr.parent, depth
 }

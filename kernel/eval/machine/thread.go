@@ -21,11 +21,12 @@ type Thread struct {
 	run   *Run
 	top   *Frame
 	depth int
-	// stackBase is the depth at which the present goroutine took over.
+	// stackBase is the depth at which its present goroutine began. A deep recursion moves
+	// to a new one after every stackSegment calls.
 	stackBase int
 
-	closures map[unsafe.Pointer]*Closure // the func values that it has identified
-	asking   **Closure                   // is set while it identifies one
+	closures   map[unsafe.Pointer]*Closure // the func values that it has identified
+	identified **Closure                   // receives the answer while it identifies one, and is otherwise nil
 
 	// calling is the innermost call of compiled code under way, if it is known.
 	calling atomic.Pointer[CompiledCall]
@@ -34,9 +35,9 @@ type Thread struct {
 	spawned   bool // A go statement started it.
 	panicking bool // It is counted in its run as such.
 
-	deferrer *Frame    // the frame whose deferred call is about to begin
-	cleaning int       // deferred calls under way
-	deadline time.Time // of those calls, once the run is stopped
+	deferrer      *Frame    // the frame whose deferred call is about to begin
+	deferredDepth int       // deferred calls under way
+	deadline      time.Time // of those calls, once the run is stopped
 }
 
 // threads finds the Thread again when compiled code calls back into a cell,
@@ -50,13 +51,13 @@ func Current() *Thread {
 	return thread
 }
 
-// adopt makes t the thread of the calling goroutine, until release is called.
-func (t *Thread) adopt() (release func()) {
+// attach makes t the thread of the calling goroutine, until release is called.
+func (t *Thread) attach() (release func()) {
 	id := goid.Get()
 	if previous, ok := threads.Swap(id, t); ok {
 		return func() { threads.Store(id, previous) }
 	}
-	// A race on a slice can leave a wild pointer.
+	// A cell's data race on a slice can leave a wild pointer, whose use would end the process.
 	faulted := debug.SetPanicOnFault(true)
 	return func() {
 		debug.SetPanicOnFault(faulted)
@@ -64,10 +65,10 @@ func (t *Thread) adopt() (release func()) {
 	}
 }
 
-// root runs body as the whole life of a thread.
-func (r *Run) root(body func(*Thread)) *Panic {
+// runThread runs body as the whole life of a thread.
+func (r *Run) runThread(body func(*Thread)) *Panic {
 	t := &Thread{run: r}
-	defer t.adopt()()
+	defer t.attach()()
 	p := t.Try(func() { body(t) })
 	if p != nil && p.Message == "" {
 		p.Message = "a panic whose value could not be printed"
@@ -104,7 +105,7 @@ func (t *Thread) pollStopped() {
 	if t.deadline.IsZero() {
 		t.deadline = time.Now().Add(cleanupTime)
 	}
-	if t.cleaning == 0 || time.Now().After(t.deadline) {
+	if t.deferredDepth == 0 || time.Now().After(t.deadline) {
 		t.unwind()
 	}
 }

@@ -1,0 +1,58 @@
+package erase
+
+import (
+	"go/types"
+	"reflect"
+
+	"metrolab/kernel/eval/dyn"
+)
+
+// Describe returns the run-time description of t.
+func (e *Eraser) Describe(t types.Type) *dyn.Type {
+	t = types.Unalias(t)
+	if native(t) {
+		return dyn.Of(e.Host(t))
+	}
+	if pointer, ok := t.(*types.Pointer); ok {
+		return e.Describe(pointer.Elem()).Pointer()
+	}
+	if d, ok := e.described.At(t).(*dyn.Type); ok {
+		return d
+	}
+	d := e.Universe.Intern(e.Key(t), e.TypeString(t), e.Host(t), types.Comparable(t), func() dyn.Parts { return e.parts(t) })
+	if e.described.Set(t, d) == nil {
+		e.parts(t) // The types inside a known type may have new methods too.
+		if named, ok := t.(*types.Named); ok {
+			e.OnNamed(named, d)
+		}
+	}
+	return d
+}
+
+// DescribeMethod describes the func type of a method, without its receiver.
+func (e *Eraser) DescribeMethod(s *types.Signature) *dyn.Type {
+	return e.Describe(types.NewSignatureType(nil, nil, nil, s.Params(), s.Results(), s.Variadic()))
+}
+
+func (e *Eraser) parts(t types.Type) (parts dyn.Parts) {
+	_, parts.Named = t.(*types.Named)
+	switch u := t.Underlying().(type) {
+	case *types.Map:
+		parts.Key, parts.Elem = e.Describe(u.Key()), e.Describe(u.Elem())
+	case interface{ Elem() types.Type }:
+		parts.Elem = e.Describe(u.Elem())
+	case *types.Struct:
+		for i := range u.NumFields() {
+			f := u.Field(i)
+			parts.Fields = append(parts.Fields, dyn.Field{
+				Name: f.Name(), Tag: reflect.StructTag(u.Tag(i)), Embedded: f.Embedded(), Exported: f.Exported(),
+				Type: e.Describe(f.Type()), Offset: e.Host(t).Field(i).Offset,
+			})
+		}
+	case *types.Interface:
+		for m := range u.Methods() {
+			parts.Interface = append(parts.Interface, dyn.Signature{Name: m.Name(), Type: e.DescribeMethod(m.Signature())})
+		}
+	}
+	return parts
+}
