@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"runtime"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -24,7 +23,7 @@ type operand struct {
 	early bool
 }
 
-func places(list []ast.Expr) (all []operand) {
+func operandsIn(list []ast.Expr) (all []operand) {
 	for i := range list {
 		all = append(all, operand{place: &list[i]})
 	}
@@ -50,7 +49,7 @@ func (r *rewriter) operands(e ast.Expr) []operand {
 	case *ast.BinaryExpr:
 		return []operand{{place: &e.X}, {place: &e.Y}}
 	case *ast.IndexExpr:
-		m, isMap := structure(r.info.TypeOf(e.X)).(*types.Map)
+		m, isMap := coreType(r.info.TypeOf(e.X)).(*types.Map)
 		return []operand{{place: &e.X}, r.addressed(&e.Index, isMap && !isWordKey(m.Key()))}
 	case *ast.SliceExpr:
 		all := []operand{{place: &e.X}}
@@ -81,7 +80,7 @@ func (r *rewriter) parameter(call *ast.CallExpr, i int) types.Type {
 	if callee.Type == nil { // A built-in function on constants has no signature.
 		return nil
 	}
-	signature, ok := structure(callee.Type).(*types.Signature)
+	signature, ok := coreType(callee.Type).(*types.Signature)
 	if !ok || signature.Params().Len() == 0 {
 		return nil
 	}
@@ -93,30 +92,15 @@ func (r *rewriter) parameter(call *ast.CallExpr, i int) types.Type {
 	return t
 }
 
-// structure returns the underlying type of t or, if t is a type parameter such as
-// M ~map[K]V, the one that its constraint names.
-func structure(t types.Type) types.Type {
-	switch u := t.Underlying().(type) {
-	case *types.Union:
-		return structure(u.Term(0).Type())
-	case *types.Interface:
-		for embedded := range u.EmbeddedTypes() {
-			if s := structure(embedded); !types.IsInterface(s) {
-				return s
-			}
-		}
-	}
-	return t.Underlying()
-}
-
 func (r *rewriter) literalType(e *ast.CompositeLit) types.Type {
-	t := structure(r.info.TypeOf(e))
+	t := coreType(r.info.TypeOf(e))
 	if pointer, ok := t.(*types.Pointer); ok { // An element of a literal may leave out its &T.
-		return structure(pointer.Elem())
+		return coreType(pointer.Elem())
 	}
 	return t
 }
 
+// elements returns the operands of a composite literal.
 func (r *rewriter) elements(e *ast.CompositeLit) (all []operand) {
 	t := r.literalType(e)
 	for i := range e.Elts {
@@ -162,7 +146,7 @@ func (r *rewriter) isEarly(e ast.Expr) bool {
 			return true
 		}
 		_, toSlice := r.info.TypeOf(e).Underlying().(*types.Slice)
-		return toSlice && is(r.info.TypeOf(e.Args[0]), types.IsString)
+		return toSlice && isBasic(r.info.TypeOf(e.Args[0]), types.IsString)
 	case *ast.UnaryExpr:
 		return e.Op == token.ARROW
 	case *ast.BinaryExpr:
@@ -228,63 +212,4 @@ func (r *rewriter) orderMatters(list []operand) bool {
 	}
 	visit(list, false)
 	return matters
-}
-
-func is(t types.Type, info types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&info != 0
-}
-
-func isComposite(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Struct, *types.Array:
-		return true
-	}
-	return false
-}
-
-// components returns the types of a struct's fields or of an array's elements.
-func components(t types.Type) (parts []types.Type) {
-	switch t := t.Underlying().(type) {
-	case *types.Struct:
-		for f := range t.Fields() {
-			parts = append(parts, f.Type())
-		}
-	case *types.Array:
-		parts = append(parts, t.Elem())
-	}
-	return parts
-}
-
-// madeOf reports whether t holds nothing but basic values of the given kinds.
-func madeOf(t types.Type, info types.BasicInfo) bool {
-	return is(t, info) || isComposite(t) && !slices.ContainsFunc(components(t), func(part types.Type) bool { return !madeOf(part, info) })
-}
-
-var sizes = types.SizesFor("gc", runtime.GOARCH)
-
-// boxedByValue reports whether gc puts a t in an interface without taking its
-// address: a string, a slice, or 2, 4 or 8 aligned bytes with no pointer.
-func boxedByValue(t types.Type) bool {
-	if t = types.Default(t); madeOf(t, types.IsNumeric|types.IsBoolean) {
-		return sizes.Sizeof(t) > 1 && sizes.Sizeof(t) == sizes.Alignof(t)
-	}
-	if array, ok := t.Underlying().(*types.Array); ok && array.Len() != 1 {
-		return false
-	}
-	if parts := components(t); len(parts) == 1 {
-		return boxedByValue(parts[0])
-	}
-	_, isSlice := t.Underlying().(*types.Slice)
-	return isSlice || is(t, types.IsString)
-}
-
-// isWordKey reports whether gc passes a map's key by value: a string, or 4 or 8
-// bytes that are compared as they lie in memory.
-func isWordKey(t types.Type) bool {
-	if madeOf(t, types.IsInteger|types.IsBoolean) {
-		return sizes.Sizeof(t) == 4 || sizes.Sizeof(t) == 8
-	}
-	_, isPointer := t.Underlying().(*types.Pointer)
-	return isPointer || is(t, types.IsString)
 }

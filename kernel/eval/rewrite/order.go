@@ -17,12 +17,14 @@ type sequence struct {
 func (r *rewriter) ordered(list ...operand) []ast.Stmt {
 	s := sequence{rewriter: r}
 	if r.orderMatters(list) {
-		s.operandsOf(list)
+		s.computeEarly(list)
 	}
 	return s.list
 }
 
-func (s *sequence) operandsOf(list []operand) {
+// computeEarly appends the statements that compute the early operands in and below the
+// list, and puts their temporaries in their places.
+func (s *sequence) computeEarly(list []operand) {
 	for _, o := range list {
 		e := *o.place
 		tv := s.info.Types[e]
@@ -36,21 +38,21 @@ func (s *sequence) operandsOf(list []operand) {
 				continue
 			}
 		case *ast.CompositeLit:
-			if m, ok := structure(tv.Type).(*types.Map); ok {
+			if m, ok := coreType(tv.Type).(*types.Map); ok {
 				*o.place = s.mapLiteral(e, m)
 				continue
 			}
 		}
-		s.inside(e)
+		s.computeInside(e)
 		if _, isTuple := tv.Type.(*types.Tuple); !isTuple && (o.early || s.isEarly(e)) {
 			*o.place = s.define(e)[0]
 		}
 	}
 }
 
-// inside computes the early operands of e, but not e itself.
-func (s *sequence) inside(e ast.Expr) {
-	s.operandsOf(s.operands(e))
+// computeInside computes the early operands of e, but not e itself.
+func (s *sequence) computeInside(e ast.Expr) {
+	s.computeEarly(s.operands(e))
 	if call, ok := e.(*ast.CallExpr); ok && len(call.Args) == 1 {
 		if _, isTuple := s.info.TypeOf(call.Args[0]).(*types.Tuple); isTuple { // as in f(g())
 			call.Args = s.define(call.Args[0])
@@ -83,7 +85,7 @@ func (r *rewriter) assignment(left, right ast.Expr) *ast.BlockStmt {
 
 // logical computes x && y as t := x; if t { t = y }, and x || y likewise.
 func (s *sequence) logical(e *ast.BinaryExpr) ast.Expr {
-	s.operandsOf([]operand{{place: &e.X}})
+	s.computeEarly([]operand{{place: &e.X}})
 	result := s.define(e.X)[0]
 	undecided := result
 	if e.Op == token.LOR {

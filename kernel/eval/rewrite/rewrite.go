@@ -45,6 +45,7 @@ func Files(files []*ast.File, pkg *types.Package, info *types.Info, valueOf func
 	}
 }
 
+// variables returns a rewritten copy of a declaration of variables of the package.
 func (r *rewriter) variables(d *ast.GenDecl) ast.Decl {
 	copied := r.rewrite(d).(*ast.GenDecl)
 	for i, spec := range d.Specs {
@@ -57,6 +58,8 @@ func (r *rewriter) variables(d *ast.GenDecl) ast.Decl {
 	return copied
 }
 
+// rewrite returns a rewritten copy of n. The order of operands comes in a second pass,
+// since it must see the variables that the first puts in the place of functions.
 func (r *rewriter) rewrite(n ast.Node) ast.Node {
 	before := func(c *astutil.Cursor) bool {
 		switch n := c.Node().(type) {
@@ -122,6 +125,7 @@ func (r *rewriter) clone(v reflect.Value) reflect.Value {
 	return copied
 }
 
+// copyEntry gives a copied node the entry that its original has in a table of types.Info.
 func copyEntry[K comparable, V any](m map[K]V, from, to reflect.Value) {
 	if key, ok := from.Interface().(K); ok {
 		if entry, ok := m[key]; ok {
@@ -143,6 +147,7 @@ func (r *rewriter) use(obj types.Object, t types.Type, pos token.Pos) ast.Expr {
 	return r.typed(id, t)
 }
 
+// functionValue replaces the name of a function that is not being called by its variable.
 func (r *rewriter) functionValue(c *astutil.Cursor, id *ast.Ident) {
 	f, ok := r.info.Uses[id].(*types.Func)
 	if !ok || f.Parent() != r.pkg.Scope() || f.Signature().TypeParams() != nil || c.Name() == "Fun" {

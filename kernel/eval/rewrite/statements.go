@@ -10,8 +10,8 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 )
 
-// thenInit returns an initial statement, which may be nil, followed by more.
-func thenInit(init ast.Stmt, more []ast.Stmt) ast.Stmt {
+// extendInit returns an initial statement, which may be nil, followed by more.
+func extendInit(init ast.Stmt, more []ast.Stmt) ast.Stmt {
 	switch {
 	case len(more) == 0:
 		return init
@@ -56,19 +56,19 @@ func (r *rewriter) before(s ast.Stmt) []ast.Stmt {
 func (r *rewriter) beforeOperation(e ast.Expr) []ast.Stmt {
 	s := sequence{rewriter: r}
 	if r.orderMatters(r.operands(e)) {
-		s.inside(e)
+		s.computeInside(e)
 	}
 	return s.list
 }
 
 func (r *rewriter) beforeAssignment(left []ast.Expr, right *[]ast.Expr) []ast.Stmt {
-	list := slices.DeleteFunc(places(left), func(o operand) bool { _, isName := (*o.place).(*ast.Ident); return isName })
+	list := slices.DeleteFunc(operandsIn(left), func(o operand) bool { _, isName := (*o.place).(*ast.Ident); return isName })
 	for i := range *right {
 		list = append(list, r.assigned(&(*right)[i], r.info.TypeOf(left[i])))
 	}
 	s := sequence{rewriter: r}
 	if r.orderMatters(list) {
-		if s.operandsOf(list); len(*right) < len(left) {
+		if s.computeEarly(list); len(*right) < len(left) {
 			*right = s.define((*right)[0])
 		}
 	}
@@ -112,7 +112,7 @@ func (r *rewriter) orderStatement(c *astutil.Cursor) bool {
 	case *ast.LabeledStmt:
 		// A break or a continue needs the label on its loop, and a goto needs it
 		// before the temporaries. A loop whose label has a goto keeps go/ssa's order.
-		ok = r.gotoTargets[r.info.Defs[parent.Label]] && !canBreak(s)
+		ok = r.gotoTargets[r.info.Defs[parent.Label]] && !isLoopOrSelect(s)
 	}
 	if !ok {
 		return true
@@ -127,7 +127,7 @@ func (r *rewriter) orderStatement(c *astutil.Cursor) bool {
 	return true
 }
 
-func canBreak(s ast.Stmt) bool {
+func isLoopOrSelect(s ast.Stmt) bool {
 	switch s.(type) {
 	case *ast.ForStmt, *ast.RangeStmt, *ast.SelectStmt:
 		return true
@@ -139,7 +139,7 @@ func canBreak(s ast.Stmt) bool {
 func (r *rewriter) orderHeader(c *astutil.Cursor, s ast.Stmt) {
 	switch s := s.(type) {
 	case *ast.IfStmt:
-		s.Init = thenInit(s.Init, r.ordered(operand{place: &s.Cond}))
+		s.Init = extendInit(s.Init, r.ordered(operand{place: &s.Cond}))
 	case *ast.ForStmt:
 		if s.Cond == nil {
 			return
@@ -150,7 +150,7 @@ func (r *rewriter) orderHeader(c *astutil.Cursor, s ast.Stmt) {
 		}
 	case *ast.SwitchStmt:
 		if s.Tag != nil {
-			s.Init = thenInit(s.Init, r.ordered(operand{place: &s.Tag}))
+			s.Init = extendInit(s.Init, r.ordered(operand{place: &s.Tag}))
 		}
 		r.orderCases(s)
 	case *ast.TypeSwitchStmt:
@@ -158,7 +158,7 @@ func (r *rewriter) orderHeader(c *astutil.Cursor, s ast.Stmt) {
 		if !ok {
 			guard = &ast.ExprStmt{X: s.Assign.(*ast.AssignStmt).Rhs[0]}
 		}
-		s.Init = thenInit(s.Init, r.ordered(operand{place: &ast.Unparen(guard.X).(*ast.TypeAssertExpr).X}))
+		s.Init = extendInit(s.Init, r.ordered(operand{place: &ast.Unparen(guard.X).(*ast.TypeAssertExpr).X}))
 	case *ast.DeclStmt:
 		r.orderDeclaration(c, s.Decl.(*ast.GenDecl))
 	}
@@ -184,12 +184,13 @@ func (r *rewriter) orderDeclaration(c *astutil.Cursor, group *ast.GenDecl) {
 	}
 }
 
-// orderCases has no place for statements between the cases of a switch. So if it
-// needs any, it finds the number of the clause by a chain of ifs, and switches on that.
+// orderCases orders the operands of the cases of a switch. No statement can stand between
+// two cases. So if any is needed, a chain of ifs finds the number of the clause, and the
+// switch is on that.
 func (r *rewriter) orderCases(s *ast.SwitchStmt) {
 	matters := false
 	for _, clause := range s.Body.List {
-		for _, o := range places(clause.(*ast.CaseClause).List) {
+		for _, o := range operandsIn(clause.(*ast.CaseClause).List) {
 			matters = matters || r.orderMatters([]operand{o})
 		}
 	}
@@ -207,7 +208,7 @@ func (r *rewriter) orderCases(s *ast.SwitchStmt) {
 		tag = first.define(tag)[0]
 	}
 	chain := new(ast.BlockStmt)
-	s.Init, s.Tag = thenInit(s.Init, append(first.list, chain)), chosen
+	s.Init, s.Tag = extendInit(s.Init, append(first.list, chain)), chosen
 	for i, clause := range s.Body.List {
 		clause := clause.(*ast.CaseClause)
 		for _, condition := range clause.List {
@@ -225,7 +226,8 @@ func (r *rewriter) orderCases(s *ast.SwitchStmt) {
 }
 
 // orderInitialValue orders the value of a variable of a package, by computing it
-// in a function literal. There gc fills a composite literal one element at a time.
+// in a function literal. At package level gc fills a composite literal one element at a
+// time, so each element is ordered on its own.
 func (r *rewriter) orderInitialValue(place *ast.Expr) {
 	e := ast.Unparen(*place)
 	if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND {
@@ -242,7 +244,7 @@ func (r *rewriter) orderInitialValue(place *ast.Expr) {
 	}
 	t, pos := types.Default(r.info.TypeOf(*place)), e.Pos()
 	s := sequence{rewriter: r}
-	s.operandsOf([]operand{{place: place}})
+	s.computeEarly([]operand{{place: place}})
 	values := s.define(*place)
 	var results []*types.Var
 	syntax := &ast.FuncType{Func: pos, Params: new(ast.FieldList), Results: new(ast.FieldList)}
