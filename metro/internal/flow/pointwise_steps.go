@@ -25,7 +25,7 @@ func (p *problem) newWideStepper() *wideStepper {
 		for i := int32(lo); i < int32(hi); i++ {
 			s.hold[i] = wide.From(Hold(g, i))
 			for e := g.Start[i]; e < g.Start[i+1]; e++ {
-				s.inward[e] = wide.Exp(logInwardRate(g, i, e))
+				s.inward[e] = wide.Exp(g.LogInwardRate(i, e))
 			}
 		}
 	})

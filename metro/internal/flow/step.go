@@ -75,15 +75,10 @@ func newStepper(g *network.Network, discrete bool) *stepper {
 	for i := range int32(g.Len()) {
 		s.hold[i] = Hold(g, i)
 		for e := g.Start[i]; e < g.Start[i+1]; e++ {
-			s.inward[e] = math.Exp(logInwardRate(g, i, e))
+			s.inward[e] = math.Exp(g.LogInwardRate(i, e))
 		}
 	}
 	return s
-}
-
-// logInwardRate returns the logarithm of the rate into state i, against its arc e.
-func logInwardRate(g *network.Network, i, e int32) float64 {
-	return g.LogSpeed(e) + min(0, g.LogMass[i]-g.LogMass[g.To[e]])
 }
 
 // step writes law·M to dst.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"metrolab/metro/internal/density"
+	"metrolab/metro/internal/ieee"
 )
 
 const (
@@ -11,8 +12,6 @@ const (
 	// by 1e6 across the cell, with four digits to spare.
 	halvings = 40
 
-	// logMinNormal is the logarithm of MinNormal, the least float64 that has all its bits.
-	logMinNormal = -1022 * math.Ln2
 	// logLeast is the logarithm of the least positive float64.
 	logLeast = -1074 * math.Ln2
 )
@@ -103,7 +102,7 @@ func (r ray) underflowsAtZero() (edge crossing, underflows bool) {
 	}
 	edge = r.firstAbove(math.Inf(-1))
 	// A function that overflows in a denominator drops to 0 from 1e-308 of its scale.
-	subnormal := r.target.Form == density.Plain && edge.after-max(r.logPeak, 0) < logMinNormal
+	subnormal := r.target.Form == density.Plain && edge.after-max(r.logPeak, 0) < ieee.LogMinNormal
 	underflows = subnormal || endsInOverflow(r.target, edge.after) || !math.IsNaN(edge.s) && r.target.HidesUnderflow(r.point(edge.s))
 	return edge, underflows && !r.vanishesBeforeStart(edge)
 }

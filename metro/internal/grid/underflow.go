@@ -155,7 +155,7 @@ func checkTableUnderflow(t *density.Target, g Grid, logMass []float64, span Rang
 			// The margin fall/2 allows for a true peak half a cell from the table's. The margin |peak| allows,
 			// if the peak is above 1, for a constant applied after the underflow, and if it is below 1, for
 			// a fall that the neighbours do not show.
-			if b.expected-b.fall/2-math.Abs(span.peak) < logMinNormal {
+			if b.expected-b.fall/2-math.Abs(span.peak) < ieee.LogMinNormal {
 				return fmt.Errorf("metro: element %d of the table is 0, beside densities so small that it probably underflows: give the logarithms as LogDensity, where -Inf is a true zero", b.cell)
 			}
 		}

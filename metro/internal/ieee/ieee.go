@@ -7,6 +7,9 @@ import "math"
 // lose a bit with each halving.
 const MinNormal = 0x1p-1022
 
+// LogMinNormal is the logarithm of MinNormal.
+const LogMinNormal = -1022 * math.Ln2
+
 // Log is the natural logarithm, right for subnormal numbers too. On amd64 [math.Log] takes them
 // for normal ones: it gives -709.09 for 1e-320, whose logarithm is -736.83.
 func Log(x float64) float64 {

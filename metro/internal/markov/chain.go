@@ -33,7 +33,7 @@ type Chain struct {
 func newChain(logMass []float64, connect func(logMass []float64, live network.Subset) *network.Network) *Chain {
 	c := &Chain{Size: len(logMass), LogPeak: floats.Max(logMass)}
 	c.Live, logMass = network.Support(logMass)
-	c.trueLogMass = network.Tame(logMass)
+	c.trueLogMass = network.LowerWalls(logMass)
 	c.Net = connect(logMass, c.Live)
 	c.LogTotal = math.Log(vec.Inner(c.Net.Root, c.Net.Root))
 	return c

@@ -6,7 +6,7 @@
 // converts between the two. Slices are indexed by node unless they are said to be by state.
 //
 // A log density may fall by more than the solvers can represent, as at a wall of 1e300. The network
-// then holds a lower wall (see [network.Tame]). A result that may depend on the height of a wall must
+// then holds a lower wall (see [network.LowerWalls]). A result that may depend on the height of a wall must
 // pass [Chain.CheckWalls] before a user sees it.
 //
 // The errors of this package, and of those that take a [Chain], are worded for the users of package

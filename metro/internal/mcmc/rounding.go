@@ -7,12 +7,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro/internal/density"
+	"metrolab/metro/internal/ieee"
 )
 
 // Energies, which are minus the logarithms, of densities at the bottom of the range of a float64.
 const (
-	subnormalEnergy = 1022 * math.Ln2 // above it a density is subnormal
-	floorEnergy     = 1074 * math.Ln2 // that of the least positive density
+	subnormalEnergy = -ieee.LogMinNormal // above it a density is subnormal
+	floorEnergy     = 1074 * math.Ln2    // that of the least positive density
 	// Above coarseEnergy a density has fewer than 20 bits. From a state below it, rounding and
 	// underflow change the outcome of a step with a probability of less than one in a million.
 	coarseEnergy = floorEnergy - 20*math.Ln2

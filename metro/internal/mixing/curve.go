@@ -77,7 +77,7 @@ func Distances(ctx context.Context, c *markov.Chain, start []float64, discrete b
 
 // expInRange returns the number that has a logarithm, or NaN if it is positive and underflows.
 func expInRange(log float64) float64 {
-	if log < -1022*math.Ln2 && !math.IsInf(log, -1) {
+	if log < ieee.LogMinNormal && !math.IsInf(log, -1) {
 		return math.NaN()
 	}
 	return math.Exp(log)

@@ -68,6 +68,11 @@ func (g *Network) LogRate(i, e int32) float64 {
 	return g.LogSpeed(e) + min(0, g.LogMass[g.To[e]]-g.LogMass[i])
 }
 
+// LogInwardRate returns the logarithm of the rate into state i, against its arc e.
+func (g *Network) LogInwardRate(i, e int32) float64 {
+	return g.LogSpeed(e) + min(0, g.LogMass[i]-g.LogMass[g.To[e]])
+}
+
 // LogConductance returns the logarithm of the conductance of arc e, which leaves state i.
 func (g *Network) LogConductance(i, e int32) float64 {
 	return g.LogSpeed(e) + min(g.LogMass[i], g.LogMass[g.To[e]])

@@ -96,14 +96,14 @@ func TestScalesFindTheDepthOfAWell(t *testing.T) {
 	}
 }
 
-func TestTameLowersWallsAndKeepsTheirOrder(t *testing.T) {
-	if Tame([]float64{0, -1e14}) != nil {
+func TestLowerWallsLowersWallsAndKeepsTheirOrder(t *testing.T) {
+	if LowerWalls([]float64{0, -1e14}) != nil {
 		t.Error("masses within range were changed")
 	}
 	given := []float64{0, -1e300, -5, -1e15 - 2, -1e15, -1e300}
 	logMass := slices.Clone(given)
-	want := []float64{0, -7 - 2*Cliff, -5, -7 - Cliff, -5 - Cliff, -7 - 2*Cliff}
-	if original := Tame(logMass); !slices.Equal(original, given) || !slices.Equal(logMass, want) {
+	want := []float64{0, -7 - 2*MaxFall, -5, -7 - MaxFall, -5 - MaxFall, -7 - 2*MaxFall}
+	if original := LowerWalls(logMass); !slices.Equal(original, given) || !slices.Equal(logMass, want) {
 		t.Errorf("got %v from %v, want %v", logMass, original, want)
 	}
 }

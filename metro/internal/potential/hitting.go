@@ -29,7 +29,7 @@ func Committor(ctx context.Context, c *markov.Chain, sources, targets []int32) (
 	for _, j := range targets {
 		for e := g.Start[j]; e < g.Start[j+1]; e++ {
 			i := g.To[e]
-			inflow[i] = inflow[i].Add(wide.Exp(g.LogSpeed(e) + min(0, g.LogMass[j]-g.LogMass[i])))
+			inflow[i] = inflow[i].Add(wide.Exp(g.LogInwardRate(j, e)))
 		}
 	}
 	op, err := c.Green(ctx, slices.Concat(sources, targets, cutOffFrom(g, targets)))
