@@ -12,7 +12,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"metrolab/kernel/eval"
 )
@@ -23,14 +22,6 @@ func (n *notebook) mustRun(t *testing.T, code string) string {
 		t.Fatalf("%s\ngives %v", code, err)
 	}
 	return n.stdout.take()
-}
-
-// interrupted runs code that prints "go", and interrupts it then.
-func (n *notebook) interrupted(t *testing.T, code string) error {
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	go interruptOnSignal(ctx, n, interrupt)
-	return n.run(ctx, code)
 }
 
 func TestACellWaitsForAnAbandonedCall(t *testing.T) {
@@ -55,24 +46,18 @@ func TestACellWaitsForAnAbandonedCall(t *testing.T) {
 			pipe := <-opened
 
 			ctx, interrupt = context.WithCancel(t.Context())
-			go func() { awaitText(n.stderr, "Waiting for os.WriteFile"); interrupt() }()
+			go func() { n.stderr.await(t.Context(), "Waiting for os.WriteFile"); interrupt() }()
 			if err := n.run(ctx, "kept = 0"); err == nil || !strings.Contains(err.Error(), "has not run") {
 				t.Fatalf("a cell that is interrupted while it waits gives %v", err)
 			}
 			if err := n.run(eval.WithoutWaiting(t.Context()), "fmt.Print(kept)"); err != nil || n.stdout.take() != "42" {
 				t.Fatalf("a cell that does not wait gives %v", err)
 			}
-			go func() { awaitText(n.stderr, "Waiting for os.WriteFile"); _ = pipe.Close() }()
+			go func() { n.stderr.await(t.Context(), "Waiting for os.WriteFile"); _ = pipe.Close() }()
 			if got := n.mustRun(t, "fmt.Print(kept)"); got != "42" {
 				t.Errorf("the cell printed %q", got)
 			}
 		})
-	}
-}
-
-func awaitText(b *buffer, want string) {
-	for !strings.Contains(b.take(), want) {
-		time.Sleep(time.Millisecond)
 	}
 }
 
@@ -94,7 +79,7 @@ func TestAnInterruptedCallRunAgainIsRight(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			n := newNotebook(t)
 			n.mustRun(t, c.setup)
-			_ = n.interrupted(t, "fmt.Println(\"go\")\n"+c.call) // A fast machine may finish first.
+			_ = n.interruptOnSignal(t.Context(), signal+c.call) // A fast machine may finish first.
 			if got := n.mustRun(t, c.call+"\n"+c.check); got != "true" {
 				t.Errorf("%s prints %s", c.check, got)
 			}
@@ -115,7 +100,7 @@ func TestAnInterruptEndsAWaitInCompiledCode(t *testing.T) {
 		`r, w, _ := os.Pipe(); bufio.NewScanner(r).Scan()`,
 		`r.Read(make([]byte, 1))`,
 	} {
-		if err := n.interrupted(t, "fmt.Println(\"go\")\n"+wait); err == nil || !strings.Contains(err.Error(), "interrupted\n") {
+		if err := n.interruptWhenBlocked(t.Context(), "fmt.Println(\"go\")\n"+wait); err == nil || !strings.Contains(err.Error(), "interrupted\n") {
 			t.Fatalf("%s gives %v", wait, err)
 		}
 	}
@@ -168,11 +153,9 @@ func TestAStalledServerHoldsUpNoLaterCell(t *testing.T) {
 		`http.Post(address, "text/plain", nil)`,
 	} {
 		n.mustRun(t, `r, _ := http.Get(address)`)
-		ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
-		if err := n.run(ctx, wait); err == nil || strings.Contains(err.Error(), "cannot be stopped") {
+		if err := n.interruptWhenBlocked(t.Context(), "fmt.Println(\"go\")\n"+wait); err == nil || strings.Contains(err.Error(), "cannot be stopped") {
 			t.Fatalf("%s gives %v", wait, err)
 		}
-		cancel()
 	}
 }
 
@@ -183,7 +166,7 @@ func TestSavesOfCells(t *testing.T) {
 	for name, save := range map[string]string{"a.csv": "run.SaveCSV(name)", "a.svg": "f.Save(name)", "b.svg": "p.Save(99, 99, name)"} {
 		n.mustRun(t, "name := \"link-"+name+"\"\nos.WriteFile(name[5:], []byte(\"old\"), 0o666)\nos.Symlink(name[5:], name)")
 		// A deferred call begins after the interrupt, however fast the machine is.
-		if err := n.interrupted(t, "func() { defer func() { _ = "+save+" }(); fmt.Println(\"go\"); select {} }()"); err == nil {
+		if err := n.interruptWhenBlocked(t.Context(), "func() { defer func() { _ = "+save+" }(); fmt.Println(\"go\"); select {} }()"); err == nil {
 			t.Fatal("the cell was not interrupted")
 		}
 		if got := n.mustRun(t, "text, _ := os.ReadFile(name)\nfmt.Print(string(text))"); got != "old" {

@@ -1,17 +1,12 @@
 package eval_test
 
 import (
-	"context"
 	"encoding/json"
 	"os"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
-
-// interruptAfter is how long a cell that never ends is left to run.
-const interruptAfter = 100 * time.Millisecond
 
 // TestCells runs sequences of cells whose output was recorded from compiled Go.
 func TestCells(t *testing.T) {
@@ -34,13 +29,11 @@ func TestCells(t *testing.T) {
 	for _, c := range cases {
 		onBothPaths(t, c.Name, func(t *testing.T, n *notebook) {
 			for i, code := range c.Cells {
-				ctx := t.Context()
+				run := n.run
 				if slices.Contains(c.Interrupted, i) {
-					var cancel func()
-					ctx, cancel = context.WithTimeout(ctx, interruptAfter)
-					defer cancel()
+					run, code = n.interruptOnSignal, signal+code
 				}
-				err := n.run(ctx, code)
+				err := run(t.Context(), code)
 				if err != nil && c.MayRefuse && strings.Contains(err.Error(), "unsupported in a cell: ") {
 					t.Logf("refused: %v", err)
 					return

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/petermattis/goid"
+
 	"metrolab/kernel/eval"
 	"metrolab/kernel/eval/format"
 	"metrolab/kernel/symbols"
@@ -15,14 +17,43 @@ import (
 
 // A buffer collects output from any goroutine.
 type buffer struct {
-	mu   sync.Mutex
-	text strings.Builder
+	mu      sync.Mutex
+	text    strings.Builder
+	writer  int64         // the goroutine that wrote last
+	written chan struct{} // is closed by the next write, if anything waits for that
 }
 
 func (b *buffer) Write(p []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.writer = goid.Get(); b.written != nil {
+		close(b.written)
+		b.written = nil
+	}
 	return b.text.Write(p)
+}
+
+// await waits until text has been written, or ctx ends. It removes the text, and
+// returns the goroutine that wrote last.
+func (b *buffer) await(ctx context.Context, text string) (writer int64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for !strings.Contains(b.text.String(), text) && ctx.Err() == nil {
+		if b.written == nil {
+			b.written = make(chan struct{})
+		}
+		written := b.written
+		b.mu.Unlock()
+		select {
+		case <-written:
+		case <-ctx.Done():
+		}
+		b.mu.Lock()
+	}
+	rest := strings.Replace(b.text.String(), text, "", 1)
+	b.text.Reset()
+	b.text.WriteString(rest)
+	return b.writer
 }
 
 // take returns what was written since the last call.

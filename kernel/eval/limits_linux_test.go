@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
 // cgroupFiles describe a process in a cgroup with no limit, inside one of 400 MB, as
@@ -88,8 +87,6 @@ func fillMemory(t *testing.T) {
 	}
 	succeeds("start := make(chan bool)\ngo func() { <-start; for list := new(Node); ; list = (&Node{next: list}) {} }()")
 	succeeds("close(start)")
-	for !strings.Contains(n.stderr.take(), "out of memory") { // No cell runs now.
-		time.Sleep(time.Millisecond)
-	}
+	n.stderr.await(t.Context(), "out of memory") // No cell runs now.
 	succeeds("if kept != 42 { panic(kept) }")
 }

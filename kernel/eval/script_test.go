@@ -14,7 +14,9 @@ import (
 //
 //	notebook NAME   begins a fresh notebook
 //	cell            is run, and must print, show and fail as the next sections say
-//	endless         is a cell that is interrupted once it has printed "go"
+//	endless         is a cell that is interrupted once "go" is printed
+//	blocked         is a cell that is interrupted once it has printed "go" and blocked
+//	answered        is like blocked, but gets an empty line of input in place of the interrupt
 //	input           holds lines for the next cell's standard input
 //	stdout, stderr  are all that the cell prints there
 //	shows           is the value that it displays
@@ -49,7 +51,7 @@ func next(sections []txtar.File, prefixes ...string) int {
 
 func runScript(t *testing.T, n *notebook, sections []txtar.File) {
 	for len(sections) > 0 {
-		end := next(sections, "cell", "endless", "input")
+		end := next(sections, "cell", "endless", "blocked", "answered", "input")
 		first, want := sections[0], map[string]string{}
 		for _, s := range sections[1:end] {
 			want[s.Name] = strings.TrimRight(string(s.Data), "\n") + "\n"
@@ -61,12 +63,17 @@ func runScript(t *testing.T, n *notebook, sections []txtar.File) {
 			}
 			continue
 		}
-		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
-		if first.Name == "endless" {
-			want["error"] += "interrupted\n"
-			go interruptOnSignal(ctx, n, cancel)
+		run := n.run
+		switch first.Name {
+		case "endless":
+			run, want["error"] = n.interruptOnSignal, want["error"]+"interrupted\n"
+		case "blocked":
+			run, want["error"] = n.interruptWhenBlocked, want["error"]+"interrupted\n"
+		case "answered":
+			run = n.answerWhenBlocked
 		}
-		err := n.run(ctx, string(first.Data))
+		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute) // only to end a test that has failed
+		err := run(ctx, string(first.Data))
 		cancel()
 		for name, got := range map[string]string{"stdout": n.stdout.take(), "stderr": n.stderr.take(), "shows": n.shown.take()} {
 			if got != want[name] {
@@ -82,12 +89,4 @@ func runScript(t *testing.T, n *notebook, sections []txtar.File) {
 			}
 		}
 	}
-}
-
-func interruptOnSignal(ctx context.Context, n *notebook, interrupt func()) {
-	for ctx.Err() == nil && n.stdout.take() != "go\n" {
-		time.Sleep(time.Millisecond)
-	}
-	time.Sleep(20 * time.Millisecond) // so that the cell has usually blocked
-	interrupt()
 }
