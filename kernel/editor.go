@@ -9,7 +9,6 @@ import (
 
 	"metrolab/kernel/eval/assist"
 	"metrolab/kernel/eval/syntax"
-
 	"metrolab/kernel/jupyter"
 )
 

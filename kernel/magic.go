@@ -11,10 +11,9 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"metrolab/kernel/eval/assist"
-
 	"metrolab/kernel/display"
 	"metrolab/kernel/eval"
+	"metrolab/kernel/eval/assist"
 	"metrolab/kernel/jupyter"
 	"metrolab/kernel/symbols"
 )

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"metrolab/kernel/eval/override"
-
 	"metrolab/kernel/jupyter"
 )
 

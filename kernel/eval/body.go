@@ -9,11 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"metrolab/kernel/eval/syntax"
-
 	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/eval/machine"
 	"metrolab/kernel/eval/mistake"
+	"metrolab/kernel/eval/syntax"
 )
 
 // The hidden functions of a cell's body.
@@ -23,6 +22,7 @@ const (
 	commitHook = lower.HiddenPrefix + "commit" // follows a statement that defines variables
 )
 
+// hookParts declares the hooks to the type checker, each as func(...any).
 func hookParts() []*part {
 	hook := func(name string, param ast.Expr) *part {
 		params := &ast.FieldList{List: []*ast.Field{{Type: &ast.Ellipsis{Elt: param}}}}
@@ -82,6 +82,7 @@ func (s *Session) checkBody(c *syntax.Cell, in *scope, own []*part) *body {
 	return b
 }
 
+// run checks the statements, with a call of the commit hook after each that defines variables.
 func (b *body) run(s *Session, in *scope, own []*part) {
 	var list []ast.Stmt
 	for i, statement := range b.statements {
@@ -90,7 +91,7 @@ func (b *body) run(s *Session, in *scope, own []*part) {
 		}
 	}
 	f := b.cell.AsFunc(bodyName, list)
-	b.function = &part{node: f, cell: b.cell, imports: s.importsFor(b.cell, in, nil, f), needs: known(b.cell, in, syntax.Identifiers(f))}
+	b.function = &part{node: f, cell: b.cell, imports: s.importsFor(b.cell, in, nil, f), needs: declaredNames(b.cell, in, syntax.Identifiers(f))}
 	b.check = s.check(in, slices.Concat(own, hookParts(), []*part{b.function})...)
 	b.checkGotos()
 }
@@ -133,7 +134,7 @@ func (b *body) outerUses() map[string]*ast.Ident {
 
 func (s *Session) newVariable(name *ast.Ident, t types.Type, c *syntax.Cell) *decl {
 	d := s.newDecl(varKind, name, c)
-	d.typ, d.typeKey, d.uses = detach(t), lower.Key(t), slices.Compact(cellTypes(t))
+	d.typ, d.typeKey, d.uses = copyType(t), lower.Key(t), slices.Compact(cellTypes(t))
 	return d
 }
 
@@ -183,7 +184,7 @@ func statementsOrigin(c *syntax.Cell, statements []ast.Stmt, imports importList,
 		for _, name := range syntax.DefinedBy(statement) { // or go/ssa would drop its value
 			f.Body.List = append(f.Body.List, callOf(showHook, statement, ast.NewIdent(name.Name)))
 		}
-		from.statements = append(from.statements, &part{node: f, cell: c, imports: imports, needs: known(c, in, syntax.Identifiers(f)), optional: true})
+		from.statements = append(from.statements, &part{node: f, cell: c, imports: imports, needs: declaredNames(c, in, syntax.Identifiers(f)), optional: true})
 	}
 	return from
 }

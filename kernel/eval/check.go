@@ -8,11 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"metrolab/kernel/eval/query"
-	"metrolab/kernel/eval/syntax"
-
 	"metrolab/kernel/eval/library"
 	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/query"
+	"metrolab/kernel/eval/syntax"
 )
 
 // A part is a declaration that is checked, with what it needs.
@@ -27,6 +26,7 @@ type part struct {
 	optional bool
 }
 
+// part returns d as a part. A function that is not generic can be checked without its body.
 func (d *decl) part(withBody bool) *part {
 	node := d.node
 	if f, ok := node.(*ast.FuncDecl); ok && !withBody && !d.generic {
@@ -51,7 +51,7 @@ type check struct {
 	given   []*part
 
 	broken   map[*decl]problem // earlier declarations that no longer compile
-	left     map[*part]problem // given parts that were left out
+	omitted  map[*part]problem // given parts that were left out
 	outdated map[*decl]bool    // variables whose type has been redefined since
 
 	parts     []*part
@@ -67,8 +67,8 @@ type check struct {
 // check checks the parts in the scope. Its errors are those of the parts that
 // are not optional.
 func (s *Session) check(in *scope, parts ...*part) *check {
-	c := &check{session: s, scope: in, given: parts, broken: map[*decl]problem{}, left: map[*part]problem{}, outdated: map[*decl]bool{}}
-	for c.run(); c.retreat(); {
+	c := &check{session: s, scope: in, given: parts, broken: map[*decl]problem{}, omitted: map[*part]problem{}, outdated: map[*decl]bool{}}
+	for c.run(); c.dropFailing(); {
 		c.run()
 	}
 	c.checkInstantiations()
@@ -76,10 +76,12 @@ func (s *Session) check(in *scope, parts ...*part) *check {
 	return c
 }
 
+// run makes one pass of go/types over the given parts and all that they reach. Each
+// part is a file of its own, with the imports that it had in its cell.
 func (c *check) run() {
 	c.pkg, c.info = types.NewPackage(lower.CellPath, "main"), library.NewInfo()
 	c.fset, c.cells, c.files, c.errors = token.NewFileSet(), map[int]*syntax.Cell{}, nil, nil
-	c.parts = slices.DeleteFunc(slices.Clone(c.given), func(p *part) bool { _, left := c.left[p]; return left })
+	c.parts = slices.DeleteFunc(slices.Clone(c.given), func(p *part) bool { _, omitted := c.omitted[p]; return omitted })
 	given := map[*decl]bool{}
 	var needs []string
 	for _, p := range c.parts {
@@ -88,7 +90,7 @@ func (c *check) run() {
 		}
 	}
 	var variables []*decl
-	c.scope.reach(needs, func(d *decl) bool {
+	c.scope.visitReachable(needs, func(d *decl) bool {
 		_, broken := c.broken[d]
 		switch {
 		case broken || given[d]:
@@ -107,7 +109,7 @@ func (c *check) run() {
 	declared := &ast.GenDecl{Tok: token.VAR}
 	for i, d := range variables {
 		names[i] = ast.NewIdent(d.name)
-		declared.Specs = append(declared.Specs, &ast.ValueSpec{Names: names[i : i+1], Type: c.spell(d.typ, c.outdated[d])})
+		declared.Specs = append(declared.Specs, &ast.ValueSpec{Names: names[i : i+1], Type: c.typeExpr(d.typ, c.outdated[d])})
 	}
 	c.addFile(declared)
 	for _, p := range c.parts {
@@ -121,7 +123,7 @@ func (c *check) run() {
 	config := types.Config{Importer: c.session.library, GoVersion: library.GoVersion, DisableUnusedImportCheck: true, Error: func(err error) {
 		var e types.Error
 		errors.As(err, &e)
-		if !harmless(e) && !strings.HasPrefix(e.Msg, "\t") { // A tab begins a remark on the last error.
+		if !ignorable(e) && !strings.HasPrefix(e.Msg, "\t") { // A tab begins a remark on the last error.
 			c.errors = append(c.errors, e)
 		}
 	}}
@@ -137,15 +139,15 @@ func (c *check) addFile(decls ...ast.Decl) {
 	c.files = append(c.files, &ast.File{Name: ast.NewIdent("main"), Decls: decls})
 }
 
-// harmless reports whether an error is no error in a notebook. Where one
+// ignorable reports whether an error is no error in a notebook. Where one
 // declaration imports a name that another defines, each keeps its own meaning.
-func harmless(e types.Error) bool {
+func ignorable(e types.Error) bool {
 	return e.Soft && strings.Contains(e.Msg, "declared and not used") || strings.Contains(e.Msg, "already declared through import of")
 }
 
-// retreat leaves out the optional parts that have errors, and gives variables
+// dropFailing leaves out the optional parts that have errors, and gives variables
 // whose types have changed their old types. It reports whether it did anything.
-func (c *check) retreat() (changed bool) {
+func (c *check) dropFailing() (changed bool) {
 	for obj, d := range c.variables {
 		if !c.outdated[d] && !types.Identical(obj.Type(), d.typ) && lower.Key(obj.Type()) != d.typeKey {
 			c.outdated[d], changed = true, true
@@ -158,8 +160,8 @@ func (c *check) retreat() (changed bool) {
 			}
 			if _, known := c.broken[p.decl]; p.decl != nil && !known {
 				c.broken[p.decl] = c.explain(e)
-			} else if _, known := c.left[p]; p.decl == nil && !known {
-				c.left[p] = c.explain(e)
+			} else if _, known := c.omitted[p]; p.decl == nil && !known {
+				c.omitted[p] = c.explain(e)
 			}
 			changed = true
 		}

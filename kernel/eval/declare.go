@@ -3,16 +3,11 @@ package eval
 import (
 	"go/ast"
 	"go/token"
-	"maps"
 	"slices"
 	"strconv"
 
 	"metrolab/kernel/eval/syntax"
 )
-
-// An importList maps the names of packages to their paths. The paths of dot
-// imports are keys too, and map to ".".
-type importList map[string]string
 
 func (s *Session) newDecl(k kind, name *ast.Ident, c *syntax.Cell) *decl {
 	s.lastID++
@@ -68,9 +63,9 @@ func (s *Session) declare(c *syntax.Cell, pending *scope) ([]*decl, error) {
 	for _, d := range own {
 		d.imports = s.importsFor(c, pending, c.VariableNames(), d.node)
 		if f, ok := d.node.(*ast.FuncDecl); ok {
-			d.uses, d.bodyUses = known(c, pending, syntax.Identifiers(signatureOnly(f))), known(c, pending, syntax.Identifiers(f.Body))
+			d.uses, d.bodyUses = declaredNames(c, pending, syntax.Identifiers(signatureOnly(f))), declaredNames(c, pending, syntax.Identifiers(f.Body))
 		} else {
-			d.uses = known(c, pending, syntax.Identifiers(d.node))
+			d.uses = declaredNames(c, pending, syntax.Identifiers(d.node))
 		}
 		d.uses = slices.DeleteFunc(d.uses, func(name string) bool { return name == d.name && d.kind == funcKind })
 	}
@@ -81,9 +76,9 @@ func signatureOnly(f *ast.FuncDecl) *ast.FuncDecl {
 	return &ast.FuncDecl{Recv: f.Recv, Name: f.Name, Type: f.Type}
 }
 
-// known keeps the names that the notebook or the cell declares. A function is
+// declaredNames keeps the names that the notebook or the cell declares. A function is
 // not affected if a built-in that it uses is shadowed later.
-func known(c *syntax.Cell, pending *scope, names []string) []string {
+func declaredNames(c *syntax.Cell, pending *scope, names []string) []string {
 	variables := c.VariableNames()
 	return slices.DeleteFunc(names, func(name string) bool { return pending.lookup(name) == nil && !variables[name] })
 }
@@ -147,36 +142,3 @@ func (s *Session) constDecls(group *ast.GenDecl, c *syntax.Cell) (decls []*decl)
 }
 
 func intLiteral(n int) ast.Expr { return &ast.BasicLit{Kind: token.INT, Value: strconv.Itoa(n)} }
-
-// importsFor finds the packages that nodes of the cell select from. The names
-// in taken are not packages, unless the cell itself imports them.
-func (s *Session) importsFor(c *syntax.Cell, pending *scope, taken map[string]bool, nodes ...ast.Node) importList {
-	imports := importList{}
-	for _, spec := range c.Imports {
-		if spec.Name != nil && spec.Name.Name == "." {
-			path, _ := strconv.Unquote(spec.Path.Value)
-			imports[path] = "."
-		}
-	}
-	for _, name := range syntax.Identifiers(nodes...) {
-		switch d := pending.lookup(name); {
-		case d != nil && d.kind == importKind && (d.cell == c || !taken[name]):
-			imports[name] = d.path
-		case d == nil && !taken[name] && s.library.Preloaded[name] != "":
-			imports[name] = s.library.Preloaded[name]
-		}
-	}
-	return imports
-}
-
-func (list importList) decl() ast.Decl {
-	d := &ast.GenDecl{Tok: token.IMPORT}
-	for _, name := range slices.Sorted(maps.Keys(list)) {
-		path := list[name]
-		if path == "." {
-			name, path = path, name
-		}
-		d.Specs = append(d.Specs, &ast.ImportSpec{Name: ast.NewIdent(name), Path: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(path)}})
-	}
-	return d
-}

@@ -10,6 +10,10 @@ import (
 // checkInstantiations finds generic code that instantiates itself with ever
 // larger types, on which go/ssa would never end. go/types looks for this only
 // in a package with no error, and an unused variable counts as one there.
+//
+// The type parameters are the vertices of a graph. Instantiating Q with a type that
+// contains P is an edge from P to Q, which grows unless that type is P itself. The
+// error is a cycle with a growing edge.
 func (c *check) checkInstantiations() {
 	if len(c.errors) > 0 || len(c.info.Instances) == 0 {
 		return
@@ -23,33 +27,33 @@ func (c *check) checkInstantiations() {
 			}
 		}
 	}
-	type flow struct {
+	type edge struct {
 		from, to types.Type // type parameters
 		grows    bool
 		at       *ast.Ident
 	}
-	var flows []flow
+	var edges []edge
 	for id, instance := range c.info.Instances {
 		generic, ok := c.info.Uses[id].Type().(interface{ TypeParams() *types.TypeParamList })
 		for i := 0; ok && i < generic.TypeParams().Len(); i++ {
 			argument := types.Unalias(instance.TypeArgs.At(i))
 			for _, from := range c.parametersIn(argument) {
-				f := flow{from, generic.TypeParams().At(i), from != argument, id}
+				f := edge{from, generic.TypeParams().At(i), from != argument, id}
 				if same[from] != nil {
 					f.from = same[from]
 				}
-				flows = append(flows, f)
+				edges = append(edges, f)
 			}
 		}
 	}
-	for _, f := range flows {
+	for _, f := range edges {
 		if !f.grows {
 			continue
 		}
 		reached := map[types.Type]bool{f.to: true}
 		for n := 0; n != len(reached); {
 			n = len(reached)
-			for _, next := range flows {
+			for _, next := range edges {
 				if reached[next.from] {
 					reached[next.to] = true
 				}
@@ -79,7 +83,7 @@ func (c *check) parametersIn(t types.Type) (found []types.Type) {
 			}
 		}
 	}
-	for _, part := range inner(t) {
+	for _, part := range componentTypes(t) {
 		found = append(found, c.parametersIn(part)...)
 	}
 	return found

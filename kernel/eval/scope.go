@@ -142,9 +142,9 @@ func (s *scope) version(name string) int {
 	return version
 }
 
-// reach visits the named declarations and all that they need, except those
-// that visit turns down.
-func (s *scope) reach(names []string, visit func(*decl) bool) {
+// visitReachable visits the named declarations and all that they need, depth first.
+// It does not go on from a declaration for which visit returns false.
+func (s *scope) visitReachable(names []string, visit func(*decl) bool) {
 	seen := map[*decl]bool{}
 	var walk func(d *decl)
 	walk = func(d *decl) {

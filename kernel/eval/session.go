@@ -8,13 +8,12 @@ import (
 	"strings"
 	"sync"
 
-	"metrolab/kernel/eval/syntax"
-
 	"metrolab/kernel/eval/bridge"
 	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/format"
 	"metrolab/kernel/eval/library"
 	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/syntax"
 )
 
 // GoVersion is the release of Go whose language and standard library cells have,
@@ -34,18 +33,18 @@ type Session struct {
 	bridge   *bridge.Bridge
 
 	// mu is held while compiling or changing names, never while a cell runs.
-	mu        sync.Mutex
-	library   *library.Library
-	names     *scope
-	functions map[string]*function // those with names, by key
-	witnesses witnesses
-	lastID    int
-	lastCell  int
+	mu         sync.Mutex
+	library    *library.Library
+	names      *scope
+	functions  map[string]*function // those with names, by key
+	tableTypes tableTypes
+	lastID     int
+	lastCell   int
 }
 
 // NewSession returns an empty notebook whose cells can import the catalog.
 func NewSession(catalog library.Catalog, console Console) *Session {
-	s := &Session{library: library.New(catalog), names: newScope(nil), functions: map[string]*function{}, witnesses: witnesses{}}
+	s := &Session{library: library.New(catalog), names: newScope(nil), functions: map[string]*function{}, tableTypes: tableTypes{}}
 	s.machine = &machine.Machine{
 		Describe: func(value any) string { return format.Sprint(value) },
 		Report:   func(p *machine.Panic) { fmt.Fprintln(console.Stderr(), runError(p)) },
@@ -151,6 +150,6 @@ func (s *Session) Reset() {
 	s.machine.StopGoroutines()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.names, s.functions, s.witnesses = newScope(nil), map[string]*function{}, witnesses{}
+	s.names, s.functions, s.tableTypes = newScope(nil), map[string]*function{}, tableTypes{}
 	s.machine.Invalidate()
 }

@@ -37,7 +37,7 @@ func (b *body) showing(show func(any)) func(values []any) {
 	}
 	call, isCall := ast.Unparen(b.shown).(*ast.CallExpr)
 	endsInError := len(results) > 0 && types.Identical(results[len(results)-1], types.Universe.Lookup("error").Type())
-	silent := isCall && b.counts(call)
+	silent := isCall && b.returnsOnlyCount(call)
 	return func(values []any) {
 		if last := len(values) - 1; endsInError && values[last] == nil {
 			values = values[:last]
@@ -55,8 +55,8 @@ func (b *body) showing(show func(any)) func(values []any) {
 	}
 }
 
-// counts reports whether a call returns only how much it has read or written.
-func (b *body) counts(call *ast.CallExpr) bool {
+// returnsOnlyCount reports whether a call returns only how much it has read or written.
+func (b *body) returnsOnlyCount(call *ast.CallExpr) bool {
 	callee := typeutil.Callee(b.info, call)
 	if builtin, ok := callee.(*types.Builtin); ok {
 		return builtin.Name() == "copy"

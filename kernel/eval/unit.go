@@ -10,23 +10,22 @@ import (
 	"slices"
 	"strings"
 
-	"metrolab/kernel/eval/syntax"
-
 	"golang.org/x/tools/go/ssa"
 
 	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/syntax"
 )
 
-// A unit compiles the functions of a check. It is their lower.Linker. Nothing
-// that it does is seen by running code until install.
+// A unit is a compilation unit: it compiles the functions of one check, and is their
+// lower.Linker. Nothing that it does is seen by running code until install.
 type unit struct {
 	*check
 	ssa     *ssa.Package
 	program *lower.Program
 	hooks   map[string]*machine.Func
 
-	kept   []*decl                      // earlier definitions that stand in the check's scope
+	pinned []*decl                      // earlier definitions that stand in the check's scope
 	values map[types.Object]*types.Func // the hidden variables that hold functions
 
 	origin    *origin // of the function being lowered
@@ -43,9 +42,10 @@ type build struct {
 	uses   versions
 }
 
-func (c *check) unit(kept ...*decl) *unit {
+// unit builds the SSA form of a check that had no errors.
+func (c *check) unit(pinned ...*decl) *unit {
 	s := c.session
-	u := &unit{check: c, kept: kept, values: map[types.Object]*types.Func{}, functions: map[*ssa.Function]*function{}}
+	u := &unit{check: c, pinned: pinned, values: map[types.Object]*types.Func{}, functions: map[*ssa.Function]*function{}}
 	u.rewriteFiles()
 	prog := ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits)
 	created := map[*types.Package]bool{c.pkg: true}
@@ -92,6 +92,7 @@ func (u *unit) lower(fn *ssa.Function, from *origin) (machine.Callable, error) {
 	return call, u.addBrokenMethods()
 }
 
+// refusal turns an error of package lower into a compile error.
 func (u *unit) refusal(err error) error {
 	p := problem{message: err.Error()}
 	var refused *lower.Error
@@ -101,6 +102,7 @@ func (u *unit) refusal(err error) error {
 	return compileError(p)
 }
 
+// install gives the functions their new code, and the types their methods.
 func (u *unit) install() {
 	for _, b := range u.builds {
 		b.target.code, b.target.uses = b.code, b.uses
@@ -109,9 +111,9 @@ func (u *unit) install() {
 		}
 	}
 	u.storeValues()
-	u.program.DeclareMethods(len(u.kept) == 0)
+	u.program.DeclareMethods(len(u.pinned) == 0)
 	for _, t := range u.program.TypesWithMethods() {
-		u.session.remember(t)
+		u.session.recordTable(t)
 	}
 }
 
@@ -149,7 +151,7 @@ func (u *unit) Function(fn *ssa.Function) *machine.Func {
 	var f *function
 	from, d := u.origin, u.sourceOf(fn)
 	isDeclared := fn.Synthetic == "" && fn.Parent() == nil && !lower.Hidden(fn.Name()) && fn.Object().Name() != "init"
-	if fn.Blocks == nil || isDeclared && !slices.Contains(u.kept, d) {
+	if fn.Blocks == nil || isDeclared && !slices.Contains(u.pinned, d) {
 		f = u.named(fn)
 		if fn.Blocks != nil {
 			from = &origin{decl: f.definition(u.scope)}
@@ -228,11 +230,24 @@ func (u *unit) versionsIn(fn *ssa.Function) versions {
 	if fn.Parent() == nil && fn.Signature.Recv() == nil && fn.Object().Name() != "init" {
 		direct = append(direct, fn.Object().Name())
 	}
-	u.scope.reach(direct, func(d *decl) bool {
+	u.scope.visitReachable(direct, func(d *decl) bool {
 		if _, known := uses[d.name]; !known && d.kind != methodKind {
 			uses[d.name] = u.scope.version(d.name)
 		}
 		return true
 	})
 	return uses
+}
+
+// allocate makes the variables that have no storage yet.
+func (u *unit) allocate() error {
+	for obj, d := range u.variables {
+		if !d.address.IsValid() {
+			var err error
+			if d.address, err = u.program.NewVariable(obj.Type(), d.pos); err != nil {
+				return u.refusal(err)
+			}
+		}
+	}
+	return nil
 }

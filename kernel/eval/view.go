@@ -62,8 +62,8 @@ func (v View) Lookup(name string) (d Declaration, ok bool) {
 
 // Resolve checks the declarations of some of the [View.Names].
 func (v View) Resolve(names ...string) []Resolved {
-	user := &ast.FuncDecl{Name: ast.NewIdent(lower.HiddenPrefix), Type: &ast.FuncType{Params: new(ast.FieldList)}}
-	c := v.session.check(v.scope, &part{node: user, needs: names})
+	root := &ast.FuncDecl{Name: ast.NewIdent(lower.HiddenPrefix), Type: &ast.FuncType{Params: new(ast.FieldList)}}
+	c := v.session.check(v.scope, &part{node: root, needs: names})
 	resolved := make([]Resolved, len(names))
 	for i, name := range names {
 		d := v.scope.lookup(name)

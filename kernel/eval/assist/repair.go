@@ -98,7 +98,9 @@ func (r *repairer) closeBrackets(text string) (c *syntax.Cell, failure int) {
 	return c, 0
 }
 
-// blankError blanks out what is likeliest to have caused an error at an offset.
+// blankError blanks out what is likeliest to have caused an error at an offset: a
+// bracket that closes nothing; else the first token of the cursor's line, if that line
+// cannot parse alone; else the nearest earlier line that has more than braces.
 func (r *repairer) blankError(before, name string, failure int) string {
 	lexemes := syntax.Lex(before)
 	if i := slices.IndexFunc(lexemes, func(l syntax.Lexeme) bool { return l.Depth < 0 }); i >= 0 {
@@ -130,7 +132,7 @@ func (r *repairer) blankError(before, name string, failure int) string {
 
 // onlyBraces blanks a line but for the braces that are matched on other lines.
 func onlyBraces(line string) string {
-	kept := []byte(syntax.Blank(line, 0, len(line)))
+	text := []byte(syntax.Blank(line, 0, len(line)))
 	var open []int
 	for _, l := range syntax.Lex(line) {
 		switch {
@@ -139,13 +141,13 @@ func onlyBraces(line string) string {
 		case l.Token == token.RBRACE && len(open) > 0:
 			open = open[:len(open)-1]
 		case l.Token == token.RBRACE:
-			kept[l.Offset] = '}'
+			text[l.Offset] = '}'
 		}
 	}
 	for _, offset := range open {
-		if kept[offset] = '{'; offset > 0 && kept[offset-1] == ' ' && slices.Contains(kept[:offset], '}') {
-			kept[offset-1] = ';' // in place of else
+		if text[offset] = '{'; offset > 0 && text[offset-1] == ' ' && slices.Contains(text[:offset], '}') {
+			text[offset-1] = ';' // in place of else
 		}
 	}
-	return string(kept)
+	return string(text)
 }

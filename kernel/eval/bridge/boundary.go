@@ -50,6 +50,8 @@ func visitOf(v reflect.Value) visit {
 	return here
 }
 
+// findBox returns the type of the first value of a cell's type that compiled code
+// could reach from v, or nil.
 func findBox(v reflect.Value, seen map[visit]bool) *dyn.Type {
 	var parts []reflect.Value
 	switch v.Kind() {

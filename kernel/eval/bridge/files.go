@@ -41,7 +41,9 @@ type accumulatingReader struct {
 
 func (r *accumulatingReader) Read(p []byte) (int, error) {
 	machine.Current().Poll()
-	if r.total > r.reserved { // The next step is a quarter more, and the last is a copy of the whole.
+	// Reserve again each time the total has grown by a quarter. The 1.25 allows for the
+	// next such step, and for the copy of the whole that ReadAll makes at the end.
+	if r.total > r.reserved {
 		r.reserved = r.total + r.total/4
 		machine.ReserveFor("reading the whole input", 1.25*float64(r.reserved))
 	}

@@ -28,7 +28,7 @@ func callerContext() context.Context {
 	return context.Background()
 }
 
-// waitsOnly begins the names of functions that wait for a file or a server, and
+// waitsOnly holds prefixes of the names of functions that wait for a file or a server, and
 // put what they get in values of their own.
 var waitsOnly = []string{
 	"os.Open", "os.ReadFile", "net/http.Get", "net/http.Head", "net/http.Post", "net/http.Client.", "net/http.ListenAndServe", "net/http.Server.",

@@ -62,7 +62,8 @@ var jsonInterfaces = []*dyn.Type{
 	dyn.For[encoding.TextMarshaler](), dyn.For[encoding.TextAppender](), dyn.For[encoding.TextUnmarshaler](),
 }
 
-// maxPlainDepth ends the search of a type that contains itself, such as []T.
+// maxPlainDepth ends the search of a type that contains itself, such as []T. Any
+// value would do: a deeper type is taken apart here, with the same result.
 const maxPlainDepth = 8
 
 // plainJSON reports whether package json treats the host type as it would t.

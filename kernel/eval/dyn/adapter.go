@@ -26,7 +26,7 @@ type Adapters struct {
 // has the optional methods of the interface To.
 type Assertion struct{ From, To *Type }
 
-// A choice holds the adapters that make a type one compiled interface.
+// A choice holds the adapters through which a type implements one compiled interface.
 type choice struct {
 	// least has the fewest methods. It does not change when the type gains some.
 	least reflect.Type
@@ -41,7 +41,7 @@ func (b Box) inside(adapter reflect.Type) any {
 	return reflect.NewAt(adapter, unsafe.Pointer(&b)).Elem().Interface()
 }
 
-// adapters chooses those that make t a compiled interface.
+// adapters chooses those through which t implements a compiled interface.
 //
 // Not every combination of optional methods can have an adapter. Where t's has
 // none, best claims some methods that t lacks, and [Bound] refuses a call of one.

@@ -1,4 +1,4 @@
-// Package dyn gives the types of cells a life at run time.
+// Package dyn represents the types of cells at run time.
 //
 // Package reflect cannot make a named type or a method. So a type declared in a
 // cell is erased: its values are held as those of a host type with the same

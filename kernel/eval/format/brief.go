@@ -10,14 +10,15 @@ import (
 	"metrolab/kernel/eval/machine"
 )
 
-// The limits of a brief form.
+// The limits of a brief form. They are chosen for ease of reading, and nothing
+// depends on their values.
 const (
 	briefItems  = 100    // a longer list is cut
 	briefEnds   = 10     // to this many items at each end
 	briefText   = 5000   // bytes of one text
 	briefBytes  = 20_000 // of the whole
-	briefDepth  = 12
-	briefColumn = 100 // a wider list of composite values takes a line for each
+	briefDepth  = 12     // of nesting, which also ends a cycle of pointers
+	briefColumn = 100    // a wider list of composite values takes a line for each
 )
 
 // Brief renders x for a reader: with field names and quoted strings, following

@@ -31,6 +31,11 @@ func operand(x any) (any, bool) {
 	return dyn.Bare(x), false
 }
 
+// maxTypeDepth ends the search of a type that contains itself, such as type T []T.
+// Any value would do: a deeper type is guarded, which only makes it slower to print.
+const maxTypeDepth = 8
+
+// needsGuard reports whether fmt could reach a map or a cycle in a value of type t.
 func needsGuard(t reflect.Type, depth int) bool {
 	switch t.Kind() {
 	case reflect.Map, reflect.Interface:
@@ -38,7 +43,7 @@ func needsGuard(t reflect.Type, depth int) bool {
 	case reflect.Pointer:
 		return depth == 0 && needsGuard(t.Elem(), 1)
 	case reflect.Slice, reflect.Array:
-		return depth > 8 || needsGuard(t.Elem(), depth+1)
+		return depth > maxTypeDepth || needsGuard(t.Elem(), depth+1)
 	case reflect.Struct:
 		for f := range t.Fields() {
 			if needsGuard(f.Type, depth+1) {

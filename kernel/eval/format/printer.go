@@ -17,8 +17,9 @@ const (
 	wrapVerb    = '\uE002'
 )
 
-// watchedDepth spares ordinary values the search for one that contains itself.
-const watchedDepth = 16
+// cycleCheckDepth is the depth from which the printer looks for a value that contains
+// itself. A cycle reaches any depth, so the number only spares shallow values the cost.
+const cycleCheckDepth = 16
 
 // Value prints v for one verb of a format.
 func Value(s fmt.State, verb rune, v dyn.Value) {
@@ -63,7 +64,13 @@ const (
 	closed
 )
 
-func (a access) element() access { return min(2*a, closed) }
+// element is the access to what a slice, an array, a map or an interface holds.
+func (a access) element() access {
+	if a == open {
+		return open
+	}
+	return closed
+}
 
 func (a access) field(f dyn.Field) access {
 	switch {
@@ -85,7 +92,7 @@ func (p *printer) value(v dyn.Value, depth int, a access) {
 	if kind != reflect.Interface && a == open && p.method(v) {
 		return
 	}
-	if depth >= watchedDepth && (kind == reflect.Map || kind == reflect.Slice) {
+	if depth >= cycleCheckDepth && (kind == reflect.Map || kind == reflect.Slice) {
 		here := container{v.T, v.V.Pointer(), v.V.Len()}
 		p.enter(here)
 		defer delete(p.within, here)

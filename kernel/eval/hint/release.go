@@ -12,8 +12,8 @@ import (
 	"metrolab/kernel/eval/syntax"
 )
 
-// WithRelease rewords the message for an error that a later release of Go would not have, or
-// might not, so that it is the same whichever release built the type checker.
+// WithRelease rewords the message for an error that a later release of Go would not
+// have, or might not, so that it is the same whichever release built the type checker.
 func (c *Context) WithRelease(e types.Error, message string) string {
 	path := c.Enclosing(e.Pos)
 	if len(path) < 2 {

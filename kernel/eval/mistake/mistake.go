@@ -3,7 +3,7 @@
 //
 // A target, a figure or a model keeps a bad input and reports it when it is used,
 // perhaps cells later. Such a value must not fail the line that made it, since the
-// cell may ask for its Err, or mend it with another method. So the line is
+// cell may ask for its Err, or correct it with another method. So the line is
 // recorded, and is added to the failure if there is one.
 package mistake
 

@@ -32,7 +32,8 @@ type record struct {
 }
 
 // These bound the search, and the text of cells that is kept alive. A notebook has
-// few calls that need a record, but a loop may repeat one without end.
+// few calls that need a record, but a loop may repeat one without end. The
+// numbers are an empirical choice.
 const (
 	maxRecords = 512
 	maxPerCall = 32

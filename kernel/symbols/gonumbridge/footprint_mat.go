@@ -3,9 +3,9 @@ package gonumbridge
 import (
 	"reflect"
 
-	"metrolab/kernel/eval/footprint"
-
 	"gonum.org/v1/gonum/mat"
+
+	"metrolab/kernel/eval/footprint"
 )
 
 // Every matrix counts as dense, since that is what gonum makes of a diagonal or a

@@ -3,11 +3,11 @@ package gonumbridge
 import (
 	"math"
 
-	"metrolab/kernel/eval/footprint"
-
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/optimize"
 	"gonum.org/v1/gonum/stat/combin"
+
+	"metrolab/kernel/eval/footprint"
 )
 
 var numerical = map[string]footprint.Table{

@@ -3,10 +3,10 @@ package gonumbridge
 import (
 	"strings"
 
-	"metrolab/kernel/eval/footprint"
-
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/vgimg"
+
+	"metrolab/kernel/eval/footprint"
 )
 
 const (

@@ -3,9 +3,8 @@ package eval
 import (
 	"go/ast"
 
-	"metrolab/kernel/eval/syntax"
-
 	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/syntax"
 )
 
 // mainToRun returns the cell's own func main, as code from the Go playground has. It
@@ -26,10 +25,10 @@ func mainToRun(c *syntax.Cell, in *scope) *decl {
 			return false
 		}
 		used[d] = true
-		in.reach(d.bodyUses, visit)
+		in.visitReachable(d.bodyUses, visit)
 		return true
 	}
-	if in.reach(syntax.Identifiers(c.Statements...), visit); used[main] && !c.OnlyDeclares() {
+	if in.visitReachable(syntax.Identifiers(c.Statements...), visit); used[main] && !c.OnlyDeclares() {
 		return nil
 	}
 	return main

@@ -13,44 +13,44 @@ import (
 	"metrolab/kernel/eval/rewrite"
 )
 
-// A call by name runs the latest definition of a function, but a function that is
-// taken as a value keeps the definition that it had. So a value holds a function of
-// its own. That shares the code of the named one until the name is defined again,
-// and is then compiled from the old declaration, in a scope where its own name
-// still means itself.
+// A call by name is bound late: it runs the latest definition of a function. A
+// function that is taken as a value is bound early: it is pinned to the definition
+// that it had. So a value holds a function of its own. That shares the code of the
+// named one until the name is defined again, and is then compiled from the old
+// declaration, in a scope where its own name still means itself.
 
-// keep returns the function that stays with f's definition d.
-func (f *function) keep(d *decl) *function {
+// pin returns the function that is pinned to f's definition d.
+func (f *function) pin(d *decl) *function {
 	if d == nil || d.kind < funcKind {
 		return f
 	}
-	if f.kept == nil || f.kept.declaration != d {
+	if f.pinned == nil || f.pinned.declaration != d {
 		from := origin{decl: d}
 		if f.origin != nil { // An instance of a generic function is compiled where it is used.
 			from = *f.origin
 		}
-		from.kept = append(slices.Clip(from.kept), d)
+		from.pinned = append(slices.Clip(from.pinned), d)
 		k := f.session.newFunction(f.key)
 		k.name, k.receiver, k.receiverKey, k.pos = f.name, f.receiver, f.receiverKey, d.pos
-		k.origin, k.follows, k.declaration, f.kept = &from, f, d, k
+		k.origin, k.byName, k.declaration, f.pinned = &from, f, d, k
 	}
-	return f.kept
+	return f.pinned
 }
 
-// keepNow is keep for running code, which knows only that f is a method of a value.
-func (f *function) keepNow() *machine.Func {
+// pinCurrent is pin for running code, which knows only that f is a method of a value.
+func (f *function) pinCurrent() *machine.Func {
 	f.session.mu.Lock()
 	defer f.session.mu.Unlock()
 	if f.declaration != nil {
-		return f.keep(f.declaration).Func
+		return f.pin(f.declaration).Func
 	}
-	return f.keep(f.definition(f.session.names)).Func
+	return f.pin(f.definition(f.session.names)).Func
 }
 
-// sharesCode reports whether f is kept, and its definition is still the one that
+// sharesCode reports whether f is pinned, and its definition is still the one that
 // calls by name run. The values of a type that has changed keep its methods anyway.
 func (f *function) sharesCode() bool {
-	named := f.follows
+	named := f.byName
 	return named != nil && (f.definition(f.session.names) == f.declaration || named.declaration == f.declaration && named.ofEarlierType())
 }
 
@@ -79,8 +79,8 @@ func (u *unit) sourceOf(fn *ssa.Function) *decl {
 // Value implements lower.Linker.
 func (u *unit) Value(fn *ssa.Function) *machine.Func {
 	named := u.Function(fn)
-	if d := u.sourceOf(fn); d != nil && !slices.Contains(u.kept, d) {
-		return u.functions[fn].keep(d).Func
+	if d := u.sourceOf(fn); d != nil && !slices.Contains(u.pinned, d) {
+		return u.functions[fn].pin(d).Func
 	}
 	return named
 }
@@ -92,7 +92,7 @@ func (u *unit) rewriteFiles() {
 	variables := map[*types.Func]*types.Var{}
 	declared := &ast.GenDecl{Tok: token.VAR}
 	rewrite.Files(u.files, u.pkg, u.info, func(f *types.Func) *types.Var {
-		if variables[f] == nil && !slices.Contains(u.kept, u.declarationOf(f)) {
+		if variables[f] == nil && !slices.Contains(u.pinned, u.declarationOf(f)) {
 			name := ast.NewIdent(lower.HiddenPrefix + "value " + f.Name())
 			v := types.NewVar(f.Pos(), u.pkg, name.Name, f.Type())
 			variables[f], u.info.Defs[name], u.values[v] = v, v, f
@@ -109,9 +109,9 @@ func (u *unit) storeValues() {
 		if !f.variable.IsValid() {
 			continue
 		}
-		if kept := f.keep(u.sourceOf(fn)); kept != f.stored {
-			f.stored = kept
-			f.variable.Elem().Set(kept.NewClosure(f.variable.Type().Elem(), nil))
+		if pinned := f.pin(u.sourceOf(fn)); pinned != f.stored {
+			f.stored = pinned
+			f.variable.Elem().Set(pinned.NewClosure(f.variable.Type().Elem(), nil))
 		}
 	}
 }

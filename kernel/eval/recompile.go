@@ -8,10 +8,9 @@ import (
 	"reflect"
 	"slices"
 
-	"metrolab/kernel/eval/syntax"
-
 	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/syntax"
 )
 
 // versions maps names of the notebook to the versions that some code was made for.
@@ -36,17 +35,17 @@ type function struct {
 	code    *machine.Code
 	uses    versions
 
-	// A declared function or method follows its name.
+	// A declared function or method is recompiled from the latest definition of its name.
 	name, receiver, receiverKey string
-	// Any other function follows its text.
+	// Any other function is recompiled from its origin.
 	origin *origin
 	pos    token.Pos
 
 	// declaration is the one from which a declared function was last compiled, or
-	// with which a kept function stays.
+	// to which a function is pinned.
 	declaration *decl
-	follows     *function     // of a kept function: the one that calls by name run
-	kept        *function     // the latest that follows this one
+	byName      *function     // of a pinned function: the one that calls by name run
+	pinned      *function     // the latest whose byName is this one
 	variable    reflect.Value // the address from which code takes this one as a value
 	stored      *function     // what that holds
 }
@@ -57,12 +56,12 @@ type origin struct {
 	decl       *decl
 	statements []*part
 	variables  []*decl // hidden ones that the statements use
-	kept       []*decl // functions that keep these definitions
+	pinned     []*decl // definitions to which functions are pinned
 }
 
 func (o *origin) scope(in *scope) *scope {
 	in = newScope(in)
-	for _, d := range slices.Concat(o.variables, o.kept) {
+	for _, d := range slices.Concat(o.variables, o.pinned) {
 		in.add(d)
 	}
 	return in
@@ -70,19 +69,19 @@ func (o *origin) scope(in *scope) *scope {
 
 func (s *Session) newFunction(key string) *function {
 	f := &function{session: s, key: key}
-	f.Func = s.machine.NewFunc(f.refresh)
-	f.Keep = f.keepNow
+	f.Func = s.machine.NewFunc(f.currentCode)
+	f.Keep = f.pinCurrent
 	return f
 }
 
-// refresh returns code that fits the notebook as it is now.
-func (f *function) refresh() (code *machine.Code, err error) {
+// currentCode returns code that fits the notebook as it is now.
+func (f *function) currentCode() (code *machine.Code, err error) {
 	s := f.session
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer catchInternal(&err)
 	if f.sharesCode() {
-		f = f.follows
+		f = f.byName
 	}
 	in := s.names
 	if f.origin != nil {
@@ -92,11 +91,11 @@ func (f *function) refresh() (code *machine.Code, err error) {
 	switch {
 	case f.code != nil && len(changed) == 0:
 	case f.ofEarlierType():
-		err = f.keepForOldValues(changed)
+		err = f.checkOldMethod(changed)
 	case f.origin != nil:
-		err = f.recompileText(changed)
+		err = f.recompileOrigin(changed)
 	default:
-		err = f.recompileName()
+		err = f.recompileDeclaration()
 	}
 	return f.code, err
 }
@@ -120,7 +119,9 @@ func (f *function) label() string {
 	return f.name
 }
 
-func (f *function) recompileName() error {
+// recompileDeclaration compiles the latest definition of f's name, which must have
+// the same signature.
+func (f *function) recompileDeclaration() error {
 	s := f.session
 	if d := f.definition(s.names); d != nil && d.kind >= funcKind && !d.generic {
 		u, err := s.compileFuncs(s.names, d)
@@ -134,9 +135,9 @@ func (f *function) recompileName() error {
 	return &staleError{f.label(), errors.New("has been redefined with another type since this value was made; run the cell that made the value again")}
 }
 
-// keepForOldValues lets the values of a type that has been redefined keep their
+// checkOldMethod lets the values of a type that has been redefined keep their
 // methods, as long as the variables and constants in those are the same.
-func (f *function) keepForOldValues(changed []string) error {
+func (f *function) checkOldMethod(changed []string) error {
 	isValue := func(name string) bool {
 		d := f.session.names.lookup(name)
 		return d == nil || d.kind == varKind || d.kind == constKind
@@ -157,13 +158,15 @@ func (s *Session) typeKey(name string) string {
 	return ""
 }
 
-func (f *function) recompileText(changed []string) error {
+// recompileOrigin compiles f's origin again, and takes the code of the function in
+// it that has f's key. The changed names are for the message if there is none.
+func (f *function) recompileOrigin(changed []string) error {
 	s, label := f.session, f.label()
 	if f.code != nil {
 		label = f.code.Name
 	}
 	parts := slices.Clone(f.origin.statements)
-	if d := f.origin.decl; slices.Contains(f.origin.kept, d) {
+	if d := f.origin.decl; slices.Contains(f.origin.pinned, d) {
 		parts = []*part{d.part(true)}
 	} else if d != nil {
 		renamed := *d.node.(*ast.FuncDecl) // The name may have a newer definition.
@@ -174,10 +177,10 @@ func (f *function) recompileText(changed []string) error {
 	if err := c.err(); err != nil {
 		return &staleError{label, err}
 	}
-	u := c.unit(f.origin.kept...)
+	u := c.unit(f.origin.pinned...)
 	var failure error
 	for _, p := range parts {
-		if why, left := c.left[p]; left {
+		if why, omitted := c.omitted[p]; omitted {
 			if p.contains(f.pos) {
 				failure = compileError(why)
 			}
@@ -205,35 +208,4 @@ func (f *function) recompileText(changed []string) error {
 		failure = fmt.Errorf("was made before %s was redefined, and no longer fits it; run the cell that made the function again", name)
 	}
 	return &staleError{label, failure}
-}
-
-// compileFuncs compiles declared functions and methods that are not generic.
-func (s *Session) compileFuncs(in *scope, decls ...*decl) (*unit, error) {
-	var parts []*part
-	for _, d := range decls {
-		parts = append(parts, d.part(true))
-	}
-	c := s.check(in, parts...)
-	if err := c.err(); err != nil {
-		return nil, err
-	}
-	u := c.unit()
-	return u, u.lowerFuncs(decls)
-}
-
-func (u *unit) lowerFuncs(decls []*decl) error {
-	for _, d := range decls {
-		if d.hasOwnCode() && d.name != "_" {
-			if _, err := u.lower(u.declared(d.node.(*ast.FuncDecl)), &origin{decl: d}); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// hasOwnCode reports whether d is a function that is compiled where it is
-// declared. A generic one is compiled where it is used.
-func (d *decl) hasOwnCode() bool {
-	return d.kind >= funcKind && !d.generic && !syntax.IsInit(d.node.(*ast.FuncDecl))
 }

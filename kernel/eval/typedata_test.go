@@ -53,7 +53,7 @@ type (
 
 func (s Span) String() string { return fmt.Sprint(s.From, "..", s.To, len(s.state), len(Handle{}.ids)) }
 
-func shiftedCatalog(t *testing.T) library.Catalog {
+func staleCatalog(t *testing.T) library.Catalog {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "", oldRelease, 0)
 	if err != nil {
@@ -103,7 +103,7 @@ func TestTheRunningProgramOverrulesTheTypeData(t *testing.T) {
 	for _, code := range slices.Concat(slices.Sorted(maps.Keys(shows)), slices.Sorted(maps.Keys(fails))) {
 		onBothPaths(t, code, func(t *testing.T, n *notebook) {
 			noFastPath := n.NoFastPath
-			n.Session = eval.NewSession(shiftedCatalog(t), n)
+			n.Session = eval.NewSession(staleCatalog(t), n)
 			n.NoFastPath = noFastPath
 			err := n.run(t.Context(), start+code)
 			if got := strings.Trim(n.shown.take(), "\"\n"); got != shows[code] {

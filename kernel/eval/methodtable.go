@@ -8,39 +8,38 @@ import (
 	"maps"
 	"slices"
 
-	"metrolab/kernel/eval/syntax"
-
 	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/syntax"
 )
 
 // A type gets its table of methods where code uses it. A value that only an
 // interface holds is used nowhere by its type, so the session keeps the types that
-// have had tables, and renews those that a cell's declarations affect.
+// have had tables, and recompiles those that a cell's declarations affect.
 
-// witnesses holds, for the name of a type, a hidden variable that points to each
+// tableTypes holds, for the name of a type, a hidden variable that points to each
 // of its definitions and instances, by their keys.
-type witnesses map[string]map[string]*decl
+type tableTypes map[string]map[string]*decl
 
-func (s *Session) remember(t *types.Named) {
+func (s *Session) recordTable(t *types.Named) {
 	name, key := t.Obj().Name(), lower.Key(t)
-	if s.witnesses[name] == nil {
-		s.witnesses[name] = map[string]*decl{}
+	if s.tableTypes[name] == nil {
+		s.tableTypes[name] = map[string]*decl{}
 	}
-	if s.witnesses[name][key] == nil {
-		hidden := ast.NewIdent(fmt.Sprint(lower.HiddenPrefix, "witness ", s.lastID))
-		s.witnesses[name][key] = s.newVariable(hidden, types.NewPointer(t), nil)
+	if s.tableTypes[name][key] == nil {
+		hidden := ast.NewIdent(fmt.Sprint(lower.HiddenPrefix, "table ", s.lastID))
+		s.tableTypes[name][key] = s.newVariable(hidden, types.NewPointer(t), nil)
 	}
 }
 
-// affected returns the witnesses of the types to which own adds a generic method,
+// staleTables returns the hidden variables of the types to which own adds a generic method,
 // or whose methods mention a type or a constant that it redefines. Any other new
-// method is compiled at once, and that renews its table.
-func (s *Session) affected(own []*decl, in *scope) map[string]*decl {
+// method is compiled at once, and that replaces its table.
+func (s *Session) staleTables(own []*decl, in *scope) map[string]*decl {
 	found, redefined := map[string]*decl{}, map[*decl]bool{}
 	for _, d := range own {
 		if d.kind == methodKind && d.generic {
-			maps.Copy(found, s.witnesses[d.receiver])
+			maps.Copy(found, s.tableTypes[d.receiver])
 		} else if (d.kind == typeKind || d.kind == constKind) && s.names.lookup(d.name) != nil {
 			redefined[d] = true
 		}
@@ -48,8 +47,8 @@ func (s *Session) affected(own []*decl, in *scope) map[string]*decl {
 	if len(redefined) == 0 {
 		return found
 	}
-	for name, all := range s.witnesses {
-		in.reach([]string{name}, func(d *decl) bool {
+	for name, all := range s.tableTypes {
+		in.visitReachable([]string{name}, func(d *decl) bool {
 			if redefined[d] && d.name != name {
 				maps.Copy(found, all)
 			}
@@ -59,11 +58,11 @@ func (s *Session) affected(own []*decl, in *scope) map[string]*decl {
 	return found
 }
 
-// renewTables compiles the tables that own affects. It returns nil if there are
+// recompileTables compiles the tables that the declarations in own affect. It returns nil if there are
 // none, or if that fails: the cell is not at fault, and the old methods say what
 // is wrong when they are called.
-func (s *Session) renewTables(c *syntax.Cell, own []*decl, in *scope) *unit {
-	known := s.affected(own, in)
+func (s *Session) recompileTables(c *syntax.Cell, own []*decl, in *scope) *unit {
+	known := s.staleTables(own, in)
 	if len(known) == 0 {
 		return nil
 	}
@@ -131,8 +130,8 @@ func (u *unit) addBrokenMethods() error {
 func (s *Session) signatureOf(method *decl, in *scope) *types.Func {
 	p := method.part(false)
 	f := signatureOnly(p.node.(*ast.FuncDecl))
-	forever := &ast.ForStmt{Body: new(ast.BlockStmt)} // A generic function must have a body.
-	f.Body, p.node = &ast.BlockStmt{List: []ast.Stmt{forever}}, f
+	loop := &ast.ForStmt{Body: new(ast.BlockStmt)} // A generic function must have a body.
+	f.Body, p.node = &ast.BlockStmt{List: []ast.Stmt{loop}}, f
 	c := s.check(in, p)
 	declared, _ := c.info.Defs[f.Name].(*types.Func)
 	if len(c.errors) > 0 {

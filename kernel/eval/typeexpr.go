@@ -8,13 +8,12 @@ import (
 	"slices"
 	"strconv"
 
-	"metrolab/kernel/eval/query"
-
 	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/query"
 )
 
-// inner returns the types that are written inside t.
-func inner(t types.Type) (parts []types.Type) {
+// componentTypes returns the types that are written inside t.
+func componentTypes(t types.Type) (parts []types.Type) {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		return slices.Collect(t.TypeArgs().Types())
@@ -33,20 +32,20 @@ func cellTypes(t types.Type) (names []string) {
 	if named, ok := types.Unalias(t).(*types.Named); ok && query.InCell(named.Obj()) {
 		names = append(names, named.Obj().Name())
 	}
-	for _, part := range inner(t) {
+	for _, part := range componentTypes(t) {
 		names = append(names, cellTypes(part)...)
 	}
 	return names
 }
 
-// spell writes a type from an earlier check as syntax for this one, in which the
-// names of the notebook's types have their present meaning. With asItWas set,
+// typeExpr writes a type from an earlier check as syntax for this one, in which the
+// names of the notebook's types have their present meaning. With outdated set,
 // they keep the meaning that they had.
-func (c *check) spell(t types.Type, asItWas bool) ast.Expr {
-	if asItWas || len(cellTypes(t)) == 0 {
+func (c *check) typeExpr(t types.Type, outdated bool) ast.Expr {
+	if outdated || len(cellTypes(t)) == 0 {
 		return c.alias(t)
 	}
-	spell := func(t types.Type) ast.Expr { return c.spell(t, false) }
+	typeExpr := func(t types.Type) ast.Expr { return c.typeExpr(t, false) }
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		var name ast.Expr = ast.NewIdent(t.Obj().Name())
@@ -58,29 +57,29 @@ func (c *check) spell(t types.Type, asItWas bool) ast.Expr {
 		}
 		instance := &ast.IndexListExpr{X: name}
 		for argument := range t.TypeArgs().Types() {
-			instance.Indices = append(instance.Indices, spell(argument))
+			instance.Indices = append(instance.Indices, typeExpr(argument))
 		}
 		return instance
 	case *types.Pointer:
-		return &ast.StarExpr{X: spell(t.Elem())}
+		return &ast.StarExpr{X: typeExpr(t.Elem())}
 	case *types.Slice:
-		return &ast.ArrayType{Elt: spell(t.Elem())}
+		return &ast.ArrayType{Elt: typeExpr(t.Elem())}
 	case *types.Array:
-		return &ast.ArrayType{Len: intLiteral(int(t.Len())), Elt: spell(t.Elem())}
+		return &ast.ArrayType{Len: intLiteral(int(t.Len())), Elt: typeExpr(t.Elem())}
 	case *types.Map:
-		return &ast.MapType{Key: spell(t.Key()), Value: spell(t.Elem())}
+		return &ast.MapType{Key: typeExpr(t.Key()), Value: typeExpr(t.Elem())}
 	case *types.Chan:
 		dirs := [...]ast.ChanDir{types.SendRecv: ast.SEND | ast.RECV, types.SendOnly: ast.SEND, types.RecvOnly: ast.RECV}
-		return &ast.ChanType{Dir: dirs[t.Dir()], Value: spell(t.Elem())}
+		return &ast.ChanType{Dir: dirs[t.Dir()], Value: typeExpr(t.Elem())}
 	case *types.Signature:
 		list := func(tuple *types.Tuple, variadic bool) *ast.FieldList {
 			fields := new(ast.FieldList)
 			for i := range tuple.Len() {
 				field := &ast.Field{Names: []*ast.Ident{ast.NewIdent("_")}}
 				if variadic && i == tuple.Len()-1 {
-					field.Type = &ast.Ellipsis{Elt: spell(tuple.At(i).Type().(*types.Slice).Elem())}
+					field.Type = &ast.Ellipsis{Elt: typeExpr(tuple.At(i).Type().(*types.Slice).Elem())}
 				} else {
-					field.Type = spell(tuple.At(i).Type())
+					field.Type = typeExpr(tuple.At(i).Type())
 				}
 				if name := tuple.At(i).Name(); name != "" {
 					field.Names[0].Name = name
@@ -95,7 +94,7 @@ func (c *check) spell(t types.Type, asItWas bool) ast.Expr {
 	case *types.Struct:
 		fields := new(ast.FieldList)
 		for i := range t.NumFields() {
-			field := &ast.Field{Type: spell(t.Field(i).Type()), Tag: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(t.Tag(i))}}
+			field := &ast.Field{Type: typeExpr(t.Field(i).Type()), Tag: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(t.Tag(i))}}
 			if !t.Field(i).Embedded() {
 				field.Names = []*ast.Ident{ast.NewIdent(t.Field(i).Name())}
 			}
@@ -105,7 +104,7 @@ func (c *check) spell(t types.Type, asItWas bool) ast.Expr {
 	case *types.Interface:
 		methods := new(ast.FieldList)
 		for m := range t.Methods() {
-			methods.List = append(methods.List, &ast.Field{Names: []*ast.Ident{ast.NewIdent(m.Name())}, Type: spell(m.Type())})
+			methods.List = append(methods.List, &ast.Field{Names: []*ast.Ident{ast.NewIdent(m.Name())}, Type: typeExpr(m.Type())})
 		}
 		return &ast.InterfaceType{Methods: methods}
 	}

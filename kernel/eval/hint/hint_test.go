@@ -1,0 +1,58 @@
+package hint
+
+import (
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"strings"
+	"testing"
+
+	"metrolab/kernel/eval/library"
+	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/query"
+	"metrolab/kernel/symbols"
+)
+
+// hints returns what is added to the first error of some statements.
+func hints(t *testing.T, statements string) string {
+	t.Helper()
+	const declarations = `package main; import "math"; var _ = math.Pi; type Point struct{ Radius float64 }; `
+	fset := token.NewFileSet()
+	file, err := parser.ParseFile(fset, "", declarations+"func _(beta float64, p Point) { "+statements+" }", 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &Context{
+		Checked: query.Checked{Info: library.NewInfo(), Decls: file.Decls},
+		Library: library.New(symbols.Catalog()),
+		Globals: func() []string { return []string{"temperature"} },
+	}
+	config := types.Config{Importer: c.Library, Error: func(error) {}} // so that it goes on after the first
+	c.Package, err = config.Check(lower.CellPath, fset, []*ast.File{file}, c.Info)
+	e, ok := errors.AsType[types.Error](err)
+	if !ok {
+		t.Fatalf("%s gives %v", statements, err)
+	}
+	return strings.TrimPrefix(c.WithRelease(e, e.Msg+c.Suggestion(e)), e.Msg)
+}
+
+func TestHints(t *testing.T) {
+	for statements, want := range map[string]string{
+		"_ = betta":            "; did you mean beta?",
+		"_ = temprature":       "; did you mean temperature?",
+		"_ = p.Radios":         "; did you mean Radius?",
+		"_ = Point{Radios: 1}": "; did you mean Radius?",
+		"_ = exp(beta)":        "; did you mean math.Exp?",
+		"_ = strings.Fields":   `; add import "strings"`,
+		"_ = beta ^ 2":         "; Go has no power operator, so write x*x or math.Pow(x, y)",
+		"_ = math.Unheard":     "; cells have the standard library of Go " + library.GoRelease,
+		"_ = unheard":          "",
+		"_ = q":                "", // One edit would turn it into any name of one letter.
+	} {
+		if got := hints(t, statements); got != want {
+			t.Errorf("%s gets the hint %q, want %q", statements, got, want)
+		}
+	}
+}
