@@ -7,9 +7,9 @@ import (
 	"metrolab/kernel/jupyter"
 )
 
-// override declares p, sets it to value and returns what the expression then
+// overrideParameters declares p, sets it to value and returns what the expression then
 // shows, or else the refusal.
-func override(t *testing.T, declaration, value, expression string) string {
+func overrideParameters(t *testing.T, declaration, value, expression string) string {
 	s := &transcript{language: newLanguage()}
 	s.enter(t, `import "time"; type Level uint8; earlier := 1`)
 	if failure := s.enter(t, declaration); failure != "" {
@@ -43,7 +43,7 @@ func TestParameterValues(t *testing.T) {
 		{"p := []int{1}", "", "p", "[]int []"},
 		{"var p [2]string", `"a,b",}`, "p", "[2]string [a,b }]"},
 	} {
-		if got := override(t, test.declaration, test.value, test.expression); got != test.want {
+		if got := overrideParameters(t, test.declaration, test.value, test.expression); got != test.want {
 			t.Errorf("%s with %q gives %q, want %q", test.declaration, test.value, got, test.want)
 		}
 	}
@@ -66,7 +66,7 @@ func TestParameterRefusals(t *testing.T) {
 		{"q, r := 1, 2; func p() {}", "1", `no parameter "p": the cell declares q, r`},
 		{"earlier = 2", "1", "declares no variable or constant"},
 	} {
-		if got := override(t, test.declaration, test.value, "p"); !strings.Contains(got, test.want) {
+		if got := overrideParameters(t, test.declaration, test.value, "p"); !strings.Contains(got, test.want) {
 			t.Errorf("%s with %q gives %q, want %q", test.declaration, test.value, got, test.want)
 		}
 	}
