@@ -16,20 +16,34 @@ import (
 // package belongs to the nearest folder above it that is listed.
 var layers = map[string][]string{
 	"kernel/cmd":      {"kernel", "kernel/runner", "install", "notebooks"},
-	"kernel":          {"kernel/jupyter", "kernel/eval", "kernel/symbols", "kernel/widget", "kernel/display", "kernel/lab"},
+	"kernel":          {"kernel/jupyter", "kernel/eval", "kernel/eval/assist", "kernel/symbols", "kernel/widget", "kernel/display", "kernel/lab"},
 	"kernel/display":  {"kernel/jupyter", "kernel/eval", "kernel/lab", "metro/fig", "metro"},
-	"kernel/internal": nil,
 	"kernel/widget":   {"kernel/jupyter", "kernel/lab"},
 	"kernel/runner":   {"kernel/jupyter", "notebooks"},
 	"kernel/symbols":  {"kernel/eval", "kernel/lab", "metro/fig", "metro"},
 	"kernel/lab":      {"metro/fig", "metro"},
-	"metro/fig":       {"metro"},
 	"kernel/jupyter":  nil,
-	"kernel/eval":     nil,
-	"metro":           nil,
-	"install":         nil,
-	"notebooks":       nil,
+	"kernel/internal": nil,
+
+	"kernel/eval/assist":        {"kernel/eval"},
+	"kernel/eval":               nil,
+	"kernel/eval/lower/flat":    {"kernel/eval"},
+	"kernel/eval/lower/closure": {"kernel/eval"},
+
+	"metro/fig":          {"metro/fig/internal", "metro", "metro/internal"},
+	"metro/fig/internal": {"metro", "metro/internal"},
+	"metro":              {"metro/internal"},
+	"metro/internal":     nil,
+
+	"install":   nil,
+	"notebooks": nil,
 }
+
+// backEnds may be imported only by package lower, which chooses between them.
+var backEnds = []string{"kernel/eval/lower/flat", "kernel/eval/lower/closure"}
+
+// forbidden maps the start of a folder to that of the outside packages which it must not import.
+var forbidden = map[string]string{"kernel/eval": "gonum.org/", "metro": "gonum.org/v1/plot"}
 
 // plumbing lists the layers that every folder may import. They import nothing else of ours.
 var plumbing = []string{"notebooks/atomicfile", "metro/memlimit", "metro/numfmt", "metro/realfunc"}
@@ -44,10 +58,21 @@ func layerOf(folder string) string {
 
 func mayImport(folder, importPath string) bool {
 	from := layerOf(folder)
-	if target, ours := strings.CutPrefix(importPath, "metrolab/"); ours {
-		return layerOf(target) == from || slices.Contains(plumbing, target) || slices.Contains(layers[from], layerOf(target))
+	target, ours := strings.CutPrefix(importPath, "metrolab/")
+	switch {
+	case !ours:
+		for start, outside := range forbidden {
+			if strings.HasPrefix(from, start) && strings.HasPrefix(importPath, outside) {
+				return strings.HasPrefix(from, "metro/fig")
+			}
+		}
+		return true
+	case strings.HasSuffix(target, "test"): // a helper of tests
+		return false
+	case folder == "kernel/eval/lower" && slices.Contains(backEnds, target):
+		return true
 	}
-	return from != "metro" || !strings.HasPrefix(importPath, "gonum.org/v1/plot")
+	return layerOf(target) == from || slices.Contains(plumbing, target) || slices.Contains(layers[from], layerOf(target))
 }
 
 // TestImportsPointOneWay reads the files of every platform, but not the tests.
@@ -89,14 +114,21 @@ func TestImportsPointOneWay(t *testing.T) {
 
 func TestImportsThatPointBack(t *testing.T) {
 	for folder, importPath := range map[string]string{
-		"metro":                "metrolab/metro/fig",
-		"metro/internal/vec":   "gonum.org/v1/plot/vg",
-		"metro/fig":            "metrolab/kernel/lab",
-		"kernel/lab/host":      "metrolab/kernel/eval",
-		"kernel/eval/machine":  "metrolab/kernel/jupyter",
-		"kernel/jupyter":       "metrolab/notebooks/ipynb",
-		"kernel":               "metrolab/install",
-		"notebooks/atomicfile": "metrolab/notebooks/ipynb",
+		"metro":                     "metrolab/metro/fig",
+		"metro/internal/vec":        "gonum.org/v1/plot/vg",
+		"metro/fig":                 "metrolab/kernel/lab",
+		"kernel/lab/host":           "metrolab/kernel/eval",
+		"kernel/eval/machine":       "metrolab/kernel/jupyter",
+		"kernel/jupyter":            "metrolab/notebooks/ipynb",
+		"kernel":                    "metrolab/install",
+		"notebooks/atomicfile":      "metrolab/notebooks/ipynb",
+		"metro/internal/mcmc":       "metrolab/metro",
+		"metro/fig/internal/raster": "metrolab/metro/fig",
+		"kernel/eval":               "metrolab/kernel/eval/assist",
+		"kernel/eval/bridge":        "gonum.org/v1/gonum/mat",
+		"kernel/eval/lower/ops":     "metrolab/kernel/eval/lower/closure/node",
+		"kernel/eval/lower/flat":    "metrolab/kernel/eval/lower/closure",
+		"metro/internal/bounds":     "metrolab/metro/internal/markov/markovtest",
 	} {
 		if mayImport(folder, importPath) {
 			t.Errorf("%s is allowed to import %s", folder, importPath)

@@ -63,7 +63,7 @@ func sameLayout(a, b reflect.Type, seen map[[2]reflect.Type]bool) bool {
 				return false
 			}
 		}
-		return true
+		return n == m
 	}
 	switch a.Kind() {
 	case reflect.Interface:

@@ -21,7 +21,7 @@ import (
 func Denoise(c *metro.Chain, phi []float64) []float64 {
 	const (
 		noise     = 1e-9 // well above the solver's error
-		agreement = 1e-6 // on |((I-M)φ)/φ - λ| over the probability of leaving, which is of order 1 for noise
+		agreement = 1e-6 // on |((I-M)φ)/φ - λ| over the greater of λ and the probability of leaving, which is of order 1 for noise
 	)
 	// quotient returns ((I-M)φ)/φ at a state, and the probability of leaving it.
 	quotient := func(state int) (q, leaving float64) {
@@ -49,7 +49,7 @@ func Denoise(c *metro.Chain, phi []float64) []float64 {
 			}
 		}
 		if math.Abs(v) < noise*size {
-			if q, leaving := quotient(state); !(math.Abs(q-eigenvalue) < agreement*leaving) {
+			if q, leaving := quotient(state); !(math.Abs(q-eigenvalue) < agreement*max(leaving, eigenvalue)) {
 				clean[state] = 0
 			}
 		}

@@ -68,3 +68,14 @@ func TestZerosAreInterpolated(t *testing.T) {
 		t.Errorf("a ring has zeros at %v, %v", x, y)
 	}
 }
+
+func TestDenoiseKeepsAStateThatIsAlmostNeverLeft(t *testing.T) {
+	c := grid(t, 2, metro.LogDensity(func(x float64) float64 { return -120 * x }).On(0, 1))
+	s, err := metro.Eigen(t.Context(), c, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, n := Domains(c, Denoise(c, s.Mode(1))); n != 2 {
+		t.Errorf("φ = %v has %d domains", s.Mode(1), n)
+	}
+}

@@ -56,6 +56,12 @@ func (e Extent) String() string {
 // Pad adds 4% of its width to the chosen ends of a range. A range that is one point up to rounding is
 // opened at both ends, by a tenth of its magnitude, or by 1 about 0.
 func Pad(lo, hi float64, below, above bool) (float64, float64) {
+	// A range such as that of an odd eigenfunction is symmetric only up to rounding, which differs between
+	// processors. Its 0 may lie on the edge of a pixel, and must not fall on either side by chance.
+	if below && above && math.Abs(lo+hi) < 1e-12*hi {
+		hi = max(-lo, hi)
+		lo = -hi
+	}
 	room := 0.04*hi - 0.04*lo
 	if size := max(math.Abs(lo), math.Abs(hi)); math.Abs(hi-lo) <= 2.5e-14*size { // about 100 units in the last place
 		room, below, above = size/10, true, true

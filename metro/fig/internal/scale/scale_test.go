@@ -75,3 +75,9 @@ func TestSpacedAscendsBetweenExactEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestPadMakesANearlySymmetricRangeSymmetric(t *testing.T) {
+	if lo, hi := Pad(-1.0000000001087195, 1.0000000001087197, true, true); lo != -hi {
+		t.Errorf("the range is [%v, %v]", lo, hi)
+	}
+}
