@@ -118,8 +118,9 @@ func (r *Run) stateFinder() func(chain, draw int) int {
 			return int(values[draw])
 		}
 		for axis, n := range shape {
-			// A draw is a centre, so rounding cannot take it into another cell.
-			state = state*n + int((values[axis*draws+draw]-lo[axis])/(hi[axis]-lo[axis])*float64(n))
+			// A draw is a centre, far from the edges that Grid.Locate takes care over. But the last centre
+			// rounds to hi if the cells are narrower than the spacing of float64 there.
+			state = state*n + min(int((values[axis*draws+draw]-lo[axis])/(hi[axis]-lo[axis])*float64(n)), n-1)
 		}
 		return state
 	}

@@ -105,3 +105,18 @@ func TestOneEndlessStepCanBeInterrupted(t *testing.T) {
 		t.Errorf("error %v", err)
 	}
 }
+
+func TestACentreThatRoundsToTheEndOfTheBoxIsInTheLastCell(t *testing.T) {
+	const n, lo, hi = 8, 1 << 53, 1<<53 + 4
+	c, err := metro.Grid(t.Context(), n, metro.Density(func(float64) float64 { return 1 }).On(lo, hi))
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := metro.WalkChain(t.Context(), c, metro.Walk{Steps: 1000, Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if share := run.Occupancy()[n-1]; share == 0 {
+		t.Error("no draw is in the last cell")
+	}
+}
