@@ -128,3 +128,27 @@ func TestCancellation(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// A source in a trap of depth 170 feeds a channel. The solution spans e^430 in the shorter one and e^500
+// in the longer, on the two sides of the rule. Its ratios are a continued fraction from the far end.
+func TestApplyLocalFromATrap(t *testing.T) {
+	const depth = 170
+	for n, wantWide := range map[int]bool{200: false, 250: true} {
+		logMass, f := make([]float64, 3*n), make([]wide.Float, 3*n)
+		logMass[0], logMass[n+1], logMass[2*n], f[n] = -depth, -depth, -depth, wide.Exp(-depth)
+		op := newOperator(t, grid(logMass, 3, n), func(i int) bool { return i/n != 1 })
+		v, err := op.ApplyLocal(t.Context(), f)
+		if err != nil || op.solver.IsWide() != wantWide {
+			t.Fatalf("length %d: wide is %v, error %v", n, op.solver.IsWide(), err)
+		}
+		rate := func(i, j int) float64 { return math.Exp(min(0, logMass[j]-logMass[i])) / 4 }
+		onward := 0.0 // the rate of the moves to the right, times the chance of never coming back
+		for i := 2*n - 1; i > n; i-- {
+			lost := rate(i, i-n) + rate(i, i+n) + onward
+			total := lost + rate(i, i-1)
+			checkRatio(t, i, v[i], v[i-1].Scale(rate(i, i-1)/total), 1e-13)
+			onward = rate(i-1, i) * lost / total
+		}
+		checkRatio(t, n, v[n], f[n].Scale(1/(rate(n, 0)+rate(n, 2*n)+onward)), 1e-13)
+	}
+}
