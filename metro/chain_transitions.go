@@ -21,7 +21,7 @@ func (c *Chain) Pi() []float64 {
 
 // LogPi returns the logarithm of the stationary probability of each state: -Inf at a removed one.
 func (c *Chain) LogPi() []float64 {
-	return c.core.Field(math.Inf(-1), func(i int) float64 { return c.core.LogMass(int32(i)) - c.core.LogTotal })
+	return c.core.Field(math.Inf(-1), func(i int) float64 { return c.core.LogPi(int32(i)) })
 }
 
 // LogMoves yields each state y other than x to which the chain can move from x, with log M(x, y).
@@ -54,7 +54,7 @@ func (c *Chain) LogQ(x, y int) float64 {
 	if i < 0 {
 		return math.Inf(-1)
 	}
-	return c.core.LogMass(i) - c.core.LogTotal + logM
+	return c.core.LogPi(i) + logM
 }
 
 func (c *Chain) logM(x, y int) float64 {

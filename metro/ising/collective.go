@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/stream"
 )
@@ -56,16 +57,8 @@ const clusterBytes = 9
 // clusters is the workspace of Swendsen and Wang's update. Spin (i, j) has the index i*side + j.
 type clusters struct {
 	spin   []int8
-	parent []int32 // a disjoint-set forest, in which a parent has a lower index than its child
+	parent network.Forest
 	sum    []int32 // of the spins of the cluster, at its root
-}
-
-func (c *clusters) root(k int32) int32 {
-	for c.parent[k] != k {
-		c.parent[k] = c.parent[c.parent[k]]
-		k = c.parent[k]
-	}
-	return k
 }
 
 // update joins the spins of each satisfied bond with probability 1 - exp(-2|J|/kT), and then offers
@@ -76,7 +69,7 @@ func (c *clusters) update(m Model, s *Spins, rng *stream.Stream, meter *par.Mete
 		if err := budget.Check("ising: a cluster update", clusterBytes*float64(n)); err != nil {
 			return fmt.Errorf("%w, or Plan.SingleFlips", err)
 		}
-		c.spin, c.parent, c.sum = make([]int8, n), make([]int32, n), make([]int32, n)
+		c.spin, c.parent, c.sum = make([]int8, n), make(network.Forest, n), make([]int32, n)
 	}
 	for k := range n {
 		c.spin[k], c.parent[k] = int8(s.At(int(k/side), int(k%side))), k
@@ -87,9 +80,8 @@ func (c *clusters) update(m Model, s *Spins, rng *stream.Stream, meter *par.Mete
 		if (c.spin[a] == c.spin[b]) != (m.J > 0) || rng.Float64() >= joins {
 			return
 		}
-		if a, b = c.root(a), c.root(b); a != b {
-			a, b = min(a, b), max(a, b)
-			c.parent[b], c.sum[a] = a, c.sum[a]+c.sum[b]
+		if a, b = c.parent.Find(a), c.parent.Find(b); a != b {
+			c.sum[c.parent.Join(a, b)] = c.sum[a] + c.sum[b]
 		}
 	}
 	for k := range n {

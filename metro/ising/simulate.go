@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro"
-	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/stream"
+	"metrolab/metro/memlimit"
 )
 
 // A Plan says how long to simulate. The zero value is a sound first try.
@@ -89,7 +89,7 @@ func (p Plan) complete(m Model, temperatures int) (Plan, error) {
 	const kept, workspace, overhead = 5, 16, 64 // numbers for each measurement, and for each chain
 	measurements := float64(p.Sweeps / p.Thin)
 	need := 8 * float64(p.Chains) * (float64(temperatures)*(kept*measurements+float64(m.Len())/32+overhead) + workspace*measurements)
-	if budget.Check("simulating", 2*need) != nil {
+	if !memlimit.Fits(2 * need) {
 		return p, fmt.Errorf("ising: %d chains of %d sweeps of %d spins need %.5g GB, more than half of the memory: lower Sweeps or Chains, or raise Thin",
 			p.Chains, p.Sweeps, m.Len(), need/1e9)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"metrolab/metro/internal/green"
 	"metrolab/metro/internal/markov"
 	"metrolab/metro/internal/progress"
 	"metrolab/metro/internal/wide"
@@ -42,7 +43,7 @@ func GroundState(ctx context.Context, c *markov.Chain) (logLower, logUpper float
 			return -growth.Log(), energy.Div(variance).Log(), nil
 		}
 		// Any positive u will do, so its range is kept within what a solve in float64 can hold.
-		floor := top.Scale(1e-100)
+		floor := top.Scale(green.LeastSource)
 		for i := range u {
 			u[i] = wide.Max(v[i], floor)
 		}

@@ -19,7 +19,7 @@ import (
 const (
 	// davidsonTolerance bounds √(rᵀA⁻¹r/λ), for the residual r of a unit vector. That bounds the
 	// relative distance to an eigenvalue, whatever lies near it. The multigrid cycle stands in for A⁻¹,
-	// to a small factor, for which there is room below worstError.
+	// to a small factor, for which there is room below WorstError.
 	davidsonTolerance = 1e-11
 	// Rounding the vector alone makes that norm about ε/√λ, which is 7e-12 at this λ. So smaller
 	// eigenvalues cannot be confirmed.

@@ -13,7 +13,7 @@ import (
 )
 
 // lanczosTolerance bounds the residual of a converged Ritz pair over its θ, and so the relative error
-// of θ. It leaves a factor of 100 below worstError for rounding and for the conversion to λ.
+// of θ. It leaves a factor of 100 below WorstError for rounding and for the conversion to λ.
 const lanczosTolerance = 1e-12
 
 // A search finds the largest eigenvalues of an operator on the complement of the locked vectors,

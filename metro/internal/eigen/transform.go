@@ -7,8 +7,8 @@ import (
 	"metrolab/metro/internal/wide"
 )
 
-// worstError is the accuracy that is promised. An eigenvalue with a larger estimate is not returned.
-const worstError = 1e-10
+// WorstError is the accuracy that is promised. An eigenvalue with a larger estimate is not returned.
+const WorstError = 1e-10
 
 // These limits on the work are empirical.
 const (
@@ -50,7 +50,7 @@ func (s *solver) byLanczos() error {
 		}
 		pairs := make([]pair, len(found))
 		for i, r := range found {
-			if pairs[i] = s.op.pair(r, found[0].theta); !(pairs[i].err <= worstError) {
+			if pairs[i] = s.op.pair(r, found[0].theta); !(pairs[i].err <= WorstError) {
 				return fmt.Errorf("%w: the eigenvalue near %.6g has a relative error of %.1g", ErrNotConverged, pairs[i].value.Float64(), pairs[i].err)
 			}
 		}

@@ -13,9 +13,11 @@ import (
 	"metrolab/metro/internal/wide"
 )
 
-// logSourceRange is the logarithm of the ratio of the greatest to the least f that [Operator.Apply]
-// allows for.
-const logSourceRange = 100 * math.Ln10
+const (
+	// LeastSource is the least f, over the greatest, for which [Operator.Apply] is accurate at every state.
+	LeastSource    = 1e-100
+	logSourceRange = 100 * math.Ln10 // -log LeastSource
+)
 
 // An Operator takes f to the v that is 0 on the stopping set and has (I - M)v = f elsewhere.
 // It serves one goroutine at a time.
@@ -76,7 +78,7 @@ func cutOut(g *network.Network, stop []bool) (cut *network.Network, logKill []fl
 }
 
 // Apply returns the solution for f, whose values on the stopping set are ignored. If f is positive
-// and within a factor of 1e100 of its maximum, every element has a small relative error. For any
+// and at least [LeastSource] times its maximum, every element has a small relative error. For any
 // other f the errors are small beside the maximum of the solution for |f|.
 func (op *Operator) Apply(f []wide.Float) []wide.Float {
 	v := make([]wide.Float, len(f))

@@ -7,14 +7,9 @@ import (
 	"metrolab/metro/internal/ieee"
 )
 
-const (
-	// halvings is how often a bisection halves a cell. It resolves 0.01 in a log density that falls
-	// by 1e6 across the cell, with four digits to spare.
-	halvings = 40
-
-	// logLeast is the logarithm of the least positive float64.
-	logLeast = -1074 * math.Ln2
-)
+// halvings is how often a bisection halves a cell. It resolves 0.01 in a log density that falls
+// by 1e6 across the cell, with four digits to spare.
+const halvings = 40
 
 // A ray is the log density of a target along one axis of a grid, from the centre of a cell. It is
 // looked at between centres, to tell a density that has underflowed from one that is truly zero.

@@ -169,7 +169,7 @@ func checkTableUnderflow(t *density.Target, g Grid, logMass []float64, span Rang
 func LostDensity(t *density.Target, g Grid, span Range) (logError float64, x []float64) {
 	logError, x = math.Inf(-1), g.Point(span.leastCell)
 	if span.subnormal(t.Form) {
-		logError = logLeast
+		logError = ieee.LogLeast
 	} else if t.HidesUnderflow(x) {
 		logError = span.least
 	}

@@ -16,6 +16,9 @@ func (c *Chain) LogMass(i int32) float64 {
 	return c.Net.LogMass[i]
 }
 
+// LogPi returns log π at a node, with the true height of a wall.
+func (c *Chain) LogPi(i int32) float64 { return c.LogMass(i) - c.LogTotal }
+
 // Heaviest returns the first node that has the greatest mass.
 func (c *Chain) Heaviest() int32 {
 	return int32(slices.Index(c.Net.LogMass, slices.Max(c.Net.LogMass)))

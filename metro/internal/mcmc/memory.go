@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"runtime"
 
-	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/diagnostics"
+	"metrolab/metro/memlimit"
 )
 
 // CheckMemory refuses a run whose draws and diagnostics would take more than half of the memory,
@@ -22,7 +22,7 @@ func (w *Walk) CheckMemory(dim, rungs int) error {
 	kept := float64(w.Steps/w.Thin)*(d+workspace) + 2*(d+float64(rungs)) + perChain + observables*float64(perChain+min(w.Steps, diagnostics.MaxBatches))
 	running := (2*BlockSteps + perAxis*float64(rungs)) * d
 	need := 8 * (float64(w.Chains)*kept + float64(min(w.Chains, runtime.GOMAXPROCS(0)))*running + perCoordinate*d)
-	if budget.Check(samplingStage, 2*need) == nil { // its own remedy is for chains, not walks
+	if memlimit.Fits(2 * need) {
 		return nil
 	}
 	remedy := "lower Steps or Chains, or raise Thin"

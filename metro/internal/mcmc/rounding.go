@@ -13,7 +13,7 @@ import (
 // Energies, which are minus the logarithms, of densities at the bottom of the range of a float64.
 const (
 	subnormalEnergy = -ieee.LogMinNormal // above it a density is subnormal
-	floorEnergy     = 1074 * math.Ln2    // that of the least positive density
+	floorEnergy     = -ieee.LogLeast     // that of the least positive density
 	// Above coarseEnergy a density has fewer than 20 bits. From a state below it, rounding and
 	// underflow change the outcome of a step with a probability of less than one in a million.
 	coarseEnergy = floorEnergy - 20*math.Ln2

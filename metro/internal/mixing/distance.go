@@ -15,7 +15,7 @@ import (
 // stationary returns log π, with the true heights of any walls, and π itself.
 func stationary(c *markov.Chain) (logPi, pi []float64) {
 	for i := range int32(c.Net.Len()) {
-		l := c.LogMass(i) - c.LogTotal
+		l := c.LogPi(i)
 		logPi, pi = append(logPi, l), append(pi, math.Exp(l))
 	}
 	return logPi, pi

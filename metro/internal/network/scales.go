@@ -35,13 +35,13 @@ func (g *Network) LogScales(ctx context.Context) ([]float64, error) {
 		return nil, err
 	}
 
-	sets, mass := newForest(g.Len()), slices.Clone(g.LogMass)
+	sets, mass := NewForest(g.Len()), slices.Clone(g.LogMass)
 	scales := make([]float64, 0, g.Len())
 	for _, e := range edges {
-		if a, b := sets.find(e.a), sets.find(e.b); a != b {
+		if a, b := sets.Find(e.a), sets.Find(e.b); a != b {
 			total := LogAdd(mass[a], mass[b])
 			scales = append(scales, e.logConductance+total-mass[a]-mass[b])
-			mass[sets.join(a, b)] = total
+			mass[sets.Join(a, b)] = total
 		}
 	}
 	slices.Sort(scales)

@@ -27,11 +27,10 @@ func Gap(ctx context.Context, c *markov.Chain) (wide.Float, error) {
 // AccurateGap is like [Gap], but fails if a large constant in the log density has cost the gap its
 // relative error of 1e-10. It is for results that carry no estimate of their error.
 func AccurateGap(ctx context.Context, c *markov.Chain) (wide.Float, error) {
-	const promised = 1e-10
 	gap, err := Gap(ctx, c)
 	// If |log gap| is within a factor 16 of the constant, its own rounding is within four bits of the
 	// constant's, and leaving the constant out would gain little.
-	if err == nil && grid.RoundingError(c.LogPeak) > promised && math.Abs(c.LogPeak) > 16*math.Abs(gap.Log()) {
+	if err == nil && grid.RoundingError(c.LogPeak) > eigen.WorstError && math.Abs(c.LogPeak) > 16*math.Abs(gap.Log()) {
 		return wide.Float{}, fmt.Errorf("%w, or use Eigen, which gives the gap with its error", grid.ConstantError(c.LogPeak))
 	}
 	return gap, err
