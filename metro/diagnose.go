@@ -6,7 +6,7 @@ import (
 	"metrolab/metro/internal/diagnostics"
 )
 
-// Diagnostics says how well several chains have estimated one quantity. But for the tail's shape, the
+// Diagnostics says how well several chains have estimated one quantity. Except for the tail's shape, the
 // definitions are those of Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021), as ArviZ computes them.
 //
 // All but Mean and SD are NaN where they have no meaning: for chains of fewer than four draws, for

@@ -60,7 +60,8 @@ func (l Ladder) temperatures(t Target) ([]float64, error) {
 	case !(l.Hottest > t.KT()) || math.IsInf(l.Hottest, 1):
 		return nil, fmt.Errorf("metro: Ladder.Hottest is %v: give a finite kT above the target's %v, about as high as the barriers", l.Hottest, t.KT())
 	case l.Rungs == 0:
-		// The energy spreads by kT·√(d/2), and neighbours must overlap.
+		// The energy spreads by kT·√(d/2), and neighbours must overlap. So log kT rises by about 1.2/√d
+		// from rung to rung, where the 1.2 is an empirical choice.
 		l.Rungs = min(2+int((ieee.Log(l.Hottest)-ieee.Log(t.KT()))*math.Sqrt(float64(t.Dim()))/1.2), maxRungs)
 	case l.Rungs < 2 || l.Rungs > maxRungs:
 		return nil, fmt.Errorf("metro: Ladder.Rungs is %d: give from 2 to %d, or 0 to have it chosen", l.Rungs, maxRungs)

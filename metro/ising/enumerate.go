@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	maxEnumerated = 25 // spins
-	maxChained    = 16
+	maxEnumerated = 25 // spins: the 5 x 5 lattice, as the next has 2,048 times as many states
+	maxChained    = 16 // spins: the 4 x 4 lattice, whose chain has a million moves
 )
 
 // A numbering reads the number of a state as its spins: bit row*side + column is set if that is up.
@@ -104,7 +104,7 @@ func enumerate(ctx context.Context, m Model) (Exact, error) {
 //
 // It fails for more than 16 spins, and at T = 0.
 func IsingChain(ctx context.Context, m Model) (*metro.Chain, error) {
-	if err := m.warm("a reversible chain"); err != nil {
+	if err := m.checkPositiveT("a reversible chain"); err != nil {
 		return nil, err
 	}
 	if m.Len() > maxChained {

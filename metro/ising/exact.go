@@ -31,7 +31,7 @@ func unknown(m Model) Exact {
 //
 // That formula needs zero field, and an even side if J < 0. IsingExact fails without them, and at T = 0.
 func IsingExact(ctx context.Context, m Model) (Exact, error) {
-	if err := m.warm("an exact answer"); err != nil {
+	if err := m.checkPositiveT("an exact answer"); err != nil {
 		return Exact{}, err
 	}
 	var e Exact

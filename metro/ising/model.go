@@ -110,8 +110,8 @@ func (m Model) Err() error {
 	return nil
 }
 
-// warm is Err for work that needs a positive temperature.
-func (m Model) warm(work string) error {
+// checkPositiveT is Err for work that needs a positive temperature.
+func (m Model) checkPositiveT(work string) error {
 	if err := m.Err(); err != nil {
 		return err
 	}

@@ -130,7 +130,7 @@ func simulate(ctx context.Context, models []Model, p Plan) ([]*Result, error) {
 	return results, nil
 }
 
-// sweepWork is what a sweep counts on the meter, which then looks up every few dozen microseconds.
+// sweepWork is what a sweep counts on the meter, which then checks for cancellation every few dozen microseconds.
 func sweepWork(m Model) int { return 1 + m.Len()/1024 }
 
 // run simulates chain i, counted over all the temperatures.

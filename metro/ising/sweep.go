@@ -8,13 +8,13 @@ import (
 )
 
 // A spin is of one of ten kinds: down or up, with 0 to 4 neighbours that are down. The two kinds with
-// the same neighbours make a pair. Their flips have opposite ΔE, so only one can need luck.
+// the same neighbours make a pair. Their flips have opposite ΔE, so only one can be rejected.
 const pairs = 5
 
 // A rule is the Metropolis rule in a form that decides 64 spins at once. Its words are all ones or
 // all zeros.
 type rule struct {
-	// upCosts and downCosts say which member of each pair needs luck to flip, if either does.
+	// upCosts and downCosts say which member of each pair has ΔE > 0, if either does.
 	upCosts, downCosts [pairs]uint64
 	// digits are the binary digits of each pair's exp(-|ΔE|/kT), as far as the last that is not 0.
 	digits [][pairs]uint64

@@ -9,9 +9,9 @@
 // [Analyse] orders the states by nested dissection. The separators form a tree, and each is
 // eliminated in a dense front that holds it and the later states that it is coupled to. Killing
 // is one more row of every front, the ground, so the update that a front passes to its parent is
-// a plain product of matrices. A [Plan] can then be factored in three ways: [Plan.Narrow] in
-// float64, [Plan.Wide] in a range without practical limit, and [Plan.Shifted], with ordinary
-// pivots, for a matrix that may be indefinite. Package linsolve chooses between the first two.
+// a plain product of matrices. A [Plan] can then be factored by [Plan.Narrow] in float64, or by
+// [Plan.Wide] in a range without practical limit. [Plan.Shifted] and [Plan.WideShifted] use ordinary
+// pivots, for a matrix that may be indefinite. Package linsolve chooses the kind of number.
 //
 // This is the multifrontal method (Duff and Reid). Vectors are indexed by state outside the package,
 // and inside it by position in the order of elimination. The sizes that decide how work is blocked and

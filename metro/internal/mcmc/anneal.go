@@ -117,7 +117,7 @@ func (a *annealedWalk) move() (accepted bool, err error) {
 	if k.kT, err = a.temperature(); err != nil {
 		return false, err
 	}
-	if a.step++; a.step%4 == 0 {
+	if a.step++; a.step%4 == 0 { // an empirical share of the steps keeps the first size, to jump between wells
 		cool := k.axes
 		k.axes = a.hot
 		accepted, err = k.move()
