@@ -142,3 +142,21 @@ func TestNoConvergenceIsAnError(t *testing.T) {
 		t.Errorf("error %v, with the values %v", err, s.known)
 	}
 }
+
+// Three wells of one state, with the barriers 590 and 550, lie beside a separate piece of mass e^-590.
+// The second eigenvalue above 0 needs a σ near e^-550, which is that piece's only way to the ground.
+func TestALightPieceBesideDeepWells(t *testing.T) {
+	l := &network.Lattice{Shape: []int{8}, Periodic: []bool{false}}
+	logMass := []float64{0, -590, 0, -550, 0, math.Inf(-1), -590, -590}
+	l.Cells, logMass = network.Support(logMass)
+	r, err := Lowest(t.Context(), network.FromLattice(logMass, l), 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A barrier b has the conductance e^-b/4, and joins masses of 1 and 2, or of 1 and 1.
+	for j, want := range map[int]float64{2: -590 + math.Log(1.5/4), 3: -550 + math.Log(2.0/4)} {
+		if got := r.Values[j].Log(); !(math.Abs(got-want) <= 1e-12) {
+			t.Errorf("eigenvalue %d is exp(%v), want exp(%v)", j, got, want)
+		}
+	}
+}

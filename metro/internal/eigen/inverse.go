@@ -25,18 +25,22 @@ func (s *solver) newInverse(sigma wide.Float) (*inverse, error) {
 	if err != nil {
 		return nil, err
 	}
-	logSigma := sigma.Log()
-	kill := func(int32) float64 { return logSigma }
+	system := s.system(plan)
 	if sigma.IsZero() {
-		kill = func(state int32) float64 {
+		system.LogKill = func(state int32) float64 {
 			if s.heaviest[s.piece[state]] == state {
 				return 0
 			}
 			return math.Inf(-1)
 		}
+	} else {
+		logSigma := sigma.Log()
+		system.LogKill = func(int32) float64 { return logSigma }
+		// A piece reaches the ground only by its own conductances σ·m, which a light one makes tiny.
+		for _, top := range s.heaviest {
+			system.Span = max(system.Span, -logSigma-s.net.LogMass[top])
+		}
 	}
-	system := s.system(plan)
-	system.LogKill = kill
 	solver, err := linsolve.New(s.ctx, system)
 	return &inverse{sigma: sigma, scale: sigma, solver: solver}, err
 }

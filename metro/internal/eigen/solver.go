@@ -107,7 +107,7 @@ func (s *solver) planForNewFactor() (*elim.Plan, error) {
 	return s.analyse()
 }
 
-// system describes the conditioning of A on centred vectors. That of A + σ is no worse, as σ is
+// system describes the conditioning of A on centred vectors. Its decay serves for A + σ too, as σ is
 // never far below the gap. Errors need only be small in the norms of φ, so the depth is 0.
 func (s *solver) system(plan *elim.Plan) linsolve.System {
 	return linsolve.System{Plan: plan, Span: s.net.Span(), LogDecay: func() float64 {
