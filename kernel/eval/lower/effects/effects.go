@@ -44,7 +44,8 @@ func Purity(fn *ssa.Function, r Resolver) *machine.Purity {
 	return purity
 }
 
-// isPure judges one instruction, and adds to purity what the verdict depends on.
+// isPure judges one instruction, and adds to purity what the verdict depends on. One
+// that is not listed counts as impure, even one such as MakeMap that writes nothing.
 func isPure(instr ssa.Instruction, r Resolver, purity *machine.Purity) bool {
 	switch i := instr.(type) {
 	case *ssa.Store:
@@ -53,12 +54,13 @@ func isPure(instr ssa.Instruction, r Resolver, purity *machine.Purity) bool {
 		return isPureCall(i, r, purity)
 	case *ssa.UnOp:
 		return i.Op != token.ARROW
-	case *ssa.Defer, *ssa.Go, *ssa.Send, *ssa.Select, *ssa.MapUpdate:
-		return false
-	case *ssa.MakeClosure, *ssa.MakeChan, *ssa.MakeMap, *ssa.ChangeInterface, *ssa.TypeAssert:
-		return false // These write nothing in themselves, but the analysis leaves them out.
+	case *ssa.BinOp, *ssa.Convert, *ssa.ChangeType, *ssa.MakeInterface, *ssa.SliceToArrayPointer,
+		*ssa.Alloc, *ssa.MakeSlice, *ssa.Slice, *ssa.Field, *ssa.FieldAddr, *ssa.Index, *ssa.IndexAddr,
+		*ssa.Lookup, *ssa.Range, *ssa.Next,
+		*ssa.Phi, *ssa.Extract, *ssa.Jump, *ssa.If, *ssa.Return, *ssa.Panic, *ssa.DebugRef:
+		return true
 	}
-	return true
+	return false
 }
 
 // ownMemory reports whether an address lies in something that the call has made.
