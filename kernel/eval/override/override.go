@@ -37,6 +37,9 @@ func assignment(v eval.View, label, name, text string) (string, error) {
 		return "", fmt.Errorf("there is no parameter %q: the cell declares %s", name, strings.Join(offered, ", "))
 	}
 	obj := v.Resolve(name)[0].Object
+	if obj == nil {
+		return "", fmt.Errorf("the parameter %s no longer compiles after a redefinition, so it has no type", name)
+	}
 	value, err := literal(obj.Type(), text)
 	if err != nil {
 		return "", fmt.Errorf("the parameter %s has the type %s: %w", name, query.TypeString(obj.Type()), err)
