@@ -149,6 +149,6 @@ func (s *Session) brokenMethod(d *decl, why problem) *machine.Func {
 		}
 		return nil, &staleError{d.label(), errors.New("did not compile when this value was made; run the cell that made the value again")}
 	})
-	f.Keep = func() *machine.Func { return f }
+	f.Pin = func() *machine.Func { return f }
 	return f
 }

@@ -70,7 +70,7 @@ func (o *origin) scope(in *scope) *scope {
 func (s *Session) newFunction(key string) *function {
 	f := &function{session: s, key: key}
 	f.Func = s.machine.NewFunc(f.currentCode)
-	f.Keep = f.pinCurrent
+	f.Pin = f.pinCurrent
 	return f
 }
 

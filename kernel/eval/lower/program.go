@@ -77,7 +77,7 @@ func (p *Program) Lower(fn *ssa.Function) (code *machine.Code, err error) {
 	b := p.builder()
 	b.Begin(fn)
 	if receiver := fn.Signature.Recv(); receiver != nil && fn.Synthetic == "" {
-		b.Describe(receiver.Type()) // to renew the type's table of methods
+		b.Describe(receiver.Type()) // so that collectMethods builds the type's table again
 	}
 	code = &machine.Code{Name: ir.DisplayName(fn), Wrapper: ir.IsWrapper(fn)}
 	code.Renders = fn.Signature.Recv() != nil && !code.Wrapper && slices.Contains(renderingMethods, fn.Object().Name())

@@ -20,8 +20,9 @@ const deepCalls = 256
 // A Func is a function of a cell. Its code is replaced when a name that it
 // uses is redefined, so those who hold the Func never run stale code.
 type Func struct {
-	// Keep returns the function that stays with this one's present definition.
-	Keep func() *Func
+	// Pin returns a function that is pinned to this one's present definition: a
+	// redefinition of the name does not change it.
+	Pin func() *Func
 
 	machine *Machine
 	refresh func() (*Code, error)

@@ -27,13 +27,13 @@ func (f *Func) NewClosure(typ reflect.Type, bound []reflect.Value) reflect.Value
 	return v
 }
 
-// KeepingMethod returns a function to stand for f in one method value. f calls a
+// PinningMethod returns a function to stand for f in one method value. f calls a
 // method of the interface that it captures, which is found to be the given method
 // of the receiver. Once that is defined again, the result calls its old definition.
-func (f *Func) KeepingMethod(method *Func, receiver reflect.Value) *Func {
-	kept := method.Keep()
+func (f *Func) PinningMethod(method *Func, receiver reflect.Value) *Func {
+	pinned := method.Pin()
 	return f.machine.NewFunc(func() (*Code, error) {
-		old, err := kept.refresh()
+		old, err := pinned.refresh()
 		if err != nil {
 			return nil, err
 		}
@@ -41,9 +41,9 @@ func (f *Func) KeepingMethod(method *Func, receiver reflect.Value) *Func {
 			return f.refresh()
 		}
 		body := func(fr *Frame, args []reflect.Value) []reflect.Value {
-			return kept.Call(fr.Thread, append([]reflect.Value{receiver}, args[:len(args)-1]...))
+			return pinned.Call(fr.Thread, append([]reflect.Value{receiver}, args[:len(args)-1]...))
 		}
-		return &Code{Name: old.Name, Body: body, Results: old.Results, Wrapper: true, Forwards: kept}, nil
+		return &Code{Name: old.Name, Body: body, Results: old.Results, Wrapper: true, Forwards: pinned}, nil
 	})
 }
 
@@ -103,7 +103,8 @@ func (c *Closure) Is(value unsafe.Pointer) bool { return c != nil && c.value == 
 //
 // Go gives no access to what a func value has captured. So if its code is this
 // package's, it is called with t.identified set, upon which it stores its Closure
-// there and returns at once.
+// there and returns at once. All results of reflect.MakeFunc have the same code, so
+// no other package may give a cell one.
 func (t *Thread) Identify(f reflect.Value) *Closure {
 	if !slices.Contains(ownCode, f.Pointer()) {
 		return nil

@@ -10,7 +10,8 @@ import (
 
 // Compiled code calls an energy or a density millions of times. So a cell's function with
 // one of the signatures of a [realfunc.Func] is a Go closure that stores its point in the
-// registers of its routine, with no reflection. Signatures go by their realfunc.Func.Dim.
+// registers of its routine, with no reflection. Here dim names a signature, as
+// [realfunc.Func.Dim] does: it is the number of float64 parameters, or 0 for a slice.
 
 // A realEntry says how such a Go closure calls a cell's function.
 type realEntry struct {
@@ -63,9 +64,9 @@ type pointRegisters struct {
 	point, result uintptr
 }
 
-// findPointRegisters makes the check on which the casts in pointIn rest,
-// once for each routine: its registers have the types of the
-// signature, and no padding lies between the parameters.
+// findPointRegisters makes the check on which the casts in pointIn rest, once for each
+// routine: its registers have the types of the signature, and no padding lies between the
+// parameters. A routine that defers needs [Func.Call], and so takes no point.
 func findPointRegisters(r *Routine) pointRegisters {
 	params := r.Params[:len(r.Params)-r.Captured]
 	hasType := func(r Register, t reflect.Type) bool { return r.Type == t }
@@ -90,6 +91,7 @@ func pointIn[P any](h *Header) (point *P, result *float64) {
 	return (*P)(unsafe.Add(unsafe.Pointer(h), at.point)), (*float64)(unsafe.Add(unsafe.Pointer(h), at.result))
 }
 
+// enterer returns the function that calls a cell's function at a point.
 func enterer[P any](dim int, e realEntry) func(P) float64 {
 	if e.owner != nil {
 		return privateEnterer[P](e.owner, e.closure, e.code)

@@ -16,7 +16,10 @@ type adapter struct {
 }
 
 // adapters writes a type for each set of methods that compiled code may ask of
-// a value of a cell's type, and the list of the questions that it asks.
+// a value of a cell's type, and the list of its type assertions.
+//
+// Each type embeds one other and has no more fields, down to dyn.Box. So all have
+// the layout of a Box, and package dyn casts a Box to any of them.
 func adapters(all []*types.Package, assertions []assertion) ([]byte, error) {
 	f := new(file)
 	f.printf("// Boxed names the field of an adapter, which may have a method called Box.\ntype Boxed = %s.Box\n\n", f.use(dynPath))

@@ -9,9 +9,9 @@ import (
 
 // addMaybe lets mat see the value of a panic, which a cell's function wraps.
 func addMaybe(t bridge.Table) {
-	t["gonum.org/v1/gonum/mat.Maybe"] = func(f func()) error { return mat.Maybe(func() { unwrapMatPanic(f) }) }
-	t["gonum.org/v1/gonum/mat.MaybeFloat"] = maybe[float64]
-	t["gonum.org/v1/gonum/mat.MaybeComplex"] = maybe[complex128]
+	t[gonumPath+"/mat.Maybe"] = func(f func()) error { return mat.Maybe(func() { unwrapMatPanic(f) }) }
+	t[gonumPath+"/mat.MaybeFloat"] = maybe[float64]
+	t[gonumPath+"/mat.MaybeComplex"] = maybe[complex128]
 }
 
 func maybe[T float64 | complex128](f func() T) (result T, err error) {

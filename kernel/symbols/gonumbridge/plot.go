@@ -18,7 +18,7 @@ import (
 // addPlotutil gives the functions that take a mixture of names and data the
 // values of cells as the interfaces that they look for.
 func addPlotutil(t bridge.Table) {
-	const prefix = "gonum.org/v1/plot/plotutil."
+	const prefix = plotPath + "/plotutil."
 	for name, add := range map[string]func(*plot.Plot, ...any) error{
 		"AddScatters": plotutil.AddScatters, "AddLines": plotutil.AddLines, "AddLinePoints": plotutil.AddLinePoints,
 	} {
@@ -31,13 +31,13 @@ func addPlotutil(t bridge.Table) {
 		return plotutil.AddStackedAreaPlots(p, xs, adapted[plotter.Valuer](items)...)
 	}
 	// Cells hold an interface without a name as an empty one.
-	t["gonum.org/v1/plot/plotter.NewXErrorBars"] = func(x any) (*plotter.XErrorBars, error) {
+	t[plotPath+"/plotter.NewXErrorBars"] = func(x any) (*plotter.XErrorBars, error) {
 		return plotter.NewXErrorBars(errorBars(x).(interface {
 			plotter.XYer
 			plotter.XErrorer
 		}))
 	}
-	t["gonum.org/v1/plot/plotter.NewYErrorBars"] = func(x any) (*plotter.YErrorBars, error) {
+	t[plotPath+"/plotter.NewYErrorBars"] = func(x any) (*plotter.YErrorBars, error) {
 		return plotter.NewYErrorBars(errorBars(x).(interface {
 			plotter.XYer
 			plotter.YErrorer
@@ -93,7 +93,7 @@ func errorBars(x any) any {
 // addPlotSave makes a plot of gonum's as safe to save as a figure. Its own Save
 // empties the file before it draws.
 func addPlotSave(t bridge.Table) {
-	t["gonum.org/v1/plot.Plot.Save"] = func(p *plot.Plot, width, height vg.Length, file string) error {
+	t[plotPath+".Plot.Save"] = func(p *plot.Plot, width, height vg.Length, file string) error {
 		picture, err := p.WriterTo(width, height, strings.ToLower(strings.TrimPrefix(filepath.Ext(file), ".")))
 		if err != nil {
 			return err

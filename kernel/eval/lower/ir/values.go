@@ -31,7 +31,7 @@ func BlankField(i *ssa.FieldAddr) bool {
 }
 
 // MadeSlice reports whether v is an array that is go/ssa's way of writing make with a
-// Constant capacity. It is never allocated as an array.
+// constant capacity. It is never allocated as an array.
 func MadeSlice(v ssa.Value) bool {
 	alloc, ok := v.(*ssa.Alloc)
 	// A variable may be called makeslice too, but is not sliced where it is declared.

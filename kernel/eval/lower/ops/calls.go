@@ -57,7 +57,7 @@ func (b *Builder) makeClosure(i *ssa.MakeClosure) Step {
 		f, x := f, args[0].Interface()
 		if held := dyn.Unbox(x).V; held.Kind() != reflect.Pointer || !held.IsNil() {
 			if method, receiver := dyn.Direct(x, signature); method != nil {
-				f = f.KeepingMethod(method, receiver)
+				f = f.PinningMethod(method, receiver)
 			}
 		}
 		return f.NewClosure(host, slices.Clone(args))
