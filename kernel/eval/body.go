@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/erase"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/machine"
 	"metrolab/kernel/eval/mistake"
 	"metrolab/kernel/eval/syntax"
@@ -17,9 +18,9 @@ import (
 
 // The hidden functions of a cell's body.
 const (
-	bodyName   = lower.HiddenPrefix + "cell"
-	showHook   = lower.HiddenPrefix + "show"   // takes the values of the last expression
-	commitHook = lower.HiddenPrefix + "commit" // follows a statement that defines variables
+	bodyName   = ir.HiddenPrefix + "cell"
+	showHook   = ir.HiddenPrefix + "show"   // takes the values of the last expression
+	commitHook = ir.HiddenPrefix + "commit" // follows a statement that defines variables
 )
 
 // hookParts declares the hooks to the type checker, each as func(...any).
@@ -134,7 +135,7 @@ func (b *body) outerUses() map[string]*ast.Ident {
 
 func (s *Session) newVariable(name *ast.Ident, t types.Type, c *syntax.Cell) *decl {
 	d := s.newDecl(varKind, name, c)
-	d.typ, d.typeKey, d.uses = copyType(t), lower.Key(t), slices.Compact(cellTypes(t))
+	d.typ, d.typeKey, d.uses = copyType(t), erase.Key(t), slices.Compact(cellTypes(t))
 	return d
 }
 
@@ -161,7 +162,7 @@ func (b *body) promote(variables [][]*decl) {
 	declared := &ast.GenDecl{Tok: token.VAR}
 	for i, statement := range b.statements {
 		for k, name := range b.defined(statement) {
-			local, hidden := b.info.Defs[name], ast.NewIdent(fmt.Sprint(lower.HiddenPrefix, name.Name))
+			local, hidden := b.info.Defs[name], ast.NewIdent(fmt.Sprint(ir.HiddenPrefix, name.Name))
 			global := types.NewVar(local.Pos(), b.pkg, hidden.Name, local.Type())
 			globals[local], b.variables[global] = global, variables[i][k]
 			b.info.Defs[name], b.info.Defs[hidden] = global, global

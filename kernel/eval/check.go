@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"metrolab/kernel/eval/library"
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/erase"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/query"
 	"metrolab/kernel/eval/syntax"
 )
@@ -79,7 +80,7 @@ func (s *Session) check(in *scope, parts ...*part) *check {
 // run makes one pass of go/types over the given parts and all that they reach. Each
 // part is a file of its own, with the imports that it had in its cell.
 func (c *check) run() {
-	c.pkg, c.info = types.NewPackage(lower.CellPath, "main"), library.NewInfo()
+	c.pkg, c.info = types.NewPackage(ir.CellPath, "main"), library.NewInfo()
 	c.fset, c.cells, c.files, c.errors = token.NewFileSet(), map[int]*syntax.Cell{}, nil, nil
 	c.parts = slices.DeleteFunc(slices.Clone(c.given), func(p *part) bool { _, omitted := c.omitted[p]; return omitted })
 	given := map[*decl]bool{}
@@ -149,7 +150,7 @@ func ignorable(e types.Error) bool {
 // whose types have changed their old types. It reports whether it did anything.
 func (c *check) dropFailing() (changed bool) {
 	for obj, d := range c.variables {
-		if !c.outdated[d] && !types.Identical(obj.Type(), d.typ) && lower.Key(obj.Type()) != d.typeKey {
+		if !c.outdated[d] && !types.Identical(obj.Type(), d.typ) && erase.Key(obj.Type()) != d.typeKey {
 			c.outdated[d], changed = true, true
 		}
 	}

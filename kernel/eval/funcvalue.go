@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/machine"
 	"metrolab/kernel/eval/rewrite"
 )
@@ -65,7 +65,7 @@ func (u *unit) declarationOf(f *types.Func) *decl {
 	case types.IsInterface(f.Signature().Recv().Type()):
 		return nil
 	}
-	return u.scope.methodsOf(lower.Receiver(f.Signature()).Obj().Name())[f.Name()]
+	return u.scope.methodsOf(ir.Receiver(f.Signature()).Obj().Name())[f.Name()]
 }
 
 // sourceOf is declarationOf for the function or its instance, but not for its wrappers.
@@ -93,7 +93,7 @@ func (u *unit) rewriteFiles() {
 	declared := &ast.GenDecl{Tok: token.VAR}
 	rewrite.Files(u.files, u.pkg, u.info, func(f *types.Func) *types.Var {
 		if variables[f] == nil && !slices.Contains(u.pinned, u.declarationOf(f)) {
-			name := ast.NewIdent(lower.HiddenPrefix + "value " + f.Name())
+			name := ast.NewIdent(ir.HiddenPrefix + "value " + f.Name())
 			v := types.NewVar(f.Pos(), u.pkg, name.Name, f.Type())
 			variables[f], u.info.Defs[name], u.values[v] = v, v, f
 			declared.Specs = append(declared.Specs, &ast.ValueSpec{Names: []*ast.Ident{name}})

@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/ir"
 )
 
 // checkInstantiations finds generic code that instantiates itself with ever
@@ -23,7 +23,7 @@ func (c *check) checkInstantiations() {
 	for _, obj := range c.info.Defs {
 		if f, ok := obj.(*types.Func); ok {
 			for i := range f.Signature().RecvTypeParams().Len() {
-				same[f.Signature().RecvTypeParams().At(i)] = lower.Receiver(f.Signature()).TypeParams().At(i)
+				same[f.Signature().RecvTypeParams().At(i)] = ir.Receiver(f.Signature()).TypeParams().At(i)
 			}
 		}
 	}

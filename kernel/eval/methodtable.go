@@ -8,7 +8,8 @@ import (
 	"maps"
 	"slices"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/erase"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/machine"
 	"metrolab/kernel/eval/syntax"
 )
@@ -22,12 +23,12 @@ import (
 type tableTypes map[string]map[string]*decl
 
 func (s *Session) recordTable(t *types.Named) {
-	name, key := t.Obj().Name(), lower.Key(t)
+	name, key := t.Obj().Name(), erase.Key(t)
 	if s.tableTypes[name] == nil {
 		s.tableTypes[name] = map[string]*decl{}
 	}
 	if s.tableTypes[name][key] == nil {
-		hidden := ast.NewIdent(fmt.Sprint(lower.HiddenPrefix, "table ", s.lastID))
+		hidden := ast.NewIdent(fmt.Sprint(ir.HiddenPrefix, "table ", s.lastID))
 		s.tableTypes[name][key] = s.newVariable(hidden, types.NewPointer(t), nil)
 	}
 }
@@ -111,7 +112,7 @@ func (u *unit) addBrokenMethods() error {
 			if declared == nil || t.Obj().Name() != d.receiver {
 				continue
 			}
-			instance, err := types.Instantiate(nil, lower.Receiver(declared.Signature()).Origin(), slices.Collect(t.TypeArgs().Types()), false)
+			instance, err := types.Instantiate(nil, ir.Receiver(declared.Signature()).Origin(), slices.Collect(t.TypeArgs().Types()), false)
 			if err != nil {
 				continue
 			}

@@ -8,7 +8,8 @@ import (
 	"reflect"
 	"slices"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/erase"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/machine"
 	"metrolab/kernel/eval/syntax"
 )
@@ -152,7 +153,7 @@ func (f *function) checkOldMethod(changed []string) error {
 func (s *Session) typeKey(name string) string {
 	if d := s.names.lookup(name); d != nil && d.kind == typeKind {
 		if c := s.check(s.names, d.part(false)); len(c.errors) == 0 {
-			return lower.Key(c.pkg.Scope().Lookup(name).Type())
+			return erase.Key(c.pkg.Scope().Lookup(name).Type())
 		}
 	}
 	return ""
@@ -170,7 +171,7 @@ func (f *function) recompileOrigin(changed []string) error {
 		parts = []*part{d.part(true)}
 	} else if d != nil {
 		renamed := *d.node.(*ast.FuncDecl) // The name may have a newer definition.
-		renamed.Name = &ast.Ident{Name: lower.HiddenPrefix + "old " + d.name, NamePos: d.pos}
+		renamed.Name = &ast.Ident{Name: ir.HiddenPrefix + "old " + d.name, NamePos: d.pos}
 		parts = []*part{{node: &renamed, cell: d.cell, imports: d.imports, needs: d.needs(true)}}
 	}
 	c := s.check(f.origin.scope(s.names), append(parts, hookParts()...)...)

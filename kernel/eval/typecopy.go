@@ -4,12 +4,12 @@ import (
 	"go/token"
 	"go/types"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/query"
 )
 
 // copiesPackage owns the unexported fields and methods of the types from copyType.
-var copiesPackage = types.NewPackage(lower.CellPath, "main")
+var copiesPackage = types.NewPackage(ir.CellPath, "main")
 
 // copyType returns a type identical to t that holds no pointer to the types.Package
 // of its check, except through named types. A check points to the types of the

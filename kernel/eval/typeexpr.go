@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strconv"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/erase"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/query"
 )
 
@@ -23,7 +24,7 @@ func componentTypes(t types.Type) (parts []types.Type) {
 		}
 		return parts
 	default:
-		return lower.Components(t)
+		return erase.Components(t)
 	}
 }
 
@@ -113,7 +114,7 @@ func (c *check) typeExpr(t types.Type, outdated bool) ast.Expr {
 
 // alias declares a hidden name for t.
 func (c *check) alias(t types.Type) ast.Expr {
-	name := fmt.Sprint(lower.HiddenPrefix, c.pkg.Scope().Len())
+	name := fmt.Sprint(ir.HiddenPrefix, c.pkg.Scope().Len())
 	c.pkg.Scope().Insert(types.NewTypeName(token.NoPos, c.pkg, name, types.Unalias(t)))
 	return ast.NewIdent(name)
 }

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/erase"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/machine"
 	"metrolab/kernel/eval/syntax"
 )
@@ -150,7 +152,7 @@ func (u *unit) Function(fn *ssa.Function) *machine.Func {
 	}
 	var f *function
 	from, d := u.origin, u.sourceOf(fn)
-	isDeclared := fn.Synthetic == "" && fn.Parent() == nil && !lower.Hidden(fn.Name()) && fn.Object().Name() != "init"
+	isDeclared := fn.Synthetic == "" && fn.Parent() == nil && !ir.Hidden(fn.Name()) && fn.Object().Name() != "init"
 	if fn.Blocks == nil || isDeclared && !slices.Contains(u.pinned, d) {
 		f = u.named(fn)
 		if fn.Blocks != nil {
@@ -177,8 +179,8 @@ func (u *unit) named(fn *ssa.Function) *function {
 		f = u.session.newFunction(key)
 		f.name = fn.Object().Name()
 		if fn.Signature.Recv() != nil {
-			receiver := lower.Receiver(fn.Signature)
-			f.receiver, f.receiverKey = receiver.Obj().Name(), lower.Key(receiver)
+			receiver := ir.Receiver(fn.Signature)
+			f.receiver, f.receiverKey = receiver.Obj().Name(), erase.Key(receiver)
 		}
 		u.session.functions[key] = f
 	}
@@ -210,7 +212,7 @@ func (u *unit) key(fn *ssa.Function) string {
 
 // versionsIn returns the notebook's names on which fn's code depends.
 func (u *unit) versionsIn(fn *ssa.Function) versions {
-	if fn.Syntax() == nil || syntax.CellNumber(fn.Syntax().Pos()) == 0 || fn.Parent() == nil && lower.Hidden(fn.Name()) {
+	if fn.Syntax() == nil || syntax.CellNumber(fn.Syntax().Pos()) == 0 || fn.Parent() == nil && ir.Hidden(fn.Name()) {
 		return nil
 	}
 	uses := versions{}

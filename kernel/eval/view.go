@@ -6,7 +6,7 @@ import (
 	"go/types"
 
 	"metrolab/kernel/eval/library"
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/machine"
 )
 
@@ -62,7 +62,7 @@ func (v View) Lookup(name string) (d Declaration, ok bool) {
 
 // Resolve checks the declarations of some of the [View.Names].
 func (v View) Resolve(names ...string) []Resolved {
-	root := &ast.FuncDecl{Name: ast.NewIdent(lower.HiddenPrefix), Type: &ast.FuncType{Params: new(ast.FieldList)}}
+	root := &ast.FuncDecl{Name: ast.NewIdent(ir.HiddenPrefix), Type: &ast.FuncType{Params: new(ast.FieldList)}}
 	c := v.session.check(v.scope, &part{node: root, needs: names})
 	resolved := make([]Resolved, len(names))
 	for i, name := range names {

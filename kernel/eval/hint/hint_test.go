@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"metrolab/kernel/eval/library"
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/query"
 	"metrolab/kernel/symbols"
 )
@@ -30,7 +30,7 @@ func hints(t *testing.T, statements string) string {
 		Globals: func() []string { return []string{"temperature"} },
 	}
 	config := types.Config{Importer: c.Library, Error: func(error) {}} // so that it goes on after the first
-	c.Package, err = config.Check(lower.CellPath, fset, []*ast.File{file}, c.Info)
+	c.Package, err = config.Check(ir.CellPath, fset, []*ast.File{file}, c.Info)
 	e, ok := errors.AsType[types.Error](err)
 	if !ok {
 		t.Fatalf("%s gives %v", statements, err)

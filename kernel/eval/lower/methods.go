@@ -12,7 +12,7 @@ import (
 // has been replaced keeps the table that it had.
 func (p *Program) collectMethods(t *types.Named, d *dyn.Type) {
 	prog := p.Package.Prog
-	if pkg := t.Obj().Pkg(); pkg == nil || pkg.Path() == CellPath && pkg != p.Package.Pkg || types.IsInterface(t) {
+	if pkg := t.Obj().Pkg(); pkg == nil || pkg.Path() == ir.CellPath && pkg != p.Package.Pkg || types.IsInterface(t) {
 		return
 	}
 	table := map[string]*dyn.Method{}

@@ -128,6 +128,6 @@ func (p *Program) NewVariable(t types.Type, pos token.Pos) (address reflect.Valu
 	return reflect.New(p.builder().Host(t)), nil
 }
 
-// Key is like the function Key, but tells apart the local types of different
+// Key is like [erase.Key], but tells apart the local types of different
 // instances of a generic function.
 func (p *Program) Key(t types.Type) string { return p.builder().Key(t) }

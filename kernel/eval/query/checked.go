@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/ir"
 )
 
 // Checked is the result of a type check, which may have had errors.
@@ -21,7 +21,7 @@ type Checked struct {
 func (c *Checked) Enclosing(pos token.Pos) (nodes []ast.Node) {
 	for _, d := range c.Decls {
 		ast.PreorderStack(d, nil, func(n ast.Node, stack []ast.Node) bool {
-			if id, ok := n.(*ast.Ident); ok && id.Pos() == pos && !lower.Hidden(id.Name) && nodes == nil {
+			if id, ok := n.(*ast.Ident); ok && id.Pos() == pos && !ir.Hidden(id.Name) && nodes == nil {
 				nodes = append(slices.Clone(stack), n)
 				slices.Reverse(nodes)
 			}

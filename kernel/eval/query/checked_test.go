@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 
 	"metrolab/kernel/eval/library"
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/ir"
 )
 
 const program = `package main
@@ -33,7 +33,7 @@ func TestQueries(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := &Checked{Info: library.NewInfo(), Decls: file.Decls}
-	if c.Package, err = new(types.Config).Check(lower.CellPath, fset, []*ast.File{file}, c.Info); err != nil {
+	if c.Package, err = new(types.Config).Check(ir.CellPath, fset, []*ast.File{file}, c.Info); err != nil {
 		t.Fatal(err)
 	}
 	pos := file.FileStart + token.Pos(strings.Index(program, "t.X"))

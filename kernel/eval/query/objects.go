@@ -7,11 +7,11 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/ir"
 )
 
 // InCell reports whether a cell declares obj.
-func InCell(obj types.Object) bool { return obj.Pkg() != nil && obj.Pkg().Path() == lower.CellPath }
+func InCell(obj types.Object) bool { return obj.Pkg() != nil && obj.Pkg().Path() == ir.CellPath }
 
 // Exported returns what a package exports, sorted by name.
 func Exported(pkg *types.Package) (objects []types.Object) {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"metrolab/kernel/eval/lower/ir"
 )
 
 // Go fixes the order of the calls in a statement, but not when its variables are
@@ -146,7 +148,7 @@ func (r *rewriter) isEarly(e ast.Expr) bool {
 			return true
 		}
 		_, toSlice := r.info.TypeOf(e).Underlying().(*types.Slice)
-		return toSlice && isBasic(r.info.TypeOf(e.Args[0]), types.IsString)
+		return toSlice && ir.IsKind(r.info.TypeOf(e.Args[0]), types.IsString)
 	case *ast.UnaryExpr:
 		return e.Op == token.ARROW
 	case *ast.BinaryExpr:

@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"runtime"
 	"slices"
+
+	"metrolab/kernel/eval/lower/ir"
 )
 
 // coreType returns the underlying type of t or, if t is a type parameter such as
@@ -20,11 +22,6 @@ func coreType(t types.Type) types.Type {
 		}
 	}
 	return t.Underlying()
-}
-
-func isBasic(t types.Type, info types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&info != 0
 }
 
 func isComposite(t types.Type) bool {
@@ -50,7 +47,7 @@ func components(t types.Type) (parts []types.Type) {
 
 // madeOf reports whether t holds nothing but basic values of the given kinds.
 func madeOf(t types.Type, info types.BasicInfo) bool {
-	return isBasic(t, info) || isComposite(t) && !slices.ContainsFunc(components(t), func(part types.Type) bool { return !madeOf(part, info) })
+	return ir.IsKind(t, info) || isComposite(t) && !slices.ContainsFunc(components(t), func(part types.Type) bool { return !madeOf(part, info) })
 }
 
 var sizes = types.SizesFor("gc", runtime.GOARCH)
@@ -68,7 +65,7 @@ func boxedByValue(t types.Type) bool {
 		return boxedByValue(parts[0])
 	}
 	_, isSlice := t.Underlying().(*types.Slice)
-	return isSlice || isBasic(t, types.IsString)
+	return isSlice || ir.IsKind(t, types.IsString)
 }
 
 // isWordKey reports whether gc passes a map's key by value: a string, or 4 or 8
@@ -78,5 +75,5 @@ func isWordKey(t types.Type) bool {
 		return sizes.Sizeof(t) == 4 || sizes.Sizeof(t) == 8
 	}
 	_, isPointer := t.Underlying().(*types.Pointer)
-	return isPointer || isBasic(t, types.IsString)
+	return isPointer || ir.IsKind(t, types.IsString)
 }

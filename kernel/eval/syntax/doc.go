@@ -2,6 +2,6 @@
 // statements may come in any order.
 //
 // Each cell has a number, and the positions in its trees begin at that number times
-// lower.CellSpan. So the trees of many cells can be checked together, and a
+// ir.CellSpan. So the trees of many cells can be checked together, and a
 // position alone tells its cell. Offsets are in bytes.
 package syntax

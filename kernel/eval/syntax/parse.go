@@ -11,12 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/machine"
 )
 
 // MaxSize is the limit on the text of a cell, in bytes. It must be well below
-// lower.CellSpan, the range of positions that each cell has.
+// ir.CellSpan, the range of positions that each cell has.
 const MaxSize = 4 << 20
 
 // go/parser takes no mixture of imports, functions and statements. So a cell is
@@ -40,7 +40,7 @@ func Parse(number int, source *machine.Source) (*Cell, error) {
 	}
 	parse := func(text string) (*ast.File, error) {
 		fset := token.NewFileSet()
-		fset.AddFile("", number*lower.CellSpan, 0)
+		fset.AddFile("", number*ir.CellSpan, 0)
 		file, err := parser.ParseFile(fset, source.Label, text, parser.SkipObjectResolution|parser.ParseComments)
 		var list scanner.ErrorList
 		if errors.As(err, &list) {

@@ -5,12 +5,12 @@ import (
 	"go/token"
 	"strings"
 
-	"metrolab/kernel/eval/lower"
+	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/machine"
 )
 
 // CellNumber identifies the cell that a position lies in. It is 0 for others.
-func CellNumber(pos token.Pos) int { return int(pos) / lower.CellSpan }
+func CellNumber(pos token.Pos) int { return int(pos) / ir.CellSpan }
 
 // Pos returns the position of a byte offset in the cell's text.
 func (c *Cell) Pos(offset int) token.Pos { return token.Pos(c.File.Base() + len(declPrefix) + offset) }
