@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 )
@@ -45,7 +47,7 @@ func pathFlag(flags *pflag.FlagSet, name, shorthand string, path *string) {
 // parse sets the flags, which may come before or after the operands, and returns
 // the operands, of which there must be between least and most.
 func (in invocation) parse(flags *pflag.FlagSet, least, most int) ([]string, error) {
-	if err := flags.Parse(in.args); errors.Is(err, pflag.ErrHelp) {
+	if err := flags.Parse(doubleDashes(flags, in.args)); errors.Is(err, pflag.ErrHelp) {
 		return nil, err
 	} else if err != nil {
 		return nil, usageError(err.Error())
@@ -58,4 +60,20 @@ func (in invocation) parse(flags *pflag.FlagSet, least, most int) ([]string, err
 		return operands, usagef("unexpected argument %q", operands[most])
 	}
 	return operands, nil
+}
+
+// doubleDashes lets a long option be written with one dash, as Go's own tools do. pflag would read
+// -output=a.html as -o with the value "utput=a.html".
+func doubleDashes(flags *pflag.FlagSet, args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		option, dashed := strings.CutPrefix(arg, "-")
+		if name, _, _ := strings.Cut(option, "="); dashed && flags.Lookup(name) != nil {
+			args[i] = "-" + arg
+		}
+	}
+	return args
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-
 	"golang.org/x/term"
 
 	"metrolab/install"
