@@ -7,7 +7,6 @@ package isoline
 
 import (
 	"math"
-	"slices"
 
 	"metrolab/metro/fig/internal/field"
 	"metrolab/metro/fig/internal/polyline"
@@ -94,31 +93,23 @@ func inPeriodicCells(g *field.Field, level float64) (x, y []float64) {
 // values on its left, and their starts in a fixed order.
 func crossings(g *field.Field, level float64) (starts []gridEdge, next map[gridEdge]gridEdge) {
 	next = map[gridEdge]gridEdge{}
-	for j := range g.NY - 1 {
-		below, above := g.Values[j*g.NX:][:g.NX], g.Values[(j+1)*g.NX:][:g.NX]
-		for i := range g.NX - 1 {
-			v := [4]float64{below[i], below[i+1], above[i+1], above[i]} // anticlockwise
-			high := [4]bool{v[0] > level, v[1] > level, v[2] > level, v[3] > level}
-			if high[0] == high[1] && high[1] == high[2] && high[2] == high[3] || slices.ContainsFunc(v[:], math.IsNaN) {
+	for s := range crossedSquares(g.NX, g.NY, g.Values, level) {
+		cell := s.j*g.NX + s.i
+		sides := [4]gridEdge{{cell, false}, {cell + 1, true}, {cell + g.NX, false}, {cell, true}}
+		// At a saddle the mean of the corners says whether the high ones are joined.
+		turn := 3 // sides to step by in looking for the exit: 3 is clockwise, and 1 anticlockwise
+		if v := s.values; v[0]/4+v[1]/4+v[2]/4+v[3]/4 > level {
+			turn = 1
+		}
+		for from := range 4 {
+			if !s.high[from] || s.high[(from+1)%4] {
 				continue
 			}
-			cell := j*g.NX + i
-			sides := [4]gridEdge{{cell, false}, {cell + 1, true}, {cell + g.NX, false}, {cell, true}}
-			// At a saddle the mean of the corners says whether the high ones are joined.
-			turn := 3 // sides to step by in looking for the exit: 3 is clockwise, and 1 anticlockwise
-			if v[0]/4+v[1]/4+v[2]/4+v[3]/4 > level {
-				turn = 1
+			to := (from + turn) % 4
+			for s.high[to] || !s.high[(to+1)%4] {
+				to = (to + turn) % 4
 			}
-			for from := range 4 {
-				if !high[from] || high[(from+1)%4] {
-					continue
-				}
-				to := (from + turn) % 4
-				for high[to] || !high[(to+1)%4] {
-					to = (to + turn) % 4
-				}
-				starts, next[sides[from]] = append(starts, sides[from]), sides[to]
-			}
+			starts, next[sides[from]] = append(starts, sides[from]), sides[to]
 		}
 	}
 	return starts, next
