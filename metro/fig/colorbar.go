@@ -54,11 +54,15 @@ func (s *colorScale) width() vg.Length {
 	if s == nil {
 		return 0
 	}
-	var labels vg.Length
+	return barGap + barWidth + barTick + 2*px + s.labelWidth()
+}
+
+// labelWidth returns the width of the widest label of a tick.
+func (s *colorScale) labelWidth() (widest vg.Length) {
 	for _, t := range s.ticks() {
-		labels = max(labels, textStyle(tickSize, text.XLeft, text.YCenter).Width(t.Label))
+		widest = max(widest, textStyle(tickSize, text.XLeft, text.YCenter).Width(t.Label))
 	}
-	return barGap + barWidth + barTick + 2*px + labels
+	return widest
 }
 
 // draw draws the colour bar to the right of the data area, unless s is nil.

@@ -34,8 +34,8 @@ func Hist[D Data](data D) *Figure {
 	if !isRun {
 		return newHist(slices.Clone(any(data).([]float64)), "", 0, 1)
 	}
-	if run == nil || run.Chains() == 0 {
-		return New().failf("Hist got a nil or empty run; make one with Sample")
+	if failed := checkCoordinates("Hist", run, nil); failed != nil {
+		return failed
 	}
 	var panels []*Figure
 	for i := range min(run.Dim(), maxCoordinates) {

@@ -20,8 +20,8 @@ func Spins(s *ising.Spins) *Figure {
 	if f.err != nil {
 		return f
 	}
-	f.ColorLim(-1.2, 1.3)
-	f.bar, f.width = nil, f.width-60
+	f.ColorLim(-1.2, 1.3)            // unequal, for the sequential colours, and wider than ±1, to avoid their extremes
+	f.bar, f.width = nil, f.width-60 // no colour bar, and no room for one
 	if rows, _ := s.Dims(); rows == 1 {
 		f.equal = false
 		f.plot.HideY()

@@ -198,8 +198,7 @@ func (l *layout) draw(c draw.Canvas, in insets) error {
 	}
 	f, p := l.figure, &l.plot
 	if p.BackgroundColor != nil {
-		c.SetColor(p.BackgroundColor)
-		c.Fill(c.Path())
+		raster.Fill(c, p.BackgroundColor)
 		p.BackgroundColor = nil
 	}
 	area := l.dataArea(c, in)

@@ -112,13 +112,18 @@ func (m *mode) setValues(phi, psi []float64) {
 	typical, bulk, largest := magnitudes(phi, psi)
 	switch {
 	case !(bulk/spike <= typical) || !scale.Finite(bulk):
-		e := scale.ExtentOf(psi)
-		m.name, m.values, m.limit = "√π·"+m.name, psi, max(-e.Lo, e.Hi)
+		m.setWeighted(m.name, psi)
 	case largest/leeway > bulk:
 		m.values, m.limit, m.clipped = phi, min(bulk, headroom*typical), true
 	default:
 		m.values, m.limit = phi, largest
 	}
+}
+
+// setWeighted chooses ψ = √π·φ, on a scale that covers all of it. name is that of φ.
+func (m *mode) setWeighted(name string, psi []float64) {
+	e := scale.ExtentOf(psi)
+	m.name, m.values, m.limit, m.clipped = "√π·"+name, psi, max(-e.Lo, e.Hi), false
 }
 
 // magnitudes returns the 25% and 99% points of |φ| under the weights ψ², rounded up by at most an
@@ -178,7 +183,7 @@ func (m *mode) curve(with mark, x []float64) *Figure {
 	f := New().points("Mode", with, x, m.values)
 	f.y.cover(&f.plot.Y, scale.Extent{Lo: 0, Hi: 0, Positive: math.Inf(1)})
 	if e := scale.ExtentOf(m.values); m.clipped {
-		const room = 1.25
+		const room = 1.25 // the axis ends a little beyond the limit, so that a hump which reaches it shows whole
 		lo, hi := scale.Pad(max(min(e.Lo, 0), -room*m.limit), min(max(e.Hi, 0), room*m.limit), e.Lo > -m.limit, e.Hi < m.limit)
 		f.YLim(lo, hi)
 	}

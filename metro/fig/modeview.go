@@ -68,15 +68,14 @@ func ModeView(s *metro.Spectrum, j int, v View) *Figure {
 	var f *Figure
 	switch v.Show {
 	case Eigenfunction:
-		if m.name != name { // a spike, for which Mode would draw √π·φ
+		if m.name != name { // setValues chose √π·φ, so φ spans orders of magnitude: clip it near its typical size
 			typical, _, _ := magnitudes(phi, psi)
 			m.name, m.values, m.limit, m.clipped = name, phi, min(2*typical, math.MaxFloat64), true
 		}
-		f = m.cut(fixed, cell)
+		f = m.drawValues(fixed, cell)
 	case Weighted:
-		e := scale.ExtentOf(psi)
-		m.name, m.values, m.limit, m.clipped = "√π·"+name, psi, max(-e.Lo, e.Hi), false
-		f = m.cut(fixed, cell)
+		m.setWeighted(name, psi)
+		f = m.drawValues(fixed, cell)
 	case NodalDomains:
 		domains, n := nodal.Domains(s.Chain, nodal.Denoise(s.Chain, phi))
 		f = m.drawDomains(domains, fixed, cell)
@@ -97,8 +96,8 @@ func ModeView(s *metro.Spectrum, j int, v View) *Figure {
 // isHeatMap reports whether the mode is drawn as a heat map.
 func (m *mode) isHeatMap() bool { return len(m.shape) == 2 || len(m.shape) == 3 }
 
-// cut draws the mode, on a cube in the given plane.
-func (m *mode) cut(fixed, cell int) *Figure {
+// drawValues draws the mode, on a cube in the given plane.
+func (m *mode) drawValues(fixed, cell int) *Figure {
 	if m.isHeatMap() {
 		return m.plane(fixed, cell)
 	}

@@ -69,7 +69,8 @@ func (f *Figure) Curve(fn func(float64) float64, lo, hi float64) *Figure {
 	x := abscissae(lo, hi)
 	y, before := graph(x), len(f.series)
 	if f.points("Curve", lineMark, x, y); len(f.series) > before && lo <= 0 && hi/1000 > 0 {
-		// A logarithmic axis shows the last three decades. Over the first two, x has steps of 1% or more.
+		// The range reaches 0, so a logarithmic axis would show it from hi/1000. Below hi/10 the even steps
+		// are 1% of x or more, and would look jagged there: keep points that are even in log x in their place.
 		s := f.series[before]
 		from, _ := slices.BinarySearch(x, hi/10)
 		if x[from]-x[from-1] > hi/100 { // most of the range is negative

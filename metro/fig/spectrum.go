@@ -84,10 +84,10 @@ func multiplicity(s *metro.Spectrum, j int) string {
 	return strconv.Itoa(copies)
 }
 
-// ladderPlotter is the plotter of a ladder.
+// A ladderPlotter draws a horizontal line for each eigenvalue. The copies of one share the width.
 type ladderPlotter struct {
 	heights       []float64
-	first, copies []int
+	first, copies []int // of each eigenvalue: the index of its first copy, and the places in its row
 	marked        int
 }
 

@@ -35,7 +35,8 @@ func overStates(c *metro.Chain, values []float64, name string) *Figure {
 	return New().addField(g).XLabel("x").YLabel("y").Title(name)
 }
 
-// depthOf returns the number of states that share a point of a chain's picture.
+// depthOf returns the number of states that share a point of a chain's picture: the product of the sizes
+// of the axes after the second.
 func depthOf(c *metro.Chain) int {
 	if shape := c.Shape(); len(shape) > 2 {
 		return c.Len() / (shape[0] * shape[1])

@@ -74,11 +74,7 @@ func (f *Figure) substituteSurface(p *plot.Plot) error {
 // Plot implements plot.Plotter.
 func (s surfacePlotter) Plot(c draw.Canvas, _ *plot.Plot) {
 	colors := s.cells.colors
-	var labels vg.Length
-	for _, tick := range colors.ticks() {
-		labels = max(labels, textStyle(tickSize, text.XRight, text.YCenter).Width(tick.Label))
-	}
-	view := s.camera.Fit(s.sides, raster.DotsOf(draw.Crop(c, labels+12*px, -28*px, 36*px, -4*px))) // inside the labels
+	view := s.camera.Fit(s.sides, raster.DotsOf(draw.Crop(c, colors.labelWidth()+12*px, -28*px, 36*px, -4*px))) // inside the labels
 
 	// The viewer is nearest to the vertical edge at (nearX, nearY), and the walls are opposite.
 	var nearX, nearY float64
