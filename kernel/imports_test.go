@@ -42,9 +42,6 @@ var layers = map[string][]string{
 // backEnds may be imported only by package lower, which chooses between them.
 var backEnds = []string{"kernel/eval/lower/flat", "kernel/eval/lower/closure"}
 
-// forbidden maps the start of a folder to that of the outside packages which it must not import.
-var forbidden = map[string]string{"kernel/eval": "gonum.org/", "metro": "gonum.org/v1/plot"}
-
 // plumbing lists the layers that every folder may import. They import nothing else of ours.
 var plumbing = []string{"notebooks/atomicfile", "metro/memlimit", "metro/numfmt", "metro/realfunc"}
 
@@ -56,16 +53,18 @@ func layerOf(folder string) string {
 	return layerOf(path.Dir(folder))
 }
 
+// within reports whether a path is root or lies beneath it.
+func within(name, root string) bool { return strings.HasPrefix(name+"/", root+"/") }
+
 func mayImport(folder, importPath string) bool {
 	from := layerOf(folder)
 	target, ours := strings.CutPrefix(importPath, "metrolab/")
 	switch {
+	case within(importPath, "gonum.org") && within(folder, "kernel/eval"):
+		return false
+	case within(importPath, "gonum.org/v1/plot") && within(folder, "metro"):
+		return within(folder, "metro/fig")
 	case !ours:
-		for start, outside := range forbidden {
-			if strings.HasPrefix(from, start) && strings.HasPrefix(importPath, outside) {
-				return strings.HasPrefix(from, "metro/fig")
-			}
-		}
 		return true
 	case strings.HasSuffix(target, "test"): // a helper of tests
 		return false
@@ -125,6 +124,7 @@ func TestImportsThatPointBack(t *testing.T) {
 		"metro/internal/mcmc":       "metrolab/metro",
 		"metro/fig/internal/raster": "metrolab/metro/fig",
 		"kernel/eval":               "metrolab/kernel/eval/assist",
+		"kernel/eval/assist":        "gonum.org/v1/plot",
 		"kernel/eval/bridge":        "gonum.org/v1/gonum/mat",
 		"kernel/eval/lower/ops":     "metrolab/kernel/eval/lower/closure/node",
 		"kernel/eval/lower/flat":    "metrolab/kernel/eval/lower/closure",
