@@ -8,7 +8,7 @@ import (
 
 func TestSameLayout(t *testing.T) {
 	type kelvin float64
-	type list struct{ next *list }
+	type list struct{ Next *list }
 	for _, c := range []struct {
 		a, b any
 		want bool
