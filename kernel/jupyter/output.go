@@ -17,7 +17,6 @@ type output struct {
 	silent     bool
 	allowStdin bool
 	ended      chan struct{}
-	previous   *output // of the request before, until this one ends
 
 	// mu is held while publishing. That keeps the order, and passes
 	// back-pressure on to every goroutine that prints.
@@ -57,19 +56,20 @@ func (s *server) newOutput(ctx context.Context, r *request, silent, allowStdin b
 	o := &output{server: s, request: r, ctx: ctx, silent: silent, allowStdin: allowStdin, ended: make(chan struct{})}
 	o.stdout, o.stderr = stream{out: o, name: "stdout"}, stream{out: o, name: "stderr"}
 	s.mu.Lock()
-	o.previous, s.latest = s.latest, o
+	s.latest = o
 	s.mu.Unlock()
-	o.flushPrevious()
+	s.flushAll()
 	return o
 }
 
-// flushPrevious publishes what goroutines have printed to the previous request. They do so until
-// the language has turned to this one, and a client may not wait beyond the end of this one.
-func (o *output) flushPrevious() {
-	if o.previous != nil {
-		o.previous.mu.Lock()
-		defer o.previous.mu.Unlock()
-		o.previous.flush()
+// flushAll publishes the pending text of every request. A goroutine may still print to one that ended
+// long ago, and a client may not wait beyond the end of the present one.
+func (s *server) flushAll() {
+	for key := range s.unflushed.Range {
+		o := key.(*output)
+		o.mu.Lock()
+		o.flush()
+		o.mu.Unlock()
 	}
 }
 
@@ -150,8 +150,7 @@ func (o *output) showable(b Bundle) bool {
 
 // end publishes all that is held back, and returns the pages for the reply.
 func (o *output) end() []Bundle {
-	o.flushPrevious()
-	o.previous = nil
+	o.server.flushAll()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.stdout.abandonRune()

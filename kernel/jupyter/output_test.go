@@ -242,3 +242,18 @@ func BenchmarkPrint(b *testing.B) {
 		return nil
 	}), unpaced).exec("go")
 }
+
+func TestTheEndOfACellPublishesWhatWasPrintedToAnyEarlierOne(t *testing.T) {
+	var outputs []Output
+	k := start(t, running(func(_ context.Context, out Output) error {
+		if outputs = append(outputs, out); len(outputs) == 3 {
+			write(outputs[0].Stdout(), "late")
+		}
+		return nil
+	}), func(l *limits) { l.coalesce = time.Hour })
+	c, printed := k.client(), ""
+	for range 3 {
+		must(c.Execute(k.ctx, Request{Code: "go", Late: true}, func(e Event) { printed += e.Text }))
+	}
+	equal(t, printed, "late")
+}

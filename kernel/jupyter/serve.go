@@ -72,6 +72,8 @@ type server struct {
 	history history
 	failure *failure
 
+	unflushed sync.Map // whose keys are the outputs that have pending text
+
 	mu     sync.Mutex
 	cancel context.CancelCauseFunc // of the running request, or nil
 	latest *output                 // of the last cell or comm message

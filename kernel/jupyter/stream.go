@@ -83,6 +83,7 @@ func (s *stream) print(p []byte) int {
 		p = p[:wholeRunes(p[:room])]
 	}
 	if len(o.pending) == 0 {
+		o.server.unflushed.Store(o, nil)
 		o.after(&o.flushTimer, limits.coalesce, (*output).flush)
 	}
 	o.pending = append(o.pending, p...)
@@ -133,6 +134,7 @@ func (o *output) flush() {
 		o.flushTimer.Stop()
 		o.publish(StreamEvent, encode(streamContent{o.last.name, string(o.pending)}))
 		o.pending = nil
+		o.server.unflushed.Delete(o)
 	}
 }
 
