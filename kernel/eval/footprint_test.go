@@ -1,9 +1,12 @@
 package eval_test
 
 import (
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"testing"
+
+	"metrolab/metro/memlimit"
 )
 
 const hugeCallsSetup = `
@@ -97,7 +100,9 @@ new(big.Int).MulRange(-1, 1e12)
 strings.ReplaceAll(strings.Repeat("a", 1e6), "c", strings.Repeat("b", 1e6))`
 
 func TestHugeRequestsInCompiledCode(t *testing.T) {
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(500e6))
+	runtime.GC()
+	runtime.GC() // which empties the pools
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(500e6 + int64(memlimit.InUse()))) // Earlier tests have left stacks.
 	n := newNotebook(t)
 	if err := n.run(t.Context(), hugeCallsSetup); err != nil {
 		t.Fatal(err)

@@ -98,8 +98,10 @@ func hasRoom(bytes float64) bool {
 	probeLock.RLock()
 	defer probeLock.RUnlock()
 	room := Limit() - bytes
-	if room >= 0 && InUse() > room {
-		runtime.GC()
+	for range 2 { // What only a sync.Pool holds outlives one collection.
+		if room >= 0 && InUse() > room {
+			runtime.GC()
+		}
 	}
 	return InUse() <= room
 }

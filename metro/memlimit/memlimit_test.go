@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"testing"
 
 	"github.com/pbnjay/memory"
@@ -83,4 +84,14 @@ func TestFormat(t *testing.T) {
 			t.Errorf("Format(%v) = %q, want %q", bytes, got, want)
 		}
 	}
+}
+
+func TestWhatOnlyAPoolHoldsDoesNotCount(t *testing.T) {
+	limitTo(t, 200e6)
+	pool := new(sync.Pool)
+	pool.Put(new([80e6]byte))
+	if !Fits(150e6) {
+		t.Error(Shortage(150e6))
+	}
+	runtime.KeepAlive(pool)
 }
