@@ -77,7 +77,8 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 		}
 	}
 	size := c.Size()
-	l.title, p.Title.Text = typeset.Wrap(p.Title.Text, p.Title.TextStyle, size.X-2*margin), ""
+	l.title, _ = typeset.Wrap(p.Title.Text, p.Title.TextStyle, size.X-2*margin)
+	p.Title.Text = ""
 
 	// The ticks depend on the room for the data, and that on the ticks' labels.
 	area := c

@@ -93,7 +93,7 @@ func (f *Figure) Panel(i int) *Figure {
 func (f *Figure) drawPanels(c draw.Canvas) error {
 	if f.title != "" {
 		style := textStyle(titleSize+2*px, text.XCenter, text.YTop)
-		title := typeset.Wrap(f.title, style, c.Size().X-2*margin)
+		title, _ := typeset.Wrap(f.title, style, c.Size().X-2*margin)
 		c.FillText(style, vg.Point{X: c.Center().X, Y: c.Max.Y - margin}, title)
 		c.Max.Y -= margin + style.Height(title)
 	}

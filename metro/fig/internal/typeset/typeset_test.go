@@ -12,7 +12,11 @@ import (
 
 func TestScriptsUseGlyphsThatTheFontHas(t *testing.T) {
 	got := spans("√π·φ₁₀ = 2×10⁻⁹⁰ N^{-2} λ_{max} a_b^{")
-	want := []span{{"√π·φ", 0}, {"10", -1}, {" = 2×10", 0}, {"−90", 1}, {" N", 0}, {"−2", 1}, {" λ", 0}, {"max", -1}, {" a_b^{", 0}}
+	up, down := level{0.72, 0.38}, level{0.72, -0.2}
+	want := []span{
+		{"√π·φ", baseline}, {"10", down}, {" = 2×10", baseline}, {"−90", up}, {" N", baseline}, {"−2", up},
+		{" λ", baseline}, {"max", down}, {" a_b^{", baseline},
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("spans %v, want %v", got, want)
 	}
@@ -61,10 +65,43 @@ func TestPlainTextIsAsWideAsGonumSetsIt(t *testing.T) {
 	}
 }
 
-func TestWrapBreaksAtSpacesOnly(t *testing.T) {
+func TestScriptsNest(t *testing.T) {
+	up := baseline.script(true)
+	want := []span{{"e", baseline}, {"−x", up}, {"2", up.script(true)}, {"/2", up}, {" {a}", baseline}}
+	for _, line := range []string{"e^{-x^{2}/2} {a}", "e^{-x²/2} {a}"} {
+		if got := spans(line); !slices.Equal(got, want) {
+			t.Errorf("%s has the spans %v, want %v", line, got, want)
+		}
+	}
+}
+
+func TestMathematicalSymbolsHaveGlyphs(t *testing.T) {
+	for _, r := range Default.runs("⟨E⟩ ∇U x ∈ ℝ ∝ ℤ^{ℕ} ≪ ∀ ⊂ ↦ ‖ ℓ ħ 𝔼 xᵢ ϕ ∼ ⊗", Font(10)) {
+		for _, c := range r.text {
+			if !hasGlyph(r.face.Face, c) {
+				t.Errorf("%q is set in a font that lacks it", c)
+			}
+		}
+	}
+	if runs := Default.runs("√π·φ ≤ λ", Font(10)); len(runs) != 1 || runs[0].face.Face == fallback() {
+		t.Errorf("text that the first font has is set as %v", runs)
+	}
+}
+
+func TestWrapSplitsOnlyWordsLongerThanALine(t *testing.T) {
 	style := text.Style{Font: Font(10), Handler: Default}
-	if got := Wrap("aa aa aa aaaaaaaaaa\naa", style, style.Width("aa aa")); got != "aa aa\naa\naaaaaaaaaa\naa" {
-		t.Errorf("got %q", got)
+	for _, c := range []struct {
+		text, want string
+		split      bool
+	}{
+		{"aa aa aa aaaa\naa", "aa aa\naa\naaaa\naa", false},
+		{"aa aaaaaa a", "aa\naaaa\naa a", true},
+		{"aa a^{a a a}", "aa\na^{a a a}", false},
+		{"aaaa²²", "aaa\na²²", true},
+	} {
+		if got, split := Wrap(c.text, style, style.Width("aa aa")); got != c.want || split != c.split {
+			t.Errorf("%q wraps as %q, split %v", c.text, got, split)
+		}
 	}
 }
 
