@@ -65,28 +65,41 @@ func (s *colorScale) labelWidth() (widest vg.Length) {
 	return widest
 }
 
-// draw draws the colour bar to the right of the data area, unless s is nil.
-func (s *colorScale) draw(area draw.Canvas) {
+// beside returns the place of the colour bar, to the right of the data area. It is as tall as that, and
+// beside flat data it grows to hold its labels, as far as the height of the room allows. If s is nil the
+// place has no width, and lies on the right edge of the data.
+func (s *colorScale) beside(area draw.Canvas, room vg.Length) draw.Canvas {
+	const readable = 100 * px // for seven labels
+	c := area
+	if s == nil {
+		c.Min.X = c.Max.X
+		return c
+	}
+	c.Min.X, c.Max.X = area.Max.X+barGap, area.Max.X+barGap+barWidth
+	if short := min(readable, room) - c.Size().Y; short > 0 {
+		c = draw.Crop(c, 0, 0, -short/2, short/2)
+	}
+	return c
+}
+
+// draw draws the colour bar on c, and its labels to the right, unless s is nil.
+func (s *colorScale) draw(c draw.Canvas) {
 	if s == nil {
 		return
 	}
-	c := area
-	c.Min.X, c.Max.X = area.Max.X+barGap, area.Max.X+barGap+barWidth
-	if short := 100*px - c.Size().Y; short > 0 {
-		c = draw.Crop(c, 0, 0, -short/2, short/2)
-	}
-	point := func(tip, base vg.Length, with color.Color) {
-		corners := []vg.Point{{X: c.Min.X, Y: base}, {X: c.Center().X, Y: tip}, {X: c.Max.X, Y: base}}
+	tip := min(barWidth, c.Size().Y/4) // the length of a pointed end
+	point := func(apex, base vg.Length, with color.Color) {
+		corners := []vg.Point{{X: c.Min.X, Y: base}, {X: c.Center().X, Y: apex}, {X: c.Max.X, Y: base}}
 		c.FillPolygon(with, corners)
 		c.StrokeLines(axisLine, corners)
 	}
 	if s.Least < s.Lo {
-		c.Min.Y += barWidth
-		point(c.Min.Y-barWidth, c.Min.Y, s.Map.At(0))
+		c.Min.Y += tip
+		point(c.Min.Y-tip, c.Min.Y, s.Map.At(0))
 	}
 	if s.Most > s.Hi {
-		c.Max.Y -= barWidth
-		point(c.Max.Y+barWidth, c.Max.Y, s.Map.At(1))
+		c.Max.Y -= tip
+		point(c.Max.Y+tip, c.Max.Y, s.Map.At(1))
 	}
 
 	raster.Gradient(c, s.Map)
@@ -97,8 +110,10 @@ func (s *colorScale) draw(area draw.Canvas) {
 	}
 	frame(c)
 	style := textStyle(tickSize, text.XLeft, text.YCenter)
-	for _, t := range s.ticks() {
-		y := c.Y(s.Position(t.Value))
+	at := func(v float64) vg.Length { return c.Y(s.Position(v)) }
+	marks, _ := thin(s.ticks(), at, tickHeight)
+	for _, t := range marks {
+		y := at(t.Value)
 		c.StrokeLine2(axisLine, c.Max.X, y, c.Max.X+barTick, y)
 		c.FillText(style, vg.Point{X: c.Max.X + barTick + 2*px, Y: y + style.FontExtents().Descent}, t.Label)
 	}

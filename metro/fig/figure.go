@@ -27,6 +27,7 @@ type Figure struct {
 	foreign    bool // the plot is the caller's, and is drawn as they styled it
 	x, y       axis
 	series     []*series
+	legendAt   string      // set by LegendAt
 	bar        *colorScale // the colour bar, if there is one
 	equal      bool        // a unit of x is as long as a unit of y
 	equalAsked bool        // by EqualAspect, and not by default
@@ -96,7 +97,8 @@ func (f *Figure) Size() (width, height int) {
 	return f.width, f.height
 }
 
-// Resize sets the display size in CSS pixels. Text keeps its size.
+// Resize sets the display size in CSS pixels. Text keeps its size, unless it would leave a plot no room:
+// then all of it shrinks together, from 9 points down to 5 for the labels of ticks.
 func (f *Figure) Resize(width, height int) *Figure {
 	if min(width, height) < minSide || max(width, height) > maxSide {
 		return f.failf("cannot resize to %d×%d pixels; give sides from %d to %d", width, height, minSide, maxSide)

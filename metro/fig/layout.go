@@ -12,7 +12,6 @@ import (
 
 	"metrolab/metro/fig/internal/raster"
 	"metrolab/metro/fig/internal/scale"
-	"metrolab/metro/fig/internal/ticks"
 	"metrolab/metro/fig/internal/typeset"
 	"metrolab/metro/internal/budget"
 )
@@ -28,36 +27,29 @@ func (a insets) crop(c draw.Canvas) draw.Canvas {
 	return draw.Crop(c, a.left, -a.right, a.bottom, -a.top)
 }
 
-// A layout is a single plot made ready for a canvas of one size.
+// A layout is a single plot made ready for a tile of one size.
 type layout struct {
-	figure *Figure
-	plot   plot.Plot // a copy with its ranges resolved and no title
-	title  string
-	axes   insets // the room that the axes take
-	all    insets // that, with the title, the colour bar and the legend
+	figure         *Figure
+	tile           draw.Canvas // only its rectangle is used
+	plot           plot.Plot   // a copy with its ranges resolved and no title
+	title          string
+	xLabel, yLabel axisLabel
+	legend         legend
+	clearance      vg.Length // moves the colour bar and the legend to the right
+	axes           insets    // the room that the axes take
+	all            insets    // that, with the title, the colour bar and the legend
+	placed         insets    // that, with what it takes to line up with other panels
 }
 
-// draw draws the figure on the whole of c.
-func (f *Figure) draw(c draw.Canvas) error {
-	if f.plot == nil {
-		return f.drawPanels(c)
-	}
-	l, err := f.layOut(c)
-	if err != nil {
-		return err
-	}
-	return l.draw(c, l.all)
-}
+// overhang is how far the label of a tick at the end of an axis may reach beyond the data: half its height.
+const overhang = tickSize / 2
 
 func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
-	l := &layout{figure: f, plot: *f.plot}
+	l := &layout{figure: f, tile: c, plot: *f.plot}
 	p := &l.plot
 	if f.foreign {
 		useTypesetter(p)
 		p.Title.Padding = max(p.Title.Padding, 6*px)
-	}
-	if err := f.checkMemory(c); err != nil {
-		return nil, err
 	}
 	if !f.foreign || f.x.log || f.x.limits != nil {
 		if err := f.x.resolve(&p.X, "X"); err != nil {
@@ -76,60 +68,110 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 			return nil, err
 		}
 	}
-	size := c.Size()
-	l.title, _ = typeset.Wrap(p.Title.Text, p.Title.TextStyle, size.X-2*margin)
+	l.title, _ = typeset.Wrap(p.Title.Text, p.Title.TextStyle, c.Size().X-2*margin)
 	p.Title.Text = ""
+	l.legend = f.layOutLegend(c.Size())
+	if !f.foreign {
+		l.xLabel, l.yLabel = newAxisLabel(&p.X), newAxisLabel(&p.Y)
+	}
 
-	// The ticks depend on the room for the data, and that on the ticks' labels.
+	// The ticks and the lines of the labels depend on the room for the data, and that on them.
 	area := c
 	for range 2 {
 		fitTicks(p, area.Size())
-		data := p.DataCanvas(c)
-		l.axes = insets{data.Min.X - c.Min.X, c.Max.X - data.Max.X, data.Min.Y - c.Min.Y, c.Max.Y - data.Max.Y}
-		l.all = insets{
-			left:   margin + l.axes.left,
-			right:  margin + max(l.axes.right, f.bar.width()+f.legendWidth(), 6*px),
-			bottom: margin + l.axes.bottom,
-			top:    margin + max(l.axes.top, 6*px),
-		}
-		if l.title != "" {
-			l.all.top += p.Title.TextStyle.Height(l.title) + p.Title.Padding
-		}
+		l.measure()
+		l.wrapLabels(l.all)
 		area = l.dataArea(c, l.all)
 	}
 	return l, nil
 }
 
-// checkMemory fails if the images that are made in drawing the plot on c might not fit in memory.
-func (f *Figure) checkMemory(c draw.Canvas) error {
+// measure finds the insets that the plot needs.
+func (l *layout) measure() {
+	c, p := l.tile, &l.plot
+	data := p.DataCanvas(c)
+	l.axes = insets{data.Min.X - c.Min.X, c.Max.X - data.Max.X, data.Min.Y - c.Min.Y, c.Max.Y - data.Max.Y}
+	l.all = insets{
+		left:   margin + l.axes.left,
+		right:  margin + max(l.axes.right, l.figure.bar.width()+l.legend.beside(), overhang),
+		bottom: margin + l.axes.bottom + l.legend.beneath(),
+		top:    margin + max(l.axes.top, overhang),
+	}
+	if l.title != "" {
+		l.all.top += p.Title.TextStyle.Height(l.title) + p.Title.Padding
+	}
+	// A colour bar or a legend that reaches below the data must clear the last label of the horizontal axis.
+	in := l.all.atLeast(l.placed)
+	area := l.dataArea(c, in)
+	low := l.figure.bar.beside(area, in.crop(c).Size().Y).Min.Y < area.Min.Y ||
+		l.figure.bar == nil && l.legend.place == legendRight && l.legend.size.Y > area.Size().Y
+	if l.clearance = 0; low {
+		const space = 4 * px
+		l.clearance = max(l.axes.right+space-barGap, 0)
+		l.all.right += l.clearance
+	}
+}
+
+// wrapLabels fits the labels of the axes to data that lie inside in. Another line in one label shortens
+// the other axis, so it goes on until neither gains a line, or no room is left.
+func (l *layout) wrapLabels(in insets) {
+	for {
+		room := in.crop(l.tile).Size()
+		l.xLabel.wrap(room.X + 2*overhang)
+		l.yLabel.wrap(room.Y + 2*overhang)
+		l.measure()
+		if !(room.X > 0 && room.Y > 0 && (l.all.left > in.left+px || l.all.bottom > in.bottom+px)) {
+			return
+		}
+		in = in.atLeast(l.all)
+	}
+}
+
+// place puts the data inside in, and drops the labels of ticks that would then touch.
+func (l *layout) place(in insets) {
+	l.placed = in
+	if l.figure.foreign {
+		return
+	}
+	p, size := &l.plot, l.dataArea(l.tile, in).Size()
+	x := thinTicks(&p.X, size.X, func(label string) vg.Length { return p.X.Tick.Label.Width(label + " ") })
+	if y := thinTicks(&p.Y, size.Y, tickHeight); x || y {
+		l.measure()
+	}
+}
+
+// room returns the size that is left for the data.
+func (l *layout) room() vg.Point { return l.placed.crop(l.tile).Size() }
+
+// cramped reports whether the text leaves too little room for the data, or has too little itself.
+func (l *layout) cramped() bool {
+	// An axis needs two intervals between labelled ticks. A tile that is small by choice, such as a strip,
+	// need only leave the data half of its width and a third of its height.
+	tile, room := l.tile.Size(), l.room()
+	least := vg.Point{X: min(2*tickSpacing, tile.X/2), Y: min(2*tickSpacing, tile.Y/3)}
+	if l.figure.camera != nil {
+		least = l.figure.surfaceRoom()
+	}
+	return !(room.X >= least.X && room.Y >= least.Y) || l.xLabel.cramped(room.X) || l.yLabel.cramped(room.Y) || l.legend.cramped(room)
+}
+
+// check fails if the plot has no room for data on c, or if the images that are made in drawing it might
+// not fit in memory. Its errors give the size on the page, which is zoom times that of c.
+func (l *layout) check(c draw.Canvas, zoom vg.Length) error {
+	size := c.Size().Scale(zoom / px)
+	if room := l.room(); !(room.X > 10*px && room.Y > 10*px) {
+		return fmt.Errorf("fig: a plot of %.0f×%.0f pixels has no room for data beside its labels; enlarge it with Resize", size.X, size.Y)
+	}
 	// Bytes for each dot: 4 for the page and 4 for an image over it, with 5 for the hit counts and
 	// opacities of a dense series, or 12 for the depth buffer of a surface.
 	d, bytes := raster.DotsOf(c), 13.0
-	if f.camera != nil {
+	if l.figure.camera != nil {
 		bytes = 20
 	}
 	if bytes *= float64(d.Width) * float64(d.Height); budget.Check("drawing", bytes) != nil {
-		return fmt.Errorf("fig: a plot of %.0f×%.0f pixels needs %.0f MB, more than there is; shrink it with Resize", c.Size().X/px, c.Size().Y/px, bytes/1e6)
+		return fmt.Errorf("fig: a plot of %.0f×%.0f pixels needs %.0f MB, more than there is; shrink it with Resize", size.X, size.Y, bytes/1e6)
 	}
 	return nil
-}
-
-// replaceFragileTicks gives an axis of a caller's plot our ticks and scale if its range is one on which
-// gonum's default ticks overflow or never end.
-func replaceFragileTicks(a *plot.Axis) {
-	_, usual := a.Tick.Marker.(plot.DefaultTicks)
-	width, size := math.Abs(a.Max-a.Min), max(math.Abs(a.Min), math.Abs(a.Max))
-	// gonum squares lengths, which overflows beyond 1e154 and underflows below 1e-154. It opens a range
-	// that is one point by ±1. A range narrower than 1e-12 of its values leaves a step few digits.
-	awkward := size > 1e150 || width > 0 && width < max(1e-150, 1e-12*size) || width == 0 && size > 1e12
-	if !usual || !scale.Finite(size) || !awkward {
-		return
-	}
-	a.Min, a.Max = scale.Pad(a.Min, a.Max, false, false)
-	a.Tick.Marker = ticks.Marker{}
-	if _, linear := a.Scale.(plot.LinearScale); linear {
-		a.Scale = scale.Linear{}
-	}
 }
 
 // useTypesetter lets the plain text of a caller's plot hold exponents.
@@ -141,33 +183,6 @@ func useTypesetter(p *plot.Plot) {
 			style.Handler = typeset.Handler{Plain: plain}
 		}
 	}
-}
-
-const tickSpacing = 38 * px // the least distance between labelled ticks
-
-// fitTicks chooses as many ticks as a data area of this size can label.
-func fitTicks(p *plot.Plot, size vg.Point) {
-	if t, ok := p.Y.Tick.Marker.(ticks.Marker); ok {
-		t.Most = max(int(size.Y/tickSpacing), 3)
-		p.Y.Tick.Marker = t
-	}
-	t, ok := p.X.Tick.Marker.(ticks.Marker)
-	if !ok {
-		return
-	}
-	// Horizontal labels differ in width, so drop ticks until there are 14 pixels between them.
-	for t.Most = max(int(size.X/tickSpacing), 3); t.Most > 3; t.Most-- {
-		var labels, widest vg.Length
-		for _, tick := range t.Ticks(p.X.Min, p.X.Max) {
-			if !tick.IsMinor() {
-				labels, widest = labels+1, max(widest, p.X.Tick.Label.Width(tick.Label))
-			}
-		}
-		if labels*(widest+14*px) <= size.X {
-			break
-		}
-	}
-	p.X.Tick.Marker = t
 }
 
 // dataArea returns the part of c inside in, narrowed about its centre if the aspect is to be equal.
@@ -191,18 +206,14 @@ func (l *layout) dataArea(c draw.Canvas, in insets) draw.Canvas {
 	return insets{dx, dx, dy, dy}.crop(c)
 }
 
-// draw draws the plot on c with its data inside in.
-func (l *layout) draw(c draw.Canvas, in insets) error {
-	if room := in.crop(c).Size(); !(room.X > 10*px && room.Y > 10*px) {
-		return fmt.Errorf("fig: a plot of %.0f×%.0f pixels has no room for data beside its labels; enlarge it with Resize",
-			c.Size().X/px, c.Size().Y/px)
-	}
+// draw draws the plot on c, which covers its tile.
+func (l *layout) draw(c draw.Canvas) error {
 	f, p := l.figure, &l.plot
 	if p.BackgroundColor != nil {
 		raster.Fill(c, p.BackgroundColor)
 		p.BackgroundColor = nil
 	}
-	area := l.dataArea(c, in)
+	area := l.dataArea(c, l.placed)
 	outer := draw.Crop(area, -l.axes.left, l.axes.right, -l.axes.bottom, l.axes.top)
 	area = p.DataCanvas(outer)
 	if size := area.Size(); !scale.Finite(float64(size.X + size.Y)) { // gonum/plot divides by 0 when a label overhangs both ends
@@ -211,13 +222,33 @@ func (l *layout) draw(c draw.Canvas, in insets) error {
 	canvasOf(c).figure = f
 	p.Draw(outer)
 
-	if l.title != "" {
-		style := p.Title.TextStyle
-		half := style.Width(l.title)/2 + margin
-		x := max(min(area.Center().X, c.Max.X-half), c.Min.X+half)
-		c.FillText(style, vg.Point{X: x, Y: area.Max.Y + l.all.top - margin}, l.title)
-	}
-	f.bar.draw(area)
-	f.drawLegend(c, vg.Point{X: area.Max.X + f.bar.width(), Y: area.Max.Y})
+	bar := l.barPlace(area)
+	l.drawTitle(c, area, bar)
+	f.bar.draw(bar)
+	l.legend.draw(c, area, l.clearance+f.bar.width(), min(area.Min.Y-l.axes.bottom, bar.Min.Y-overhang))
 	return nil
+}
+
+// barPlace returns the place of the colour bar beside the data area.
+func (l *layout) barPlace(area draw.Canvas) draw.Canvas {
+	area.Max.X += l.clearance
+	return l.figure.bar.beside(area, l.room().Y)
+}
+
+// drawTitle draws the title over the data. The colour bar and the vertical label may be taller than
+// data of equal aspect, and a title that reaches across to them goes over them too.
+func (l *layout) drawTitle(c, area, bar draw.Canvas) {
+	if l.title == "" {
+		return
+	}
+	style := l.plot.Title.TextStyle
+	half := style.Width(l.title)/2 + margin
+	x, y := max(min(area.Center().X, c.Max.X-half), c.Min.X+half), area.Max.Y
+	if x+half > bar.Min.X {
+		y = max(y, bar.Max.Y)
+	}
+	if x-half < area.Min.X {
+		y = max(y, area.Center().Y+l.yLabel.length/2-overhang)
+	}
+	c.FillText(style, vg.Point{X: x, Y: y + l.all.top - margin}, l.title)
 }

@@ -1,25 +1,14 @@
 package fig
 
 import (
-	"fmt"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
+	"slices"
+	"strings"
 )
 
-// The legend stands to the right of the data, where it can hide none of them.
-const (
-	legendGap   = 10 * px
-	swatchWidth = 20 * px
-	legendRow   = 19 * px
-)
+// The places of a legend. The others are the corners of the data.
+const legendRight, legendBelow = "right", "below"
 
-type legendEntry struct {
-	name   string
-	swatch plot.Thumbnailer
-}
+var legendPlaces = []string{legendRight, legendBelow, "top left", "top right", "bottom left", "bottom right"}
 
 // Named gives the latest series a name in the legend.
 func (f *Figure) Named(name string) *Figure {
@@ -42,38 +31,11 @@ func (f *Figure) Legend(names ...string) *Figure {
 	})
 }
 
-func (f *Figure) legend() []legendEntry {
-	var entries []legendEntry
-	for _, s := range f.series {
-		if s.name != "" {
-			entries = append(entries, legendEntry{s.name, s})
-		}
+// LegendAt puts the legend "right" of the data or "below" them, or over them at the "top left", "top right",
+// "bottom left" or "bottom right". By default it stands to the right, or below if it is too wide for that.
+func (f *Figure) LegendAt(place string) *Figure {
+	if !slices.Contains(legendPlaces, place) {
+		return f.failf(`LegendAt got the place %q; give one of "%s"`, place, strings.Join(legendPlaces, `", "`))
 	}
-	return entries
-}
-
-func (f *Figure) legendWidth() vg.Length {
-	var width vg.Length
-	style := textStyle(tickSize, text.XLeft, text.YCenter)
-	for _, e := range f.legend() {
-		width = max(width, legendGap+swatchWidth+6*px+style.Width(e.name))
-	}
-	return width
-}
-
-// drawLegend draws the legend down from corner, as far as c has room.
-func (f *Figure) drawLegend(c draw.Canvas, corner vg.Point) {
-	style := textStyle(tickSize, text.XLeft, text.YCenter)
-	entries := f.legend()
-	rows := int((corner.Y - c.Min.Y) / legendRow)
-	for i, e := range entries {
-		x, y := corner.X+legendGap, corner.Y-(vg.Length(i)+0.5)*legendRow
-		if i >= rows-1 && len(entries) > rows {
-			c.FillText(style, vg.Point{X: x, Y: y + px}, fmt.Sprintf("+%d more", len(entries)-i))
-			return
-		}
-		box := vg.Rectangle{Min: vg.Point{X: x, Y: y - 5*px}, Max: vg.Point{X: x + swatchWidth, Y: y + 5*px}}
-		e.swatch.Thumbnail(&draw.Canvas{Canvas: c.Canvas, Rectangle: box})
-		c.FillText(style, vg.Point{X: box.Max.X + 6*px, Y: y + 2*px}, e.name)
-	}
+	return f.each(func(f *Figure) { f.legendAt = place })
 }

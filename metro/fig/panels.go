@@ -4,12 +4,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"metrolab/metro/fig/internal/scale"
-	"metrolab/metro/fig/internal/typeset"
 )
 
 const (
@@ -50,17 +47,60 @@ func (f *Figure) Columns(n int) *Figure {
 		return f.failf("cannot set panels in %d columns; give at least 1", n)
 	}
 	f.columns, f.shares = min(n, len(f.panels)), nil
-	width, height := minSide, minSide
-	for _, p := range f.panels {
-		width, height = max(width, p.width), max(height, p.height)
-	}
-	if narrow := max(pageWidth/f.columns, 240); narrow < width {
-		// Labels do not shrink with the data, so neither does their share of the height.
-		const labels = 50
-		width, height = narrow, (height-labels)*narrow/width+labels
-	}
-	f.width, f.height = min(width*f.columns, maxSide), min(height*f.rows(), maxSide)
+	columns, rows := f.spans()
+	across, down := int(floats.Sum(columns)), floats.Sum(rows)
+	width, height := f.plotSize(max(pageWidth/across, 240))
+	f.width, f.height = min(width*across, maxSide), min(int(float64(height)*down), maxSide)
 	return f
+}
+
+// spans returns how many plots each column holds side by side, and each row one above another. They
+// are more than 1 where a panel has panels of its own. Among heat maps, which need height,
+// the rows of a panel of graphs count half.
+func (f *Figure) spans() (columns, rows []float64) {
+	if f.panels == nil {
+		return []float64{1}, []float64{1}
+	}
+	columns, rows = make([]float64, f.columns), make([]float64, f.rows())
+	tall := f.hasColorBar()
+	for i, p := range f.panels {
+		across, down := p.spans()
+		if tall && !p.hasColorBar() {
+			floats.Scale(0.5, down)
+		}
+		columns[i%f.columns] = max(columns[i%f.columns], floats.Sum(across))
+		rows[i/f.columns] = max(rows[i/f.columns], floats.Sum(down), 1)
+	}
+	return columns, rows
+}
+
+func (f *Figure) hasColorBar() bool {
+	return f.bar != nil || slices.ContainsFunc(f.panels, (*Figure).hasColorBar)
+}
+
+// plotSize returns a size that suits every plot in the panels, and is no wider than widest.
+func (f *Figure) plotSize(widest int) (width, height int) {
+	narrowed := func(width, height int) int {
+		const labels = 50 // they do not shrink with the data, so neither does their share of the height
+		return (height-labels)*min(widest, width)/width + labels
+	}
+	width, height = minSide, minSide
+	for _, p := range f.panels {
+		across, down := p.spans()
+		width, height = max(width, p.width/int(floats.Sum(across))), max(height, int(float64(p.height)/floats.Sum(down)))
+	}
+	width, height = min(width, widest), narrowed(width, height)
+	var legend vg.Length
+	f.each(func(p *Figure) {
+		if p.bar != nil {
+			// A heat map is not flattened to the shape of a wider neighbour: this height leaves it
+			// square in a third of the page.
+			const square = 280
+			height = max(height, min(narrowed(p.width, p.height), square))
+		}
+		legend = max(legend, p.layOutLegend(vg.Point{X: vg.Length(width) * px, Y: vg.Length(p.height) * px}).beneath())
+	})
+	return width, height + int(legend/px)
 }
 
 // Widths divides the width among the columns of panels in these proportions.
@@ -87,60 +127,4 @@ func (f *Figure) Panel(i int) *Figure {
 		return f
 	}
 	return New().failf("there is no panel %d; choose from 0 to %d", i, max(len(f.panels)-1, 0))
-}
-
-// drawPanels draws the panels so that their data line up in rows and columns.
-func (f *Figure) drawPanels(c draw.Canvas) error {
-	if f.title != "" {
-		style := textStyle(titleSize+2*px, text.XCenter, text.YTop)
-		title, _ := typeset.Wrap(f.title, style, c.Size().X-2*margin)
-		c.FillText(style, vg.Point{X: c.Center().X, Y: c.Max.Y - margin}, title)
-		c.Max.Y -= margin + style.Height(title)
-	}
-	tiles := draw.Tiles{Rows: f.rows(), Cols: f.columns}
-	tile := func(i int) draw.Canvas {
-		column := i % f.columns
-		t := tiles.At(c, column, i/f.columns)
-		if f.shares != nil {
-			total := floats.Sum(f.shares)
-			t.Min.X, t.Max.X = c.X(floats.Sum(f.shares[:column])/total), c.X(floats.Sum(f.shares[:column+1])/total)
-		}
-		return t
-	}
-
-	layouts := make([]*layout, len(f.panels))
-	columns, rows := make([]insets, tiles.Cols), make([]insets, tiles.Rows)
-	var square insets // shared by the panels of equal aspect, so that they come out the same size
-	for i, p := range f.panels {
-		if p.plot == nil {
-			if err := p.drawPanels(tile(i)); err != nil {
-				return err
-			}
-			continue
-		}
-		l, err := p.layOut(tile(i))
-		if err != nil {
-			return err
-		}
-		layouts[i] = l
-		columns[i%f.columns] = columns[i%f.columns].atLeast(l.all)
-		rows[i/f.columns] = rows[i/f.columns].atLeast(l.all)
-		if p.equal {
-			square = square.atLeast(l.all)
-		}
-	}
-	for i, l := range layouts {
-		if l == nil {
-			continue
-		}
-		column, row := columns[i%f.columns], rows[i/f.columns]
-		in := insets{column.left, column.right, row.bottom, row.top}
-		if l.figure.equal {
-			in = in.atLeast(square)
-		}
-		if err := l.draw(tile(i), in); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -123,9 +123,14 @@ func (f *Figure) render(base raster.Canvas) (err error) {
 			err = fmt.Errorf("fig: the plot cannot be drawn: %v", r)
 		}
 	}()
-	c := draw.Canvas{Canvas: &canvas{Canvas: base}, Rectangle: f.page()}
-	if base.Pixels == nil { // a bitmap is white already
-		raster.Fill(c, color.White)
+	s, err := f.fit()
+	if err != nil {
+		return err
 	}
-	return f.draw(c)
+	c := &canvas{Canvas: base}
+	if base.Pixels == nil { // a bitmap is white already
+		raster.Fill(draw.Canvas{Canvas: c, Rectangle: f.page()}, color.White)
+	}
+	c.Zoom(s.zoom)
+	return s.draw(c)
 }

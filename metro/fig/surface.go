@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 	"gonum.org/v1/plot"
@@ -14,6 +15,7 @@ import (
 	"metrolab/metro/fig/internal/raster"
 	"metrolab/metro/fig/internal/scale"
 	"metrolab/metro/fig/internal/ticks"
+	"metrolab/metro/fig/internal/typeset"
 )
 
 // Surface draws fn over a rectangle as a shaded surface. It is [Field] and then [Figure.Surface].
@@ -42,6 +44,18 @@ func (f *Figure) ViewFrom(azimuth, elevation float64) *Figure {
 		}
 		f.camera = raster.NewCamera(azimuth, elevation)
 	})
+}
+
+// leastSurface is the room that a surface needs: about 70×40 pixels for the labels of its box, and
+// enough for two intervals between ticks on each slanting edge.
+var leastSurface = vg.Point{X: 190 * px, Y: 140 * px}
+
+// surfaceRoom is leastSurface, or more if the labels of the axes are long. An edge of the floor is about
+// half as long as the room is wide or high, and has space beside it for two lines.
+func (f *Figure) surfaceRoom() vg.Point {
+	style := textStyle(labelSize, text.XCenter, text.YCenter)
+	longest := max(style.Width(f.x.label(&f.plot.X)), style.Width(f.y.label(&f.plot.Y)))
+	return vg.Point{X: max(leastSurface.X, longest), Y: max(leastSurface.Y, longest)}
 }
 
 // A surfacePlotter draws a surface in a box, with its three axes.
@@ -74,7 +88,12 @@ func (f *Figure) substituteSurface(p *plot.Plot) error {
 // Plot implements plot.Plotter.
 func (s surfacePlotter) Plot(c draw.Canvas, _ *plot.Plot) {
 	colors := s.cells.colors
-	view := s.camera.Fit(s.sides, raster.DotsOf(draw.Crop(c, colors.labelWidth()+12*px, -28*px, 36*px, -4*px))) // inside the labels
+	style := textStyle(labelSize, text.XCenter, text.YCenter)
+	var names vg.Length // the further room for labels that run along their axes
+	if longest, edge := max(style.Width(s.x.Label.Text), style.Width(s.y.Label.Text)), min(c.Size().X, c.Size().Y)/2; longest > edge/2 {
+		names = min(vg.Length(math.Ceil(float64(longest/edge)))*labelSize, edge/2)
+	}
+	view := s.camera.Fit(s.sides, raster.DotsOf(draw.Crop(c, colors.labelWidth()+12*px, -28*px-names, 36*px+names, -4*px))) // inside the labels
 
 	// The viewer is nearest to the vertical edge at (nearX, nearY), and the walls are opposite.
 	var nearX, nearY float64
@@ -100,8 +119,9 @@ func (s surfacePlotter) Plot(c draw.Canvas, _ *plot.Plot) {
 			return []r3.Vec{xyz(farX, nearY, v), xyz(farX, farY, v), xyz(nearX, farY, v)}
 		}},
 	}
+	var taken []vg.Rectangle
 	for _, a := range axes {
-		a.draw(c, &view)
+		taken = a.draw(c, &view, taken)
 	}
 	for _, a := range axes { // over the grid lines of the others
 		c.StrokeLines(axisLine, []vg.Point{view.At(a.from), view.At(a.to)})
@@ -124,8 +144,9 @@ type boxAxis struct {
 	grid     func(position float64) []r3.Vec // the line of a tick, over the floor and the walls
 }
 
-// draw draws the grid lines, the ticks and the labels, but not the line of the axis itself.
-func (a boxAxis) draw(c draw.Canvas, view *raster.Projection) {
+// draw draws the grid lines, the ticks and the labels, but not the line of the axis itself. It leaves out
+// the label of a tick that would touch one of the places taken, and returns those with its own added.
+func (a boxAxis) draw(c draw.Canvas, view *raster.Projection, taken []vg.Rectangle) []vg.Rectangle {
 	gridLine := func(position float64) {
 		var line []vg.Point
 		for _, p := range a.grid(position) {
@@ -139,18 +160,16 @@ func (a boxAxis) draw(c draw.Canvas, view *raster.Projection) {
 	along := to.Sub(from)
 	length := vg.Length(math.Hypot(float64(along.X), float64(along.Y)))
 	if length < 30*px { // it points at the viewer
-		return
+		return taken
 	}
 	outward := vg.Point{X: along.Y, Y: -along.X}.Scale(1 / length)
 	if outward.Dot(from.Sub(view.At(xyz(0.5, 0.5, 0.5)))) < 0 {
 		outward = outward.Scale(-1)
 	}
-	// label sets text beyond a point, and returns how far outward it reaches.
-	label := func(size vg.Length, at vg.Point, words string) vg.Length {
-		style := textStyle(size, text.XCenter, text.YCenter)
-		reach := vg.Length(math.Abs(float64(outward.X)))*style.Width(words) + vg.Length(math.Abs(float64(outward.Y)))*size
-		c.FillText(style, at.Add(outward.Scale(reach/2)).Add(vg.Point{Y: 2 * px}), words)
-		return reach
+	// beyond returns the centre of level text that is set beyond a point, and how far outward it reaches.
+	beyond := func(style text.Style, at vg.Point, words string) (centre vg.Point, reach vg.Length) {
+		reach = vg.Length(math.Abs(float64(outward.X)))*style.Width(words) + vg.Length(math.Abs(float64(outward.Y)))*style.Font.Size
+		return at.Add(outward.Scale(reach / 2)).Add(vg.Point{Y: 2 * px}), reach
 	}
 	marker := a.axis.Tick.Marker
 	if ours, ok := marker.(ticks.Marker); ok {
@@ -166,7 +185,30 @@ func (a boxAxis) draw(c draw.Canvas, view *raster.Projection) {
 		gridLine(position)
 		at := from.Add(along.Scale(vg.Length(position)))
 		c.StrokeLines(axisLine, []vg.Point{at, at.Add(outward.Scale(4 * px))})
-		widest = max(widest, label(tickSize, at.Add(outward.Scale(7*px)), tick.Label))
+		style := textStyle(tickSize, text.XCenter, text.YCenter)
+		centre, reach := beyond(style, at.Add(outward.Scale(7*px)), tick.Label)
+		half := vg.Point{X: style.Width(tick.Label)/2 + px, Y: tickSize / 2}
+		box := vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)}
+		if !slices.ContainsFunc(taken, func(r vg.Rectangle) bool { return overlap(r, box) }) {
+			c.FillText(style, centre, tick.Label)
+			taken, widest = append(taken, box), max(widest, reach)
+		}
 	}
-	label(labelSize, from.Add(along.Scale(0.5)).Add(outward.Scale(12*px+widest)), a.axis.Label.Text)
+
+	// Level text is easier to read, but the longer it is the further out it stands. A name that would
+	// leave the plot, or is longer than half of its axis, runs along the axis instead.
+	at, name := from.Add(along.Scale(0.5)).Add(outward.Scale(12*px+widest)), a.axis.Label.Text
+	style := textStyle(labelSize, text.XCenter, text.YCenter)
+	centre, _ := beyond(style, at, name)
+	if width := style.Width(name); width > length/2 || centre.X-width/2 < c.Min.X || centre.X+width/2 > c.Max.X+barGap {
+		name, _ = typeset.Wrap(name, style, length)
+		style.Rotation = math.Atan(float64(along.Y / along.X))
+		centre = at.Add(outward.Scale(style.Height(name)/2 - 2*px))
+	}
+	c.FillText(style, centre, name)
+	return taken
+}
+
+func overlap(a, b vg.Rectangle) bool {
+	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
 }

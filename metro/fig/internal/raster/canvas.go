@@ -5,6 +5,7 @@ import (
 	"image"
 	imagedraw "image/draw"
 	"math"
+	"slices"
 
 	xdraw "golang.org/x/image/draw"
 	"gonum.org/v1/plot/font"
@@ -32,19 +33,42 @@ const ScreenDPI = 96 * ScreenDots
 type Canvas struct {
 	vg.Canvas
 	dot         vg.Length   // the side of a dot
+	pen         vg.Length   // multiplies the widths and dashes of lines
 	Pixels      *image.RGBA // nil in a vector format
 	transformed []bool      // for each level of Push, whether coordinates are transformed
 }
 
 // NewVector wraps the canvas of a vector format.
 func NewVector(base vg.Canvas) Canvas {
-	return Canvas{Canvas: base, dot: Pixel / printDots, transformed: []bool{false}}
+	return Canvas{Canvas: base, dot: Pixel / printDots, pen: 1, transformed: []bool{false}}
 }
 
 // NewImage returns a white bitmap of a size in CSS pixels.
 func NewImage(width, height int) Canvas {
 	base := vgimg.NewWith(vgimg.UseWH(vg.Length(width)*Pixel, vg.Length(height)*Pixel), vgimg.UseDPI(ScreenDPI))
-	return Canvas{Canvas: base, dot: Pixel / ScreenDots, Pixels: base.Image().(*image.RGBA), transformed: []bool{false}}
+	return Canvas{Canvas: base, dot: Pixel / ScreenDots, pen: 1, Pixels: base.Image().(*image.RGBA), transformed: []bool{false}}
+}
+
+// Zoom scales all that is drawn from now on about the origin. Unlike Scale, it keeps images on the dots.
+func (c *Canvas) Zoom(factor vg.Length) {
+	if factor == 1 {
+		return
+	}
+	c.Canvas.Scale(float64(factor), float64(factor))
+	c.dot /= factor
+	if c.Pixels != nil { // vgimg transforms a path, but not its pen
+		c.pen *= factor
+	}
+}
+
+func (c *Canvas) SetLineWidth(width vg.Length) { c.Canvas.SetLineWidth(c.pen * width) }
+
+func (c *Canvas) SetLineDash(pattern []vg.Length, offset vg.Length) {
+	scaled := slices.Clone(pattern)
+	for i := range scaled {
+		scaled[i] *= c.pen
+	}
+	c.Canvas.SetLineDash(scaled, c.pen*offset)
 }
 
 func (c *Canvas) dotSide() vg.Length { return c.dot }
