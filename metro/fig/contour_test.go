@@ -111,3 +111,40 @@ func TestAnimationKeepsItsFramesAndColours(t *testing.T) {
 		}
 	}
 }
+
+func muellerBrown(x, y float64) float64 {
+	term := func(height, xx, xy, yy, dx, dy float64) float64 {
+		return height * math.Exp(xx*dx*dx+xy*dx*dy+yy*dy*dy)
+	}
+	return term(-200, -1, 0, -10, x-1, y) + term(-100, -1, 0, -10, x, y-0.5) +
+		term(-170, -6.5, 11, -6.5, x+0.5, y-1.5) + term(15, 0.7, 0.6, 0.7, x+1, y-1)
+}
+
+func TestWallsDoNotHideTheWells(t *testing.T) {
+	for name, f := range map[string]*Figure{
+		"energy":      Contour(muellerBrown, -1.5, 1.2, -0.5, 2),
+		"wide":        Contour(muellerBrown, -2.5, 2, -1.5, 3),
+		"log density": Contour(func(x, y float64) float64 { return -muellerBrown(x, y) }, -1.5, 1.2, -0.5, 2),
+	} {
+		checkLegible(t, name, f)
+		// The wells are 146.7, 108.2 and 80.8 deep.
+		if s := f.bar; s.Hi-s.Lo > 300 || max(-s.Lo, s.Hi) < 146 {
+			t.Errorf("%s: the scale runs from %v to %v", name, s.Lo, s.Hi)
+		}
+	}
+}
+
+func TestPeaksAndGentleSlopesKeepTheWholeScale(t *testing.T) {
+	for name, fn := range map[string]func(x, y float64) float64{
+		"paraboloid":     paraboloid,
+		"narrow peak":    func(x, y float64) float64 { return math.Exp(-50 * paraboloid(x, y)) },
+		"peak at a side": func(x, y float64) float64 { return math.Exp(-50 * paraboloid(x-1, y)) },
+		"peak in a bowl": func(x, y float64) float64 { return paraboloid(x, y) + 100*math.Exp(-200*paraboloid(x-0.5, y)) },
+		"flat floor":     func(x, y float64) float64 { return max(paraboloid(x, y)-1, 0) },
+		"no values":      func(_, _ float64) float64 { return nan },
+	} {
+		if s := Field(fn, -1, 1, -1, 1).bar; s.Least < s.Lo || s.Most > s.Hi {
+			t.Errorf("%s: values from %v to %v have a scale from %v to %v", name, s.Least, s.Most, s.Lo, s.Hi)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg/draw"
 
+	"metrolab/metro/fig/internal/colormap"
 	"metrolab/metro/fig/internal/field"
 	"metrolab/metro/fig/internal/raster"
 	"metrolab/metro/fig/internal/scale"
@@ -44,6 +45,9 @@ func HeatMap(m mat.Matrix) *Figure {
 
 // Field draws fn over the rectangle from (x0, y0) to (x1, y1) as a heat map, from its values at the
 // centres of 256×256 cells. It calls fn before it returns.
+//
+// If fn has wells between walls so steep that they would take most of the colours, the scale ends
+// part of the way up the walls. [Figure.ColorLim] sets another.
 func Field(fn func(x, y float64) float64, x0, x1, y0, y1 float64) *Figure {
 	const n = 256
 	f := New()
@@ -59,7 +63,12 @@ func Field(fn func(x, y float64) float64, x0, x1, y0, y1 float64) *Figure {
 			g.Values = append(g.Values, fn(g.X.At((float64(i)+0.5)/n), g.Y.At((float64(j)+0.5)/n)))
 		}
 	}
-	return f.addField(g).XLabel("x").YLabel("y")
+	f.addField(g)
+	if e, ok := g.WithoutWalls(); ok {
+		f.bar.Lo, f.bar.Hi = scale.Pad(e.Lo, e.Hi, false, false)
+		f.bar.Map = colormap.Sequential() // the zero of an energy is arbitrary
+	}
+	return f.XLabel("x").YLabel("y")
 }
 
 // A heatMap is a field with its colours.
