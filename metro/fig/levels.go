@@ -1,0 +1,107 @@
+package fig
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"metrolab/metro"
+	"metrolab/metro/fig/internal/scale"
+)
+
+// Levels draws each branch against the parameter, in a colour that it keeps through crossings.
+// Branches that are equal throughout share a line, and a line that would hide another is dashed. If the
+// eigenvalues span more than a factor of 30 and none is 0, the axis is logarithmic. If one is too small
+// for a float64, it shows logarithms. Name the parameter with [Figure.XLabel].
+func Levels(b *metro.Branches) *Figure {
+	if b == nil || b.Len() == 0 {
+		return New().failf("the levels are nil or empty; compute them with Levels")
+	}
+	logs := make([][]float64, b.Len())
+	for j := range logs {
+		logs[j] = b.LogBranch(j + 1)
+	}
+	f := New().Resize(720, defaultHeight).Title("Eigenvalues of I − M").XLabel("parameter").YLabel("λ")
+	all := slices.Concat(logs...)
+	span, height := scale.ExtentOf(all), math.Exp
+	switch {
+	case span.Empty():
+	case span.Lo <= minLog:
+		height = func(log float64) float64 { return log / math.Ln10 }
+		f.YLabel("log₁₀ λ")
+	case span.Hi-span.Lo >= math.Log(30) && !slices.Contains(all, math.Inf(-1)):
+		f.LogY()
+	}
+	if warning := b.Warning(); warning != "" {
+		f.describe("%s", warning)
+	}
+	draw := f.Line
+	if slices.Min(b.Values) == slices.Max(b.Values) {
+		draw = f.Scatter
+	}
+	for j, branch := range logs {
+		same := func(other []float64) bool { return slices.EqualFunc(other, branch, sameLevel) }
+		if slices.ContainsFunc(logs[:j], same) {
+			continue
+		}
+		var copies []int
+		for i := j; i < len(logs); i++ {
+			if same(logs[i]) {
+				copies = append(copies, i+1)
+			}
+		}
+		y := make([]float64, len(branch))
+		for i, log := range branch {
+			y[i] = height(log)
+		}
+		if scale.ExtentOf(y).Empty() { // 0 throughout, on an axis of logarithms
+			f.describe("%s left out, being 0", nameBranches(copies))
+			continue
+		}
+		draw(b.Values, y).Named(nameBranches(copies))
+	}
+	f.dashCovering()
+	return f
+}
+
+// dashCovering dashes each series that lies on an earlier one at most of its points. All have the same abscissae.
+func (f *Figure) dashCovering() {
+	const thickness = 0.005 // of a line, as a share of the vertical axis at the usual size
+	place := func(y float64) float64 {
+		if f.y.log {
+			return math.Log(y)
+		}
+		return y
+	}
+	near := thickness * (place(f.y.data.Hi) - place(f.y.data.Lo))
+	for j, s := range f.series {
+		for _, earlier := range f.series[:j] {
+			covered := 0
+			for i, y := range s.y {
+				if math.Abs(place(y)-place(earlier.y[i])) <= near {
+					covered++
+				}
+			}
+			s.dashed = s.dashed || 2*covered > len(s.y)
+		}
+	}
+}
+
+// sameLevel reports whether two eigenvalues, given by their logarithms, are too close for a picture to separate.
+func sameLevel(a, b float64) bool { return a == b || math.Abs(a-b) < 1e-6 }
+
+// nameBranches names ascending branches, as in "branch 1", "branches 1, 3" and "branches 4–6".
+func nameBranches(js []int) string {
+	first, last := js[0], js[len(js)-1]
+	switch {
+	case first == last:
+		return fmt.Sprintf("branch %d", first)
+	case len(js) > 2 && last-first+1 == len(js):
+		return fmt.Sprintf("branches %d–%d", first, last)
+	}
+	name := fmt.Sprintf("branches %d", first)
+	for _, j := range js[1:] {
+		name += fmt.Sprintf(", %d", j)
+	}
+	return name
+}
