@@ -16,7 +16,7 @@ func Context() context.Context { return host.Get().Context() }
 // A warner knows something that a reader of the result must be told, or "".
 type warner interface{ Warning() string }
 
-// verb does work for a cell. It prints the warning of a spectrum that results,
+// verb does work for a cell. It prints the warning of a spectrum or of branches that result,
 // and those of the subjects, since a bare number cannot say why it is 0.
 func verb[T any](work func(context.Context) (T, error), subjects ...warner) T {
 	bar := progressBar{next: time.Now().Add(progressDelay)}
@@ -25,8 +25,11 @@ func verb[T any](work func(context.Context) (T, error), subjects ...warner) T {
 	if err != nil {
 		host.Get().Fail(err)
 	}
-	if s, ok := any(result).(*metro.Spectrum); ok {
-		subjects = append(subjects, s)
+	switch r := any(result).(type) {
+	case *metro.Spectrum:
+		subjects = append(subjects, r)
+	case *metro.Branches:
+		subjects = append(subjects, r)
 	}
 	for _, subject := range subjects {
 		if warning := subject.Warning(); warning != "" {

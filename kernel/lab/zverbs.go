@@ -276,6 +276,25 @@ func Kemeny(c *metro.Chain) float64 {
 	return verb(func(ctx context.Context) (float64, error) { return metro.Kemeny(ctx, c) }, c)
 }
 
+// Levels follows the k lowest eigenvalues above λ0 = 0 along a family of chains, through the values
+// of its parameter in the order given. Branch j starts as λj at the first value, and keeps its
+// eigenfunction where it crosses others, also if it rises above λk. Copies of a repeated eigenvalue
+// are numbered in the order in which they lie when they part.
+//
+// Eigenvalues are matched by the overlaps of √π·φ. Where those leave doubt, and at each crossing,
+// family is also called between the values. So a branch turns with an avoided crossing however far
+// apart the values are, unless the levels miss each other by less than a relative 1e-6 or so. It may
+// return nil between the values, and is called only from the calling goroutine.
+//
+// The chains must have the same states, of which any may be removed, or be grids of one dimension.
+// Levels fails as [Eigen] does, and where the chain jumps so far that a branch has no match: one with an
+// overlap above 1/2, or above 1/4 among its neighbours. [Branches.Warning] tells of lesser jumps.
+//
+// It is [metro.Levels] for cells.
+func Levels(values []float64, k int, family func(a float64) *metro.Chain) *metro.Branches {
+	return verb(func(ctx context.Context) (*metro.Branches, error) { return metro.Levels(ctx, values, k, family) })
+}
+
 // LogGap returns the natural logarithm of the spectral gap, also where [Gap] underflows.
 // It is -Inf if the chain falls into pieces.
 //
