@@ -101,7 +101,7 @@ strings.ReplaceAll(strings.Repeat("a", 1e6), "c", strings.Repeat("b", 1e6))`
 
 func TestHugeRequestsInCompiledCode(t *testing.T) {
 	runtime.GC()
-	runtime.GC() // which empties the pools
+	runtime.GC()                                                                      // which empties the pools
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(500e6 + int64(memlimit.InUse()))) // Earlier tests have left stacks.
 	n := newNotebook(t)
 	if err := n.run(t.Context(), hugeCallsSetup); err != nil {
