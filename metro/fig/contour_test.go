@@ -134,14 +134,37 @@ func TestWallsDoNotHideTheWells(t *testing.T) {
 	}
 }
 
+func onDisc(fn func(x, y float64) float64) func(x, y float64) float64 {
+	return func(x, y float64) float64 {
+		if math.Hypot(x, y) > 0.9 {
+			return nan
+		}
+		return fn(x, y)
+	}
+}
+
+func TestStraightAndRoundWallsAreCutOff(t *testing.T) {
+	for name, fn := range map[string]func(x, y float64) float64{
+		"straight": func(x, y float64) float64 { return math.Abs(x) + math.Abs(y) + 1e3*max(math.Abs(x)-0.8, 0) },
+		"round":    onDisc(func(x, y float64) float64 { return math.Exp(12 * paraboloid(x, y)) }),
+	} {
+		if s := Field(fn, -1, 1, -1, 1).bar; s.Hi > s.Most/8 {
+			t.Errorf("%s: values up to %v have a scale up to %v", name, s.Most, s.Hi)
+		}
+	}
+}
+
 func TestPeaksAndGentleSlopesKeepTheWholeScale(t *testing.T) {
 	for name, fn := range map[string]func(x, y float64) float64{
-		"paraboloid":     paraboloid,
-		"narrow peak":    func(x, y float64) float64 { return math.Exp(-50 * paraboloid(x, y)) },
-		"peak at a side": func(x, y float64) float64 { return math.Exp(-50 * paraboloid(x-1, y)) },
-		"peak in a bowl": func(x, y float64) float64 { return paraboloid(x, y) + 100*math.Exp(-200*paraboloid(x-0.5, y)) },
-		"flat floor":     func(x, y float64) float64 { return max(paraboloid(x, y)-1, 0) },
-		"no values":      func(_, _ float64) float64 { return nan },
+		"paraboloid":      paraboloid,
+		"narrow peak":     func(x, y float64) float64 { return math.Exp(-50 * paraboloid(x, y)) },
+		"peak at a side":  func(x, y float64) float64 { return math.Exp(-50 * paraboloid(x-1, y)) },
+		"peak in a bowl":  func(x, y float64) float64 { return paraboloid(x, y) + 100*math.Exp(-200*paraboloid(x-0.5, y)) },
+		"flat floor":      func(x, y float64) float64 { return max(paraboloid(x, y)-1, 0) },
+		"no values":       func(_, _ float64) float64 { return nan },
+		"periodic":        func(x, y float64) float64 { return math.Exp(-3 * (math.Cos(math.Pi*x) + math.Cos(math.Pi*y))) },
+		"corner peaks":    func(x, y float64) float64 { return math.Exp(-9 * paraboloid(math.Abs(x)-1.1, math.Abs(y)-1.1)) },
+		"slope on a disc": onDisc(func(x, _ float64) float64 { return math.Exp(9 * x) }),
 	} {
 		if s := Field(fn, -1, 1, -1, 1).bar; s.Least < s.Lo || s.Most > s.Hi {
 			t.Errorf("%s: values from %v to %v have a scale from %v to %v", name, s.Least, s.Most, s.Lo, s.Hi)
