@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"metrolab/metro"
 	"metrolab/metro/fig/internal/scale"
 )
@@ -35,8 +37,11 @@ func Levels(b *metro.Branches) *Figure {
 	if warning := b.Warning(); warning != "" {
 		f.describe("%s", warning)
 	}
+	// The values may have been followed in any order, and a line that doubled back would look like several.
+	x, order := slices.Clone(b.Values), make([]int, len(b.Values))
+	floats.ArgsortStable(x, order)
 	draw := f.Line
-	if slices.Min(b.Values) == slices.Max(b.Values) {
+	if x[0] == x[len(x)-1] {
 		draw = f.Scatter
 	}
 	for j, branch := range logs {
@@ -51,14 +56,14 @@ func Levels(b *metro.Branches) *Figure {
 			}
 		}
 		y := make([]float64, len(branch))
-		for i, log := range branch {
-			y[i] = height(log)
+		for i, at := range order {
+			y[i] = height(branch[at])
 		}
 		if scale.ExtentOf(y).Empty() { // 0 throughout, on an axis of logarithms
 			f.describe("%s left out, being 0", nameBranches(copies))
 			continue
 		}
-		draw(b.Values, y).Named(nameBranches(copies))
+		draw(x, y).Named(nameBranches(copies))
 	}
 	f.dashCovering()
 	return f

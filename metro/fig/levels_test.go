@@ -2,6 +2,7 @@ package fig
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +30,14 @@ func TestLevelsKeepTheirColoursThroughACrossing(t *testing.T) {
 	}
 }
 
+func TestLevelsJoinTheValuesFromLeftToRight(t *testing.T) {
+	b := followLevels(t, []float64{3, 1, 6}, func(a, x, y float64) float64 { return -a*x*x - 4*y*y })
+	s, logs := Levels(b).series[0], b.LogBranch(1)
+	if want := []float64{math.Exp(logs[1]), math.Exp(logs[0]), math.Exp(logs[2])}; !slices.Equal(s.x, []float64{1, 3, 6}) || !slices.Equal(s.y, want) {
+		t.Errorf("the line joins %v and %v, want %v", s.x, s.y, want)
+	}
+}
+
 func TestLevelsSuitTheAxisToTheEigenvalues(t *testing.T) {
 	wall := func(a, x, _ float64) float64 {
 		if math.Abs(x) > 0.2 {
@@ -44,7 +53,7 @@ func TestLevelsSuitTheAxisToTheEigenvalues(t *testing.T) {
 	}
 	// The chain falls into pieces, and a logarithmic axis would lose the 0.
 	cut := func(a, x, y float64) float64 { return wall(-math.Log(a), x, y) }
-	if f := Levels(followLevels(t, []float64{1, 1e-4, 0}, cut)); look(t, f) != nil && (f.y.log || f.series[0].y[2] != 0) {
+	if f := Levels(followLevels(t, []float64{1, 1e-4, 0}, cut)); look(t, f) != nil && (f.y.log || f.series[0].y[0] != 0) {
 		t.Error(f)
 	}
 }
