@@ -42,9 +42,8 @@ func TestStepsOnSlicesDoNotAllocate(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	target := metro.Boltzmann(firstSquared, 1).InDim(5).On(-1, 1)
 	allocations := func(n int) float64 {
-		// Few draws are kept, since a request for many makes the memory limit look at the heap, which allocates.
-		w := metro.Walk{Steps: n, Thin: n / 10, Observe: map[string]func([]float64) float64{"square": firstSquared}}
-		return testing.AllocsPerRun(2, func() { sampleRun(t, target, w) })
+		w := metro.Walk{Steps: n, Observe: map[string]func([]float64) float64{"square": firstSquared}}
+		return leastAllocations(func() { sampleRun(t, target, w) })
 	}
 	if short, long := allocations(1000), allocations(10_000); long > short {
 		t.Errorf("%v allocations for 1,000 steps and %v for 10,000", short, long)

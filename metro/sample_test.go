@@ -247,10 +247,15 @@ func TestSampleReportsProgress(t *testing.T) {
 	}
 }
 
+// leastAllocations takes the least of several counts, since each includes the runtime's own allocations.
+func leastAllocations(f func()) float64 {
+	return min(testing.AllocsPerRun(1, f), testing.AllocsPerRun(1, f), testing.AllocsPerRun(1, f))
+}
+
 func TestStepsDoNotAllocate(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a collection allocates too
 	allocations := func(n int) float64 {
-		return testing.AllocsPerRun(3, func() { sampleRun(t, unitNormal, metro.Walk{Steps: n, Burn: n}) })
+		return leastAllocations(func() { sampleRun(t, unitNormal, metro.Walk{Steps: n, Burn: n}) })
 	}
 	if short, long := allocations(100), allocations(10_000); long > short {
 		t.Errorf("%v allocations for 100 steps and %v for 10,000", short, long)

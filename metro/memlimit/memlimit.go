@@ -59,11 +59,19 @@ func InUse() float64 {
 	return read("/memory/classes/heap/objects:bytes", "/memory/classes/heap/stacks:bytes")
 }
 
+// The samples are reused, so that looking at the heap adds nothing to it.
+var (
+	samplesLock sync.Mutex
+	samples     []metrics.Sample
+)
+
 // read returns the sum of some of the runtime's metrics.
 func read(names ...string) (sum float64) {
-	samples := make([]metrics.Sample, len(names))
-	for i, name := range names {
-		samples[i].Name = name
+	samplesLock.Lock()
+	defer samplesLock.Unlock()
+	samples = samples[:0]
+	for _, name := range names {
+		samples = append(samples, metrics.Sample{Name: name})
 	}
 	metrics.Read(samples)
 	for _, s := range samples {

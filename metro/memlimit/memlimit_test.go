@@ -95,3 +95,9 @@ func TestWhatOnlyAPoolHoldsDoesNotCount(t *testing.T) {
 	}
 	runtime.KeepAlive(pool)
 }
+
+func TestALookAtTheHeapDoesNotAllocate(t *testing.T) {
+	if n := testing.AllocsPerRun(100, func() { Full() }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
