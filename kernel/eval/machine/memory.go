@@ -56,9 +56,10 @@ func (m *Machine) watchMemory() {
 }
 
 func (m *Machine) checkMemory() {
+	running := m.current.Load() // The check takes long, and its verdict is not for a cell that begins meanwhile.
 	full := m.heapHasGrown() && memlimit.Full() && m.heapHasGrown() // Full collects the garbage.
 	if full {
-		m.stopForMemory()
+		m.stopForMemory(running)
 	}
 
 	m.mu.Lock()
@@ -84,10 +85,10 @@ func (m *Machine) heapHasGrown() bool {
 }
 
 // stopForMemory stops the running cell or, between cells, the goroutines that were left running.
-func (m *Machine) stopForMemory() {
+func (m *Machine) stopForMemory(running *Run) {
 	err := fmt.Errorf("out of memory: the notebook's values fill the limit of %s; %s", memlimit.Format(MemoryLimit()), memoryRemedy)
-	if r := m.current.Load(); r != nil {
-		r.stop(err)
+	if running != nil {
+		running.stop(err)
 		return
 	}
 	for _, r := range m.runsWithGoroutines() {
