@@ -56,7 +56,8 @@ func (m *Machine) watchMemory() {
 }
 
 func (m *Machine) checkMemory() {
-	running := m.current.Load() // The check takes long, and its verdict is not for a cell that begins meanwhile.
+	// The check takes long, and its verdict is not for a cell that begins meanwhile.
+	running := m.current.Load()
 	full := m.heapHasGrown() && memlimit.Full() && m.heapHasGrown() // Full collects the garbage.
 	if full {
 		m.stopForMemory(running)
