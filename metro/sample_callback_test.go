@@ -40,7 +40,8 @@ func TestObservablesAndProposalsMayWriteToTheirArguments(t *testing.T) {
 
 func TestStepsOnSlicesDoNotAllocate(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	target := metro.Boltzmann(firstSquared, 1).InDim(5).On(-1, 1)
+	// More axes would be named by fmt, whose pool the race detector empties at random.
+	target := metro.Boltzmann(firstSquared, 1).InDim(3).On(-1, 1)
 	allocations := func(n int) float64 {
 		w := metro.Walk{Steps: n, Observe: map[string]func([]float64) float64{"square": firstSquared}}
 		return leastAllocations(func() { sampleRun(t, target, w) })
