@@ -159,3 +159,10 @@ func TestShowsStart(t *testing.T) {
 		t.Error("a start at 100 standard deviations does not show")
 	}
 }
+
+func BenchmarkDiagnose(b *testing.B) {
+	draws := autoregression(0.9, 1, 400_000)
+	for b.Loop() {
+		Of(slices.Collect(slices.Chunk(draws, 100_000)))
+	}
+}
