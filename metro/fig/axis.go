@@ -23,6 +23,7 @@ type axis struct {
 	note             string        // follows the label, and says what is not shown
 	log              bool
 	integer          bool
+	hidden           bool // it is not drawn, and cannot be zoomed
 	flushLo, flushHi bool // leave no room beyond the data at that end
 }
 

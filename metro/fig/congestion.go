@@ -44,7 +44,7 @@ func overEdges(c *metro.Chain, edges []metro.EdgeLoad, name string, log func(met
 	for state, l := range values {
 		values[state] = math.Exp(l - top)
 	}
-	f := overStates(c, values, name)
+	f := overStates(c, values, name, "share")
 	if f.bar != nil {
 		return f.ColorLim(0, 1), values
 	}

@@ -63,3 +63,32 @@ func ExampleModes() {
 	// φ₁, λ₁ = 4.934×10⁻⁴
 	// φ₂, λ₂ = 0.001973
 }
+
+func ExampleSection() {
+	chain, err := metro.Grid(context.Background(), 4, metro.Density(func([]float64) float64 { return 1 }).On(0, 1, 0, 1, 0, 1, 0, 1))
+	if err != nil {
+		log.Fatal(err)
+	}
+	f := fig.Section(chain, chain.Pi(), fig.Plane{Across: 0, Up: 3, Through: []int{0, 1, 2, 0}})
+	fmt.Println(f.Plot().Title.Text)
+	fmt.Println(fig.AxisName(chain, 3))
+	// Output:
+	// x₂ = 0.375, x₃ = 0.625
+	// x₄
+}
+
+func ExampleFigure_Screen() {
+	whole, err := fig.Line([]float64{0, 1, 2}, []float64{0, 1, 4}).Named("square").Screen(nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	zoomed, err := whole.Redraw(map[string]fig.Look{whole.Regions[0].Key: {X: [2]float64{1, 2}}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(zoomed.Regions[0].X.Min, zoomed.Regions[0].X.Max)
+	fmt.Println(zoomed.At(0, 1.9, 3.5).Text)
+	// Output:
+	// 1 2
+	// square = 4
+}

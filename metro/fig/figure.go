@@ -35,6 +35,10 @@ type Figure struct {
 	cells      *heatMap       // of a heat map
 	camera     *raster.Camera // set if the heat map is drawn as a surface
 
+	holdsRanges bool         // points that are added leave the axes as they are
+	states      *stateReader // set if the plot shows a value for each state of a chain
+	levels      levelReader  // set if it shows eigenvalues
+
 	panels  []*Figure
 	plots   int // in the panels and in theirs
 	columns int
@@ -42,6 +46,7 @@ type Figure struct {
 	title   string    // above the panels
 
 	original *Figure // of a snapshot
+	look     Look    // of a snapshot that is drawn for a [Screen]
 }
 
 // New returns empty axes, to be filled by [Figure.Line], [Figure.Scatter] and [Figure.Curve].

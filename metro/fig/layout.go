@@ -39,6 +39,9 @@ type layout struct {
 	axes           insets    // the room that the axes take
 	all            insets    // that, with the title, the colour bar and the legend
 	placed         insets    // that, with what it takes to line up with other panels
+
+	x, y plot.Axis    // as they are drawn; those of the floor of a surface
+	data vg.Rectangle // where the data were drawn
 }
 
 // overhang is how far the label of a tick at the end of an axis may reach beyond the data: half its height.
@@ -51,18 +54,13 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 		useTypesetter(p)
 		p.Title.Padding = max(p.Title.Padding, 6*px)
 	}
-	if !f.foreign || f.x.log || f.x.limits != nil {
-		if err := f.x.resolve(&p.X, "X"); err != nil {
-			return nil, err
-		}
+	if err := f.resolveAxes(p); err != nil {
+		return nil, err
 	}
-	if !f.foreign || f.y.log || f.y.limits != nil {
-		if err := f.y.resolve(&p.Y, "Y"); err != nil {
-			return nil, err
-		}
-	}
+	f.zoom(p)
 	replaceFragileTicks(&p.X)
 	replaceFragileTicks(&p.Y)
+	l.x, l.y = p.X, p.Y
 	if f.camera != nil {
 		if err := f.substituteSurface(p); err != nil {
 			return nil, err
@@ -84,6 +82,19 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 		area = l.dataArea(c, l.all)
 	}
 	return l, nil
+}
+
+// resolveAxes gives p, a copy of the figure's plot, its whole ranges and its scales.
+func (f *Figure) resolveAxes(p *plot.Plot) error {
+	if !f.foreign || f.x.log || f.x.limits != nil {
+		if err := f.x.resolve(&p.X, "X"); err != nil {
+			return err
+		}
+	}
+	if !f.foreign || f.y.log || f.y.limits != nil {
+		return f.y.resolve(&p.Y, "Y")
+	}
+	return nil
 }
 
 // measure finds the insets that the plot needs.
@@ -221,6 +232,9 @@ func (l *layout) draw(c draw.Canvas) error {
 	}
 	canvasOf(c).figure = f
 	p.Draw(outer)
+	if l.data = raster.DotsOf(area).Rectangle; f.camera == nil {
+		l.x, l.y = p.X, p.Y // gonum/plot has opened any empty range
+	}
 
 	bar := l.barPlace(area)
 	l.drawTitle(c, area, bar)

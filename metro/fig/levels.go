@@ -44,6 +44,7 @@ func Levels(b *metro.Branches) *Figure {
 	if x[0] == x[len(x)-1] {
 		draw = f.Scatter
 	}
+	reader := branchReader{x: x}
 	for j, branch := range logs {
 		same := func(other []float64) bool { return slices.EqualFunc(other, branch, sameLevel) }
 		if slices.ContainsFunc(logs[:j], same) {
@@ -55,16 +56,18 @@ func Levels(b *metro.Branches) *Figure {
 				copies = append(copies, i+1)
 			}
 		}
-		y := make([]float64, len(branch))
+		y, sorted := make([]float64, len(branch)), make([]float64, len(branch))
 		for i, at := range order {
-			y[i] = height(branch[at])
+			y[i], sorted[i] = height(branch[at]), branch[at]
 		}
 		if scale.ExtentOf(y).Empty() { // 0 throughout, on an axis of logarithms
 			f.describe("%s left out, being 0", nameBranches(copies))
 			continue
 		}
 		draw(x, y).Named(nameBranches(copies))
+		reader.curves = append(reader.curves, branchCurve{j + 1, y, sorted})
 	}
+	f.levels = reader
 	f.dashCovering()
 	return f
 }

@@ -1,19 +1,20 @@
 package fig
 
 import (
+	"cmp"
 	"fmt"
 	"math"
-	"slices"
+	"strings"
 
 	"metrolab/metro"
-	"metrolab/metro/fig/internal/field"
 	"metrolab/metro/fig/internal/scale"
 	"metrolab/metro/fig/internal/typeset"
 )
 
 // Mode draws the eigenfunction φ of s.Values[j], with the eigenvalue in the title: a curve on a
 // line, a heat map on a square, and on a cube the three slices through the cell where √π·|φ| is
-// largest. On any other chain it is drawn against the number of the state.
+// largest. On more axes it is the one slice through that cell in which φ varies most; [ModeView] draws
+// others. On a chain that is not a grid it is drawn against the number of the state.
 //
 // Where π is tiny φ can be huge. The scale then fits the size of φ where φ²π has its mass, and the
 // title says "clipped". If φ spans orders of magnitude even there, √π·φ is drawn in its place.
@@ -25,27 +26,43 @@ func Mode(s *metro.Spectrum, j int) *Figure {
 	if len(m.shape) != 3 {
 		return m.figure()
 	}
-	return Panels(m.slice(2), m.slice(1), m.slice(0)).Title(m.title())
+	through := m.cellsOf(m.peak)
+	return Panels(m.plane(Plane{0, 1, through}), m.plane(Plane{0, 2, through}), m.plane(Plane{1, 2, through})).Title(m.title())
 }
 
-// Modes draws a panel for each eigenfunction in s but the constant one, as [Mode] does. On a cube
-// each panel is the one of the three slices in which the mode varies most. It stops at 24 panels,
-// and then says so.
-func Modes(s *metro.Spectrum) *Figure {
+// Modes draws a panel for each eigenfunction in s but the constant one, as [Mode] does. On three axes
+// or more each panel is the slice in which the mode varies most. It stops at 24 panels, and then says so.
+//
+// Modes(s, first, last) draws those from first to last, both included, and at most 48.
+func Modes(s *metro.Spectrum, firstAndLast ...int) *Figure {
 	const most = 24
-	if failed := checkMode(s, 1); failed != nil {
+	if failed := checkMode(s, 0); failed != nil {
 		return failed
 	}
+	all := len(s.Values) - 1
+	first, last := 1, min(max(all, 1), most)
+	switch len(firstAndLast) {
+	case 0:
+	case 2:
+		first, last = firstAndLast[0], firstAndLast[1]
+	default:
+		return New().failf("Modes got the range %v; give the first and the last mode, as in Modes(s, 7, 15), or neither", firstAndLast)
+	}
+	switch failed := cmp.Or(checkMode(s, first), checkMode(s, last)); {
+	case failed != nil:
+		return failed
+	case first > last:
+		return New().failf("Modes got the range %d to %d; give the smaller first", first, last)
+	case last-first >= maxPanels:
+		return New().failf("cannot draw the %d modes from %d to %d; give at most %d", last-first+1, first, last, maxPanels)
+	}
 	var panels []*Figure
-	for j := 1; j < len(s.Values) && j <= most; j++ {
+	for j := first; j <= last; j++ {
 		m, _ := newMode(s, j) // it exists
 		panels = append(panels, m.figure())
 	}
-	if len(panels) == 1 {
-		return panels[0]
-	}
-	f := Panels(panels...)
-	if all := len(s.Values) - 1; all > most {
+	f := onePanelOrMore(panels)
+	if len(firstAndLast) == 0 && all > most {
 		f.Title(fmt.Sprintf("The first %d of %d modes", most, all))
 	}
 	return f
@@ -53,14 +70,12 @@ func Modes(s *metro.Spectrum) *Figure {
 
 // A mode is an eigenfunction made ready to draw.
 type mode struct {
+	grid
 	name, eigenvalue string
 	values           []float64
 	limit            float64 // the scale ends at ±limit
 	clipped          bool    // some values lie beyond it
 	peak             int     // the state where √π·|φ| is largest
-
-	shape  []int // nil if the chain is not a grid
-	lo, hi []float64
 }
 
 // newMode returns mode j, or else a figure that carries the error.
@@ -89,9 +104,7 @@ func checkMode(s *metro.Spectrum, j int) *Figure {
 // namedMode returns mode j without its values.
 func namedMode(s *metro.Spectrum, j int) *mode {
 	index := typeset.Subscript(j)
-	m := &mode{name: "φ" + index, eigenvalue: "λ" + index + " = " + typeset.FromLog(s.Values[j], s.LogValues[j]), shape: s.Chain.Shape()}
-	m.lo, m.hi = s.Chain.Box()
-	return m
+	return &mode{name: "φ" + index, eigenvalue: "λ" + index + " = " + typeset.FromLog(s.Values[j], s.LogValues[j]), grid: gridOf(s.Chain)}
 }
 
 // setValues chooses between φ and ψ = √π·φ, and the scale.
@@ -159,28 +172,47 @@ func (m *mode) title() string {
 }
 
 // figure draws the mode as a single plot.
-func (m *mode) figure() *Figure {
-	var f *Figure
-	switch len(m.shape) {
-	case 1:
-		x := make([]float64, len(m.values))
-		for i := range x {
-			x[i] = scale.Lerp(m.lo[0], m.hi[0], (float64(i)+0.5)/float64(len(x)))
-		}
-		f = m.curve(lineMark, x).XLabel("x").XLim(m.lo[0], m.hi[0])
-	case 2:
-		f = m.plane(2, 0)
-	case 3:
-		f = m.slice(m.mostVariedAxis())
-		return f.Title(m.title() + ", " + f.plot.Title.Text)
-	default:
-		f = m.curve(pointMark, nil).XLabel("state")
+func (m *mode) figure() *Figure { return m.entitle(m.drawValues(m.bestPlane())) }
+
+// isHeatMap reports whether the mode is drawn as a heat map.
+func (m *mode) isHeatMap() bool { return len(m.shape) >= 2 }
+
+// bestPlane returns the plane that shows a heat map of the mode best.
+func (m *mode) bestPlane() Plane {
+	if !m.isHeatMap() {
+		return Plane{}
 	}
-	return f.Title(m.title())
+	return m.mostVariedPlane(m.values, m.limit, m.peak, -1)
 }
 
-func (m *mode) curve(with mark, x []float64) *Figure {
-	f := New().points("Mode", with, x, m.values)
+// entitle puts the mode's title before that of f, which says where a slice is.
+func (m *mode) entitle(f *Figure) *Figure {
+	switch place := f.plot.Title.Text; {
+	case place == "":
+		return f.Title(m.title())
+	case len(m.shape) == 3:
+		return f.Title(m.title() + ", " + place)
+	default:
+		return f.Title(m.title() + "\n" + place)
+	}
+}
+
+// drawValues draws the mode, on the given plane if it is a heat map.
+func (m *mode) drawValues(p Plane) *Figure {
+	if m.isHeatMap() {
+		return m.plane(p)
+	}
+	return m.curve()
+}
+
+// symbol returns the name without any turn, as in "√π·φ₁".
+func (m *mode) symbol() string {
+	symbol, _, _ := strings.Cut(m.name, " ")
+	return symbol
+}
+
+func (m *mode) curve() *Figure {
+	f := m.drawGraph(m.symbol(), strings.TrimRight(m.symbol(), "₀₁₂₃₄₅₆₇₈₉"), m.values)
 	f.y.cover(&f.plot.Y, scale.Extent{Lo: 0, Hi: 0, Positive: math.Inf(1)})
 	if e := scale.ExtentOf(m.values); m.clipped {
 		const room = 1.25 // the axis ends a little beyond the limit, so that a hump which reaches it shows whole
@@ -190,70 +222,9 @@ func (m *mode) curve(with mark, x []float64) *Figure {
 	return f
 }
 
-// stride returns the difference between the numbers of neighbouring states along an axis.
-func (m *mode) stride(axis int) int {
-	stride := 1
-	for _, n := range m.shape[axis+1:] {
-		stride *= n
-	}
-	return stride
-}
-
-var axisNames = [...]string{"x", "y", "z"}
-
-// section returns the cells of a square, or those of a cube whose index along the axis fixed is
-// cell, with the two axes that they span.
-func (m *mode) section(values []float64, fixed, cell int) (g field.Field, across, up int) {
-	free, first := slices.Delete([]int{0, 1, 2}, fixed, fixed+1), 0
-	if len(m.shape) == 3 {
-		first = cell * m.stride(fixed)
-	}
-	across, up = free[0], free[1]
-	g = field.Field{
-		NX: m.shape[across], NY: m.shape[up],
-		X: scale.ExtentOf([]float64{m.lo[across], m.hi[across]}), Y: scale.ExtentOf([]float64{m.lo[up], m.hi[up]}),
-	}
-	g.Values = make([]float64, g.NX*g.NY)
-	right, above := m.stride(across), m.stride(up)
-	for i := range g.NX {
-		for j := range g.NY {
-			g.Values[j*g.NX+i] = values[first+i*right+j*above]
-		}
-	}
-	return g, across, up
-}
-
-// drawSection draws a section. On a cube its title says where that is.
-func (m *mode) drawSection(values []float64, fixed, cell int) *Figure {
-	g, across, up := m.section(values, fixed, cell)
-	f := New().addField(g).XLabel(axisNames[across]).YLabel(axisNames[up])
-	if len(m.shape) == 3 {
-		at := scale.Lerp(m.lo[fixed], m.hi[fixed], (float64(cell)+0.5)/float64(m.shape[fixed]))
-		f.Title(axisNames[fixed] + " = " + typeset.Number(at))
-	}
-	return f
-}
-
 // plane draws a section of the mode.
-func (m *mode) plane(fixed, cell int) *Figure {
-	f := m.drawSection(m.values, fixed, cell)
+func (m *mode) plane(p Plane) *Figure {
+	f := m.drawSection(m.symbol(), m.values, p)
 	f.bar.Centre(m.limit)
 	return f
-}
-
-// slice draws the plane through the peak on which one coordinate of a cube is fixed.
-func (m *mode) slice(fixed int) *Figure { return m.plane(fixed, m.peakCell(fixed)) }
-
-func (m *mode) peakCell(axis int) int { return m.peak / m.stride(axis) % m.shape[axis] }
-
-// mostVariedAxis returns the axis across which the slice through the peak spans most of the colour scale.
-func (m *mode) mostVariedAxis() int {
-	best, widest := 2, 0.0
-	for fixed := 2; fixed >= 0; fixed-- {
-		bar := m.slice(fixed).bar
-		if width := bar.Position(bar.Most) - bar.Position(bar.Least); width > widest*1.01 { // rounding must not choose between symmetric axes
-			best, widest = fixed, width
-		}
-	}
-	return best
 }

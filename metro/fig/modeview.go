@@ -31,13 +31,19 @@ type View struct {
 	// Turn moves through the eigenspace of a repeated eigenvalue. It holds angles in degrees, one
 	// for each of the other copies in their order: each angle θ takes φ to cos θ·φ + sin θ·(that copy).
 	Turn []float64
+	// Plane is the slice of a grid of two or more axes. Without it, or Axis, the plane is the one that
+	// [Modes] shows.
+	Plane *Plane
 	// Axis is "x", "y" or "z", and chooses the plane of a cube that lies at Cell along that axis.
-	// Without it the plane is the one that [Modes] shows.
 	Axis string
 	Cell int
+	// Surface raises the map of a grid of two or more axes into a shaded surface, which a [Look] or
+	// [Figure.ViewFrom] turns.
+	Surface bool
 }
 
 // ModeView draws the eigenfunction of s.Values[j] as one plot, in a chosen view.
+// [Figure.Scatter] lays points over it, such as walkers, and leaves its ranges as they are.
 func ModeView(s *metro.Spectrum, j int, v View) *Figure {
 	if failed := checkMode(s, j); failed != nil {
 		return failed
@@ -50,19 +56,9 @@ func ModeView(s *metro.Spectrum, j int, v View) *Figure {
 	name := m.name
 	m.setValues(phi, psi)
 
-	fixed, cell := 2, 0
-	var failed *Figure
-	switch cube := len(m.shape) == 3; {
-	case cube && v.Axis == "":
-		fixed = m.mostVariedAxis()
-		cell = m.peakCell(fixed)
-	case cube:
-		if fixed, failed = m.checkSlices(v.Axis, v.Cell); failed != nil {
-			return failed
-		}
-		cell = v.Cell
-	case v.Axis != "":
-		return New().failf("the view has the Axis %q, but only a grid of three axes has slices; leave it empty", v.Axis)
+	plane, failed := m.planeOf(v)
+	if failed != nil {
+		return failed
 	}
 
 	var f *Figure
@@ -72,36 +68,47 @@ func ModeView(s *metro.Spectrum, j int, v View) *Figure {
 			typical, _, _ := magnitudes(phi, psi)
 			m.name, m.values, m.limit, m.clipped = name, phi, min(2*typical, math.MaxFloat64), true
 		}
-		f = m.drawValues(fixed, cell)
+		f = m.drawValues(plane)
 	case Weighted:
 		m.setWeighted(name, psi)
-		f = m.drawValues(fixed, cell)
+		f = m.drawValues(plane)
 	case NodalDomains:
 		domains, n := nodal.Domains(s.Chain, nodal.Denoise(s.Chain, phi))
-		f = m.drawDomains(domains, fixed, cell)
+		f = m.drawDomains(domains, plane)
 		m.name, m.clipped = count(n, "nodal domain")+" of "+name, false
 	case NodalLine:
 		var density string
-		f, density = m.drawNodes(s.Chain, nodal.Denoise(s.Chain, phi), fixed, cell)
+		f, density = m.drawNodes(s.Chain, nodal.Denoise(s.Chain, phi), plane)
 		m.name, m.clipped = density+" and the zeros of "+name, false
 	default:
 		return New().failf("the view shows the aspect %d; choose fig.Eigenfunction, Weighted, NodalDomains or NodalLine", v.Show)
 	}
-	if len(m.shape) == 3 {
-		return f.Title(m.title() + ", " + f.plot.Title.Text)
+	if v.Surface && len(f.series) == 0 {
+		f.Surface()
 	}
-	return f.Title(m.title())
+	return m.entitle(f)
 }
 
-// isHeatMap reports whether the mode is drawn as a heat map.
-func (m *mode) isHeatMap() bool { return len(m.shape) == 2 || len(m.shape) == 3 }
-
-// drawValues draws the mode, on a cube in the given plane.
-func (m *mode) drawValues(fixed, cell int) *Figure {
-	if m.isHeatMap() {
-		return m.plane(fixed, cell)
+// planeOf returns the plane that a view shows, or else a figure that carries the error.
+func (m *mode) planeOf(v View) (Plane, *Figure) {
+	switch {
+	case v.Surface && !m.isHeatMap():
+		return Plane{}, New().failf("the view is a Surface, but the %v has no map to raise; give a grid of two axes or more", m.chain)
+	case v.Plane != nil && v.Axis != "":
+		return Plane{}, New().failf("the view has both a Plane and the Axis %q; give one of them", v.Axis)
+	case v.Plane != nil:
+		return *v.Plane, m.checkPlane(*v.Plane)
+	case v.Axis == "":
+		return m.bestPlane(), nil
+	case len(m.shape) != 3:
+		return Plane{}, New().failf("the view has the Axis %q, but only a grid of three axes has slices by Axis; leave it empty, and on more axes give a Plane", v.Axis)
 	}
-	return m.figure()
+	fixed, failed := m.axisNamed(v.Axis)
+	if failed != nil {
+		return Plane{}, failed
+	}
+	p := m.mostVariedPlane(m.values, m.limit, m.peak, fixed).movedTo(fixed, v.Cell)
+	return p, m.checkPlane(p)
 }
 
 // turn mixes the other copies of eigenvalue j into phi and psi, and into the name. If it cannot, it
@@ -138,13 +145,13 @@ func (m *mode) turn(s *metro.Spectrum, j int, angles, phi, psi []float64) *Figur
 }
 
 // drawDomains colours each domain: in shades of red where φ is positive, and of blue where it is negative.
-func (m *mode) drawDomains(domains []float64, fixed, cell int) (f *Figure) {
+func (m *mode) drawDomains(domains []float64, p Plane) (f *Figure) {
 	note := ""
 	if slices.Contains(domains, 0) {
 		note = "(not counted: where φ is too small to have a sign)"
 	}
 	if !m.isHeatMap() {
-		f = m.figure()
+		f = m.curve()
 		f.x.note = note
 		return splitBySign(f, f.series[0], domains)
 	}
@@ -154,7 +161,8 @@ func (m *mode) drawDomains(domains []float64, fixed, cell int) (f *Figure) {
 			domains[state] = math.Copysign(shades[(int(math.Abs(d))-1)%len(shades)], d)
 		}
 	}
-	f = m.drawSection(domains, fixed, cell)
+	f = m.drawSection(m.symbol(), domains, p)
+	f.states.values = m.values
 	f.x.note = note
 	f.bar.Centre(1)
 	f.bar, f.about = nil, []string{"a map with the positive domains in reds and the negative ones in blues"}
@@ -181,14 +189,15 @@ func splitBySign(f *Figure, whole *series, signs []float64) *Figure {
 }
 
 // drawNodes draws the density with the zeros of φ over it, and says how it has scaled the density.
-func (m *mode) drawNodes(c *metro.Chain, phi []float64, fixed, cell int) (f *Figure, name string) {
+func (m *mode) drawNodes(c *metro.Chain, phi []float64, p Plane) (f *Figure, name string) {
 	density, floor := relativeDensity(c)
 	name = "π/π_{max}"
 	if floor < 0 {
 		name = "log₁₀ " + name
 	}
 	if !m.isHeatMap() {
-		f = (&mode{values: density, shape: m.shape, lo: m.lo, hi: m.hi}).figure()
+		f = (&mode{grid: m.grid, name: name, values: density}).curve()
+		f.states.name, f.states.values = m.symbol(), m.values
 		if len(m.shape) != 1 {
 			return splitBySign(f, f.series[0], phi), name
 		}
@@ -197,15 +206,14 @@ func (m *mode) drawNodes(c *metro.Chain, phi []float64, fixed, cell int) (f *Fig
 		}
 		return f, name
 	}
-	f = m.drawSection(density, fixed, cell)
+	f = m.drawSection(m.symbol(), density, p)
+	f.states.values = m.values
 	if floor < 0 {
 		f.ColorLim(floor, 0)
 	} else {
 		f.ColorLim(0, 1)
 	}
-	g, _, _ := m.section(phi, fixed, cell)
-	g.Periodic = periodicAxes(c, fixed)
-	f.cells.Periodic = g.Periodic
+	g := m.section(phi, p, m.statesOn(p))
 	if x, y := isoline.Trace(&g, 0); x != nil {
 		f.add(&series{x: x, y: y, width: 2.5 * px, about: "the nodal line over it"}).Color(seriesColors[1])
 	}

@@ -17,7 +17,7 @@ func Stationary(c *metro.Chain) *Figure {
 	if c == nil || c.Len() == 0 {
 		return New().failf("the chain is nil or empty; make one with Grid")
 	}
-	return overStates(c, withoutRemoved(c, c.Pi()), "π")
+	return overStates(c, withoutRemoved(c, c.Pi()), "π", "")
 }
 
 // Profile draws a law, a hitting time or a committor, as [Stationary] draws π. If some value is too
@@ -27,7 +27,7 @@ func Profile(p *metro.Profile) *Figure {
 		return New().failf("the profile is nil or empty; compute one with Evolve, HittingTime or Committor")
 	}
 	if scale.ExtentOf(p.LogValues).Hi < 700 { // exp overflows at 709.8
-		return overStates(p.Chain, slices.Clone(p.Values), p.Name)
+		return overStates(p.Chain, slices.Clone(p.Values), p.Name, "value")
 	}
-	return overStates(p.Chain, floats.ScaleTo(make([]float64, len(p.LogValues)), 1/math.Ln10, p.LogValues), "log₁₀ of the "+p.Name)
+	return overStates(p.Chain, floats.ScaleTo(make([]float64, len(p.LogValues)), 1/math.Ln10, p.LogValues), "log₁₀ of the "+p.Name, "log₁₀")
 }

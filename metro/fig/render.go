@@ -21,7 +21,7 @@ func (f *Figure) Image() (*image.RGBA, error) {
 		return nil, err
 	}
 	c := raster.NewImage(f.width, f.height)
-	if err := f.render(c); err != nil {
+	if _, err := f.render(c); err != nil {
 		return nil, err
 	}
 	return c.Pixels, nil
@@ -29,11 +29,21 @@ func (f *Figure) Image() (*image.RGBA, error) {
 
 // PNG draws the figure at twice its display size, which is sharp on a dense screen.
 func (f *Figure) PNG() ([]byte, error) {
-	img, err := f.Image()
-	if err != nil {
+	if err := f.Err(); err != nil {
 		return nil, err
 	}
-	return encode.PNG(img, raster.ScreenDPI), nil
+	data, _, err := f.png()
+	return data, err
+}
+
+// png draws a figure that has no error, and also returns its layout.
+func (f *Figure) png() ([]byte, *sheet, error) {
+	c := raster.NewImage(f.width, f.height)
+	s, err := f.render(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	return encode.PNG(c.Pixels, raster.ScreenDPI), s, nil
 }
 
 // SVG draws the figure as vector graphics. Heat maps and very dense series are images inside it.
@@ -42,7 +52,7 @@ func (f *Figure) SVG() ([]byte, error) {
 		return nil, err
 	}
 	c := encode.NewSVG(f.page().Max)
-	if err := f.render(raster.NewVector(c)); err != nil {
+	if _, err := f.render(raster.NewVector(c)); err != nil {
 		return nil, err
 	}
 	return encoded(c.Bytes())
@@ -54,7 +64,7 @@ func (f *Figure) PDF() ([]byte, error) {
 		return nil, err
 	}
 	c := encode.NewPDF(f.page().Max)
-	if err := f.render(raster.NewVector(c)); err != nil {
+	if _, err := f.render(raster.NewVector(c)); err != nil {
 		return nil, err
 	}
 	return c.Bytes(), nil
@@ -112,8 +122,8 @@ func canvasOf(c draw.Canvas) *canvas {
 	return base
 }
 
-// render draws the figure on base. gonum/plot reports what it cannot draw by panicking.
-func (f *Figure) render(base raster.Canvas) (err error) {
+// render draws the figure on base, and returns its layout. gonum/plot reports what it cannot draw by panicking.
+func (f *Figure) render(base raster.Canvas) (s *sheet, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -123,14 +133,13 @@ func (f *Figure) render(base raster.Canvas) (err error) {
 			err = fmt.Errorf("fig: the plot cannot be drawn: %v", r)
 		}
 	}()
-	s, err := f.fit()
-	if err != nil {
-		return err
+	if s, err = f.fit(); err != nil {
+		return nil, err
 	}
 	c := &canvas{Canvas: base}
 	if base.Pixels == nil { // a bitmap is white already
 		raster.Fill(draw.Canvas{Canvas: c, Rectangle: f.page()}, color.White)
 	}
 	c.Zoom(s.zoom)
-	return s.draw(c)
+	return s, s.draw(c)
 }

@@ -48,7 +48,9 @@ func Curve(fn func(float64) float64, lo, hi float64) *Figure { return New().Curv
 // Line adds a line in the next colour; see the function [Line].
 func (f *Figure) Line(x, y []float64) *Figure { return f.points("Line", lineMark, x, y) }
 
-// Scatter adds points in the next colour; see the function [Scatter].
+// Scatter adds points in the next colour; see the function [Scatter]. Over the map or curve of a mode,
+// a [Section] or any other values on a grid, it leaves the ranges as they are and hides the points beyond
+// them, so a cloud of walkers is ModeView(s, j, v).Scatter(x, y). For panels, call it on [Figure.Panel].
 func (f *Figure) Scatter(x, y []float64) *Figure { return f.points("Scatter", pointMark, x, y) }
 
 // Curve adds the graph of fn from lo to hi in the next colour. It calls fn before it returns.
@@ -163,6 +165,9 @@ func (f *Figure) add(s *series) *Figure {
 
 // show extends the axes to cover s.
 func (f *Figure) show(s *series) {
+	if f.holdsRanges && s.mark == pointMark {
+		return
+	}
 	x, y, _ := s.extents()
 	if s.mark == barMark && len(s.y) > 0 {
 		x.Add(s.x[len(s.y)])

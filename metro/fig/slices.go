@@ -1,62 +1,80 @@
 package fig
 
 import (
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"metrolab/metro"
+	"metrolab/metro/fig/internal/scale"
 )
 
 // Slices draws a function of the states of a cube, such as s.Mode(j) or c.LogPi(), on planes across
 // the axis "x", "y" or "z". The planes are given by their cells along it, and are by default six,
 // evenly spaced. All have the colour scale of the whole cube.
+//
+// On four axes or more the axis is "x1", "x2" and so on. The planes then span the two other axes along
+// which the function varies most at the most probable state. [Section] draws any other plane.
 func Slices(c *metro.Chain, values []float64, axis string, cells ...int) *Figure {
-	switch {
-	case c == nil || c.Dim() != 3:
-		return New().failf("Slices got the %v; give a grid of three axes", c)
-	case len(values) != c.Len():
-		return New().failf("Slices got %d values for %d states; give one for each", len(values), c.Len())
+	if failed := checkValues("Slices", c, values, 3); failed != nil {
+		return failed
 	}
-	m := &mode{shape: c.Shape()}
-	m.lo, m.hi = c.Box()
-	fixed, failed := m.checkSlices(axis, cells...)
+	if len(cells) > maxPanels {
+		return New().failf("cannot draw %d slices; give at most %d", len(cells), maxPanels)
+	}
+	g := gridOf(c)
+	fixed, failed := g.axisNamed(axis)
 	if failed != nil {
 		return failed
 	}
 	if len(cells) == 0 {
 		cells = nil // appending would write to the spare capacity of the caller's slice
-		n := min(m.shape[fixed], 6)
+		n := min(g.shape[fixed], 6)
 		for i := range n {
-			cells = append(cells, (2*i+1)*m.shape[fixed]/(2*n))
+			cells = append(cells, (2*i+1)*g.shape[fixed]/(2*n))
 		}
 	}
-	values = withoutRemoved(c, slices.Clone(values))
-	whole := newColorScale(values)
-	var panels []*Figure
-	for _, cell := range cells {
-		f := m.drawSection(values, fixed, cell)
-		*f.bar = *whole
-		f.cells.Periodic = periodicAxes(c, fixed)
-		panels = append(panels, f)
+	e := scale.ExtentOf(values)
+	plane := g.mostVariedPlane(values, max(-e.Lo, e.Hi, math.SmallestNonzeroFloat64), firstPeak(c.Pi()), fixed)
+	planes := make([]Plane, len(cells))
+	for i, cell := range cells {
+		planes[i] = plane.movedTo(fixed, cell)
+		if failed := g.checkPlane(planes[i]); failed != nil {
+			return failed
+		}
 	}
-	if len(panels) == 1 {
-		return panels[0]
-	}
-	return Panels(panels...)
+	return onePanelOrMore(g.sections(values, planes...))
 }
 
-// checkSlices returns the number of a cube's axis, or else a figure that carries the error.
-func (m *mode) checkSlices(axis string, cells ...int) (int, *Figure) {
-	fixed := slices.Index(axisNames[:], axis)
-	switch {
-	case fixed < 0:
-		return 0, New().failf(`there is no axis %q; choose "x", "y" or "z"`, axis)
-	case len(cells) > maxPanels:
-		return 0, New().failf("cannot draw %d slices; give at most %d", len(cells), maxPanels)
-	}
-	for _, cell := range cells {
-		if cell < 0 || cell >= m.shape[fixed] {
-			return 0, New().failf("there is no cell %d along %s; choose from 0 to %d", cell, axis, m.shape[fixed]-1)
+// movedTo returns the parallel plane that lies at another cell along an axis.
+func (p Plane) movedTo(axis, cell int) Plane {
+	p.Through = slices.Clone(p.Through)
+	p.Through[axis] = cell
+	return p
+}
+
+// axisNamed returns the number of an axis, or else a figure that carries the error. "x1" stands for "x₁".
+func (g grid) axisNamed(name string) (int, *Figure) {
+	quoted := make([]string, len(g.shape))
+	for axis := range g.shape {
+		typed := AxisName(g.chain, axis)
+		if len(g.shape) > 3 {
+			typed = "x" + strconv.Itoa(axis+1)
 		}
+		if name == typed || name == AxisName(g.chain, axis) {
+			return axis, nil
+		}
+		quoted[axis] = strconv.Quote(typed)
 	}
-	return fixed, nil
+	last := len(quoted) - 1
+	return 0, New().failf("there is no axis %q; choose %s or %s", name, strings.Join(quoted[:last], ", "), quoted[last])
+}
+
+// onePanelOrMore is [Panels], except that a single figure is returned as it is.
+func onePanelOrMore(figures []*Figure) *Figure {
+	if len(figures) == 1 {
+		return figures[0]
+	}
+	return Panels(figures...)
 }

@@ -1,6 +1,7 @@
 package fig
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -14,7 +15,7 @@ func (f *Figure) snapshot() *Figure {
 		return nil
 	}
 	s := *f
-	s.original, s.about, s.plot, s.bar, s.cells = f, slices.Clone(f.about), clone(f.plot), clone(f.bar), clone(f.cells)
+	s.original, s.about, s.plot, s.bar, s.cells = cmp.Or(f.original, f), slices.Clone(f.about), clone(f.plot), clone(f.bar), clone(f.cells)
 	if s.cells != nil {
 		s.cells.colors = clone(s.cells.colors)
 	}

@@ -22,7 +22,9 @@ func Spectrum(s *metro.Spectrum) *Figure {
 		return failed
 	}
 	f := New()
-	return f.Scatter(nil, f.eigenvalueAxis(s)).XLabel("j").Title("Eigenvalues of I − M")
+	heights := f.eigenvalueAxis(s)
+	f.levels = spectrumReader{heights, slices.Clone(s.LogValues)}
+	return f.Scatter(nil, heights).XLabel("j").Title("Eigenvalues of I − M")
 }
 
 // eigenvalueAxis suits the vertical axis to a spectrum, and returns the height of each eigenvalue:
@@ -54,7 +56,7 @@ func Ladder(s *metro.Spectrum, j int) *Figure {
 		return failed
 	}
 	f := New().Resize(220, defaultHeight)
-	r := ladderPlotter{heights: f.eigenvalueAxis(s), marked: j}
+	r := ladderPlotter{heights: f.eigenvalueAxis(s), logs: slices.Clone(s.LogValues), marked: j}
 	for i := range r.heights {
 		first, copies := s.Multiplicity(i)
 		// Copies past the end of the spectrum leave gaps, but only so many that a rung still shows.
@@ -63,6 +65,7 @@ func Ladder(s *metro.Spectrum, j int) *Figure {
 	}
 	f.plot.Add(gridLines{}, r)
 	f.plot.HideX()
+	f.x.hidden, f.levels = true, r
 	span := scale.ExtentOf(r.heights)
 	if f.y.log { // room for the rung of 0
 		span.Add(span.Lo / math.Pow(span.Hi/span.Lo, 0.05))
@@ -86,23 +89,31 @@ func multiplicity(s *metro.Spectrum, j int) string {
 
 // A ladderPlotter draws a horizontal line for each eigenvalue. The copies of one share the width.
 type ladderPlotter struct {
-	heights       []float64
+	heights, logs []float64
 	first, copies []int // of each eigenvalue: the index of its first copy, and the places in its row
 	marked        int
 }
 
+const rungLabelRoom = 28 * px // to the right of the rungs
+
+// rungEnds returns how far the ends of rung j are from the left of a data area of this width.
+func (r ladderPlotter) rungEnds(j int, width vg.Length) (left, right vg.Length) {
+	const indent = 8 * px
+	share := (width - indent - rungLabelRoom) / vg.Length(r.copies[j])
+	x, gap := indent+share*vg.Length(j-r.first[j]), min(3*px, share/6)
+	return x + gap, x + share - gap
+}
+
 // Plot implements plot.Plotter. An eigenvalue of 0 lies at the foot of a logarithmic axis, dashed.
 func (r ladderPlotter) Plot(c draw.Canvas, p *plot.Plot) {
-	rails := draw.Crop(c, 8*px, -28*px, 0, 0)
 	rung := func(j int, style draw.LineStyle) (y vg.Length) {
 		if y = c.Min.Y; math.IsNaN(r.heights[j]) {
 			style.Dashes = []vg.Length{3 * px, 3 * px}
 		} else if y = c.Y(p.Y.Norm(r.heights[j])); !c.ContainsY(y) {
 			return y
 		}
-		share := rails.Size().X / vg.Length(r.copies[j])
-		x, gap := rails.Min.X+share*vg.Length(j-r.first[j]), min(3*px, share/6)
-		c.StrokeLine2(style, x+gap, y, x+share-gap, y)
+		left, right := r.rungEnds(j, c.Size().X)
+		c.StrokeLine2(style, c.Min.X+left, y, c.Min.X+right, y)
 		return y
 	}
 	for j := range r.heights {
@@ -110,6 +121,6 @@ func (r ladderPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	if y := rung(r.marked, draw.LineStyle{Color: seriesColors[1], Width: 4 * px}); c.ContainsY(y) {
 		style := textStyle(labelSize, text.XLeft, text.YCenter)
-		c.FillText(style, vg.Point{X: rails.Max.X + 3*px, Y: y + 2*px}, "λ"+typeset.Subscript(r.marked))
+		c.FillText(style, vg.Point{X: c.Max.X - rungLabelRoom + 3*px, Y: y + 2*px}, "λ"+typeset.Subscript(r.marked))
 	}
 }

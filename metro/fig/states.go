@@ -1,38 +1,50 @@
 package fig
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"metrolab/metro"
-	"metrolab/metro/fig/internal/field"
 	"metrolab/metro/fig/internal/polyline"
-	"metrolab/metro/fig/internal/scale"
 )
 
-// overStates draws a value for each state of a chain.
-func overStates(c *metro.Chain, values []float64, name string) *Figure {
-	lo, hi := c.Box()
-	switch c.Dim() {
-	case 0:
-		return Scatter(nil, values).XLabel("state").Title(name)
-	case 1:
-		return Line(c.Centres(0), values).XLabel("x").XLim(lo[0], hi[0]).Title(name)
+// overStates draws a value for each state of a chain, under a title. A [Spot] gives the values a name,
+// or has π alone if that is empty.
+func overStates(c *metro.Chain, values []float64, title, name string) *Figure {
+	g := gridOf(c)
+	if len(g.shape) < 2 {
+		return g.drawGraph(name, cmp.Or(name, "π"), values).Title(title)
 	}
-	shape, behind := c.Shape(), depthOf(c)
-	g := field.Field{NX: shape[0], NY: shape[1], X: scale.ExtentOf([]float64{lo[0], hi[0]}), Y: scale.ExtentOf([]float64{lo[1], hi[1]})}
-	g.Periodic = periodicAxes(c, 2)
-	g.Values = slices.Repeat([]float64{math.NaN()}, g.NX*g.NY)
-	for state, v := range values {
-		column := state / behind
-		if cell := &g.Values[column%g.NY*g.NX+column/g.NY]; v > *cell || math.IsNaN(*cell) {
-			*cell = v
+	behind := depthOf(c)
+	greatest := func(i, j int) int {
+		first := (i*g.shape[1] + j) * behind
+		best := first
+		for state := first + 1; state < first+behind; state++ {
+			if values[state] > values[best] || math.IsNaN(values[best]) {
+				best = state
+			}
 		}
+		return best
 	}
-	if c.Dim() > 2 {
-		name += " (greatest over the other axes)"
+	if len(g.shape) > 2 {
+		title += " (greatest over the other axes)"
 	}
-	return New().addField(g).XLabel("x").YLabel("y").Title(name)
+	return g.drawMap(name, values, Plane{Up: 1}, greatest).Title(title)
+}
+
+// drawGraph draws a curve over a grid of one axis, and for a chain that is no grid a point for each state.
+// See [stateReader] for the name and the quantity.
+func (g grid) drawGraph(name, quantity string, values []float64) (f *Figure) {
+	if len(g.shape) == 0 {
+		f = Scatter(nil, values).XLabel("state")
+	} else {
+		f = Line(g.chain.Centres(0), values).XLabel("x").XLim(g.lo[0], g.hi[0])
+		f.holdsRanges = true
+	}
+	f.states = g.readStates(name, values, nil)
+	f.states.quantity = quantity
+	return f
 }
 
 // depthOf returns the number of states that share a point of a chain's picture: the product of the sizes
@@ -87,14 +99,6 @@ func periodicCrossing(c *metro.Chain, from, to int) (axis int, wall float64) {
 		from, to = from/n, to/n
 	}
 	return -1, 0
-}
-
-// periodicAxes reports which of the first two axes of a grid, other than fixed, are periodic.
-func periodicAxes(c *metro.Chain, fixed int) (periodic [2]bool) {
-	for i, axis := range slices.Delete([]int{0, 1, 2}, fixed, fixed+1) {
-		periodic[i] = c.IsPeriodic(axis)
-	}
-	return periodic
 }
 
 // withoutRemoved sets the values of the removed states to NaN, and returns them all.

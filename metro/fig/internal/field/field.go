@@ -7,6 +7,7 @@ package field
 
 import (
 	"math"
+	"sort"
 
 	"gonum.org/v1/plot"
 
@@ -33,6 +34,18 @@ func (g *Field) Along(axis int, cells float64) float64 {
 		return g.X.At(cells / float64(g.NX))
 	}
 	return g.Y.At(cells / float64(g.NY))
+}
+
+// CellAt returns the cell that holds a point, if one does. A point on an edge is in the upper cell.
+func (g *Field) CellAt(x, y float64) (i, j int, ok bool) {
+	find := func(axis, cells int, v float64) int {
+		if cells == 0 || !(v >= g.Along(axis, 0) && v <= g.Along(axis, float64(cells))) {
+			return -1
+		}
+		return sort.Search(cells-1, func(i int) bool { return g.Along(axis, float64(i+1)) > v })
+	}
+	i, j = find(0, g.NX, x), find(1, g.NY, y)
+	return i, j, i >= 0 && j >= 0
 }
 
 // A Range is the cells from Lo up to, but not including, Hi along one axis.

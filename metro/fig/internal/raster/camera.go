@@ -11,14 +11,17 @@ import (
 
 // A Camera is an orthographic view, in which equal lengths along an axis look equal. Its vectors are
 // orthonormal, and Towards points at the viewer.
-type Camera struct{ Right, Up, Towards r3.Vec }
+type Camera struct {
+	Azimuth, Elevation float64 // in degrees
+	Right, Up, Towards r3.Vec
+}
 
 // NewCamera returns the view from an azimuth and an elevation, in degrees. At an azimuth of 0 the x
 // axis runs to the right, and the viewer walks anticlockwise as it grows.
 func NewCamera(azimuth, elevation float64) *Camera {
 	sinA, cosA := math.Sincos(azimuth * math.Pi / 180)
 	sinE, cosE := math.Sincos(elevation * math.Pi / 180)
-	c := &Camera{Right: r3.Vec{X: cosA, Y: sinA}, Towards: r3.Vec{X: sinA * cosE, Y: -cosA * cosE, Z: sinE}}
+	c := &Camera{Azimuth: azimuth, Elevation: elevation, Right: r3.Vec{X: cosA, Y: sinA}, Towards: r3.Vec{X: sinA * cosE, Y: -cosA * cosE, Z: sinE}}
 	c.Up = r3.Cross(c.Towards, c.Right)
 	return c
 }

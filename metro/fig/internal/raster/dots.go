@@ -55,3 +55,6 @@ func (d Dots) locator(p *plot.Plot) func(x, y float64) polyline.Point {
 		return polyline.Point{X: p.X.Norm(x) * float64(d.Width), Y: p.Y.Norm(y) * float64(d.Height)}
 	}
 }
+
+// RoundToDots rounds a length in CSS pixels to whole dots of a bitmap.
+func RoundToDots(pixels float64) float64 { return math.Round(pixels*ScreenDots) / ScreenDots }

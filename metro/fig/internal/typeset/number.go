@@ -2,7 +2,6 @@ package typeset
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -41,16 +40,9 @@ func FromLog(v, log float64) string {
 func Minus(s string) string { return strings.Replace(s, "-", "−", 1) }
 
 // Superscript writes n in Unicode superscripts.
-func Superscript(n int) string { return script(n, superscripts) }
+func Superscript(n int) string { return inScript(Minus(strconv.Itoa(n)), superscripts) }
 
 // Subscript writes n in Unicode subscripts.
-func Subscript(n int) string { return script(n, subscripts) }
-
-// script writes n in superscripts or subscripts.
-func script(n int, digits []rune) string {
-	return strings.Map(func(r rune) rune {
-		return digits[slices.Index(plainScripts, r)]
-	}, Minus(strconv.Itoa(n)))
-}
+func Subscript(n int) string { return inScript(Minus(strconv.Itoa(n)), subscripts) }
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

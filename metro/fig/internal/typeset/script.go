@@ -2,6 +2,8 @@ package typeset
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot/vg"
 )
@@ -82,4 +84,37 @@ func scriptLength(runes []rune) int {
 		}
 	}
 	return 0
+}
+
+// Plain writes text without the braces of its scripts: in Unicode scripts where there are such, and
+// otherwise as in λ_max and e^(-x).
+func Plain(line string) string {
+	var b strings.Builder
+	for runes := []rune(line); len(runes) > 0; {
+		n := scriptLength(runes)
+		if n == 0 {
+			b.WriteRune(runes[0])
+			runes = runes[1:]
+			continue
+		}
+		inner, scripts := Plain(string(runes[2:n-1])), subscripts
+		if runes[0] == '^' {
+			scripts = superscripts
+		}
+		switch signed := strings.ReplaceAll(inner, "-", "−"); {
+		case strings.Trim(signed, string(plainScripts)) == "":
+			b.WriteString(inScript(signed, scripts))
+		case strings.ContainsFunc(inner, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }):
+			b.WriteString(string(runes[0]) + "(" + inner + ")")
+		default:
+			b.WriteString(string(runes[0]) + inner)
+		}
+		runes = runes[n:]
+	}
+	return b.String()
+}
+
+// inScript raises or lowers text that has only the characters of plainScripts.
+func inScript(text string, scripts []rune) string {
+	return strings.Map(func(r rune) rune { return scripts[slices.Index(plainScripts, r)] }, text)
 }
