@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"metrolab/metro/internal/flow"
 	"metrolab/metro/internal/wide"
@@ -102,6 +103,19 @@ func (d Dynamics) checkTime(t float64) error {
 	}
 	if d.Discrete && t != math.Floor(t) {
 		return fmt.Errorf("metro: the time is %v: in discrete time it must be a whole number", t)
+	}
+	return nil
+}
+
+// checkTimes checks the list of times that a function was given.
+func (d Dynamics) checkTimes(caller string, times []float64) error {
+	if len(times) == 0 || !slices.IsSorted(times) {
+		return fmt.Errorf("metro: %s has %d times: give at least one, in ascending order", caller, len(times))
+	}
+	for _, t := range times {
+		if err := d.checkTime(t); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -44,13 +44,8 @@ func Converge(ctx context.Context, c *Chain, d Dynamics) (*Convergence, error) {
 
 // ConvergeAt is like [Converge] at the given times, which must not decrease.
 func ConvergeAt(ctx context.Context, c *Chain, times []float64, d Dynamics) (*Convergence, error) {
-	if len(times) == 0 || !slices.IsSorted(times) {
-		return nil, fmt.Errorf("metro: ConvergeAt has %d times: give at least one, in ascending order", len(times))
-	}
-	for _, t := range times {
-		if err := d.checkTime(t); err != nil {
-			return nil, err
-		}
+	if err := d.checkTimes("ConvergeAt", times); err != nil {
+		return nil, err
 	}
 	return c.converge(ctx, d, times)
 }

@@ -26,7 +26,11 @@ func Evolve(ctx context.Context, c *Chain, t float64, d Dynamics) (*Profile, err
 	if err != nil {
 		return nil, err
 	}
-	return &Profile{Chain: c, Name: fmt.Sprintf("law at time %.6g", t), Values: law.P, LogValues: law.LogP, unknown: law.Unknown}, nil
+	return c.lawProfile(t, law), nil
+}
+
+func (c *Chain) lawProfile(t float64, law mixing.Law) *Profile {
+	return &Profile{Chain: c, Name: fmt.Sprintf("law at time %.6g", t), Values: law.P, LogValues: law.LogP, unknown: law.Unknown}
 }
 
 func (c *Chain) evolve(ctx context.Context, t float64, d Dynamics) (mixing.Law, error) {

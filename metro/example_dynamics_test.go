@@ -29,6 +29,38 @@ func ExampleEvolve() {
 	// Output: [0.84 0.16]
 }
 
+func ExampleRelax() {
+	s, err := metro.Eigen(context.Background(), twoStates(), 1)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(metro.Relax(context.Background(), s, []float64{0, 1, 10, 100}))
+	// Output: relaxation through 4 times from 0 to 100 of the reversible chain on 2 states with 1 edges <nil>
+}
+
+func ExampleLawAt() {
+	ctx := context.Background()
+	s, err := metro.Eigen(ctx, twoStates(), 1)
+	if err != nil {
+		log.Fatal(err)
+	}
+	r, err := metro.Relax(ctx, s, []float64{0, 1, 100})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for k := range 3 {
+		law, err := metro.LawAt(ctx, r, 1, k)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%s: %.3f\n", law.Name, law.Values)
+	}
+	// Output:
+	// law at time 0: [0.000 1.000]
+	// law at time 1: [0.247 0.753]
+	// law at time 100: [0.750 0.250]
+}
+
 func ExampleConverge() {
 	r, err := metro.Converge(context.Background(), twoStates(), metro.Dynamics{})
 	if err != nil {

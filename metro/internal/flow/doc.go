@@ -9,6 +9,8 @@
 //   - [One] follows one start on a sparse chain. It crosses a long time by a polynomial in the
 //     resolvent σ(σ + I - M)⁻¹, a stochastic matrix that subtraction-free elimination applies.
 //
+// A [Relaxation] gives the same laws as [One] at a list of times, and shares the work among them.
+//
 // Laws are vectors of probabilities, never scaled by √π, so their errors are small in total
 // variation even from a start where π is 1e-1000. [Pointwise] goes on to make them small
 // beside each probability, and says where it could not.

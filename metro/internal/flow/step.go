@@ -72,30 +72,42 @@ type stepper struct {
 
 func newStepper(g *network.Network, discrete bool) *stepper {
 	s := &stepper{net: g, discrete: discrete, total: 1, hold: make([]float64, g.Len()), inward: make([]float64, len(g.To))}
-	for i := range int32(g.Len()) {
-		s.hold[i] = Hold(g, i)
-		for e := g.Start[i]; e < g.Start[i+1]; e++ {
-			s.inward[e] = math.Exp(g.LogInwardRate(i, e))
+	par.Blocks(g.Len(), func(lo, hi int) {
+		for i := int32(lo); i < int32(hi); i++ {
+			s.hold[i] = Hold(g, i)
+			for e := g.Start[i]; e < g.Start[i+1]; e++ {
+				s.inward[e] = math.Exp(g.LogInwardRate(i, e))
+			}
 		}
-	}
+	})
 	return s
 }
 
 // step writes law·M to dst.
 func (s *stepper) step(dst, law []float64) {
-	g := s.net
-	par.Blocks(len(law), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			p, rates := s.hold[i]*law[i], s.inward[g.Start[i]:g.Start[i+1]]
-			for k, j := range g.To[g.Start[i]:g.Start[i+1]] {
-				p += rates[k] * law[j]
-			}
-			if p < tiny {
-				p = 0
-			}
-			dst[i] = p
+	par.Blocks(len(law), func(lo, hi int) { s.stepRange(dst, law, lo, hi, 1, 0, tiny) })
+}
+
+// stepRange writes a·x·M + b·dst to dst[lo:hi], with 0 for what is below the floor, and returns the sum of
+// the magnitudes.
+func (s *stepper) stepRange(dst, x []float64, lo, hi int, a, b, floor float64) (norm float64) {
+	to := s.net.To
+	dst, rates := dst[lo:hi], s.inward[:len(to)]
+	ends, hold, here := s.net.Start[lo+1:][:len(dst)], s.hold[lo:][:len(dst)], x[lo:][:len(dst)]
+	e := int(s.net.Start[lo])
+	for i := range dst {
+		p := hold[i] * here[i]
+		for end := int(ends[i]); e < end; e++ {
+			p += rates[e] * x[to[e]]
 		}
-	})
+		p = a*p + b*dst[i]
+		size := math.Abs(p)
+		if size < floor {
+			p = 0
+		}
+		dst[i], norm = p, norm+size
+	}
+	return norm
 }
 
 // advance returns the law a time t later, at a cost in proportion to t. In continuous time the

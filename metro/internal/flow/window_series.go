@@ -26,21 +26,31 @@ func (w *window) cutSeries(elapsed float64) (coefs []float64, least float64) {
 	return coefs[:last+1], least
 }
 
-// series returns the Chebyshev coefficients of the decay of a mode over z^power, as a function of 2z - 1.
-// It takes the cosine transform at twice the degree, so that the coefficients past it measure the tail.
+// series returns the Chebyshev coefficients of the decay of a mode over z^power.
 func (w *window) series(elapsed float64) []float64 {
+	return resolventSeries(func(ratio float64) float64 {
+		lambda, logPower := w.sigma*ratio, -float64(w.power)*math.Log1p(ratio)
+		switch {
+		case !w.discrete:
+			return math.Exp(-elapsed*lambda - logPower)
+		case lambda < 1:
+			return math.Exp(elapsed*math.Log1p(-lambda) - logPower)
+		}
+		return 0
+	})
+}
+
+// resolventSeries takes a function of λ/σ that is 0 at infinity, and returns its Chebyshev coefficients as a
+// function of 2z - 1, where z = σ/(σ + λ). It takes the cosine transform at twice the degree, so that the
+// coefficients past it measure the tail.
+func resolventSeries(f func(ratio float64) float64) []float64 {
 	const intervals = 2 * degree
-	decay := make([]float64, intervals+1)
+	values := make([]float64, intervals+1)
 	for j := range intervals {
 		tangent := math.Tan(math.Pi * float64(j) / (2 * intervals)) // z is the square of the cosine
-		logPower := -float64(w.power) * math.Log1p(tangent*tangent)
-		if lambda := w.sigma * tangent * tangent; !w.discrete {
-			decay[j] = math.Exp(-elapsed*lambda - logPower)
-		} else if lambda < 1 {
-			decay[j] = math.Exp(elapsed*math.Log1p(-lambda) - logPower)
-		}
+		values[j] = f(tangent * tangent)
 	}
-	coefs := fourier.NewDCT(len(decay)).Transform(nil, decay)
+	coefs := fourier.NewDCT(len(values)).Transform(nil, values)
 	floats.Scale(1.0/intervals, coefs)
 	coefs[0] /= 2
 	return coefs

@@ -57,8 +57,13 @@ func EvolveAbsolute(ctx context.Context, c *markov.Chain, start []float64, discr
 	if err != nil {
 		return Law{}, markov.SolverError(ctx, err)
 	}
+	return AbsoluteLaw(c, laws[0]), nil
+}
+
+// AbsoluteLaw takes a law on the nodes that has the absolute error [flow.Resolution].
+func AbsoluteLaw(c *markov.Chain, law []float64) Law {
 	return Law{
-		P:    c.Field(math.NaN(), func(i int) float64 { return laws[0][i] }),
-		LogP: c.Field(math.NaN(), func(i int) float64 { return math.Log(resolved(laws[0][i])) }),
-	}, nil
+		P:    c.Field(math.NaN(), func(i int) float64 { return law[i] }),
+		LogP: c.Field(math.NaN(), func(i int) float64 { return math.Log(resolved(law[i])) }),
+	}
 }

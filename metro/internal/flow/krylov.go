@@ -1,0 +1,118 @@
+package flow
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/vec"
+)
+
+// A krylov is an orthonormal basis V of the measures p, pR, pR², ..., by Arnoldi's method, and the matrix H
+// of the resolvent R in it. A function f of R takes p to about V·f(H)·e₁. That needs no more solves than the
+// series of a [window], and far fewer once few modes are left.
+//
+// The inner product is the plain one. In that of L²(π), H would be symmetric, but from a start where π is
+// tiny the errors would be huge in total variation.
+type krylov struct {
+	factor
+	vectors     [][]float64
+	sums, norms []float64   // of each vector: of its elements, and of their magnitudes
+	columns     [][]float64 // of H; column j has j + 2 elements
+	invariant   bool        // R takes the basis into its own span
+}
+
+// newKrylov takes over a law whose Euclidean norm is 1.
+func newKrylov(f factor, law []float64) *krylov {
+	b := &krylov{factor: f}
+	b.add(law)
+	return b
+}
+
+func (b *krylov) add(v []float64) {
+	b.vectors, b.sums, b.norms = append(b.vectors, v), append(b.sums, floats.Sum(v)), append(b.norms, floats.Norm(v, 1))
+}
+
+// grow adds a column to H, at the cost of one solve.
+func (b *krylov) grow() {
+	const rounding = 1e-15
+	last := b.vectors[len(b.vectors)-1]
+	next := make([]float64, len(last))
+	b.resolve(next, last)
+	column, norm := vec.Orthogonalise(next, b.vectors)
+	b.columns = append(b.columns, append(column, norm))
+	if b.invariant = len(b.vectors) == len(next) || norm <= rounding*floats.Norm(column, 2); !b.invariant {
+		vec.Scale(1/norm, next)
+		b.add(next)
+	}
+}
+
+// apply returns the law that a Chebyshev series in 2R - I makes of the first vector, or nil if it does
+// not converge. It takes the fewest vectors that suffice, however many there are.
+//
+// The error is estimated by the change that the last vector made. That is also small while the basis has yet
+// to find the slow modes, or when the error stalls for one step. So the total must be 1 as well, and the
+// change before must be nearly as small.
+func (b *krylov) apply(ctx context.Context, coefs []float64) ([]float64, error) {
+	const (
+		tolerance = Resolution / 2 // in the sum of magnitudes, which is twice the total variation
+		nearly    = 100
+		noise     = 10 * coefficientNoise // an extrapolated series magnifies it
+	)
+	for len(coefs) > 1 && math.Abs(coefs[len(coefs)-1]) <= noise {
+		coefs = coefs[:len(coefs)-1]
+	}
+	var before []float64
+	changeBefore := math.Inf(1)
+	for m := 1; m <= degree; m++ {
+		if m > len(b.columns) {
+			if b.invariant {
+				break
+			}
+			if err := progress.Report(ctx, "following the law", float64(m)/degree); err != nil {
+				return nil, err
+			}
+			b.grow()
+		}
+		y, largest := b.series(coefs, m)
+		change := b.size(floats.SubTo(make([]float64, m), y, append(before, 0)))
+		settled := change <= tolerance && changeBefore <= nearly*tolerance || b.invariant && m == len(b.columns)
+		if settled && noise*largest <= tolerance && math.Abs(floats.Dot(y, b.sums[:m])-1) <= tolerance {
+			law := make([]float64, len(b.vectors[0]))
+			vec.AddCombination(law, 1, b.vectors, y)
+			normalise(law, 1)
+			return law, nil
+		}
+		before, changeBefore = y, change
+	}
+	return nil, nil
+}
+
+// series returns Σ coefs[k]·Tₖ(2H - I)·e₁ on the first m vectors, and the greatest size of a Tₖ(2H - I)·e₁.
+func (b *krylov) series(coefs []float64, m int) (sum []float64, largest float64) {
+	sum, term, older := make([]float64, m), make([]float64, m), make([]float64, m)
+	term[0] = 1
+	for k, c := range coefs {
+		vec.Axpy(c, term, sum)
+		largest = max(largest, b.size(term))
+		// T₁(x) = x and Tₖ₊₁(x) = 2x·Tₖ(x) - Tₖ₋₁(x).
+		a := float64(min(k+1, 2))
+		floats.Scale(-1, older)
+		vec.Axpy(-a, term, older)
+		for j, column := range b.columns[:m] {
+			vec.Axpy(2*a*term[j], column[:min(j+2, m)], older)
+		}
+		term, older = older, term
+	}
+	return sum, largest
+}
+
+// size bounds the sum of magnitudes of a combination of the vectors.
+func (b *krylov) size(y []float64) (size float64) {
+	for j, v := range y {
+		size += math.Abs(v) * b.norms[j]
+	}
+	return size
+}

@@ -1,0 +1,76 @@
+package flow
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const (
+	// One factor serves times within this ratio, with σt = bandCentre at their geometric mean. A wider band
+	// needs fewer factors, and more solves for its ends. Both are empirical.
+	bandWidth, bandCentre = 16, 18
+	// A lull ends when λt reaches this for the fastest mode that is left, and its laws are polynomials in t with so
+	// many coefficients. The remainder is then 2·(0.1·15/64)⁷/7!·T₇(17/15) = 3e-14 of each mode.
+	lullEnd, lullNodes = 0.1, 7
+)
+
+// band returns the σ of the factor that serves time number k, and the series in the resolvent for that time.
+func (r *Relaxation) band(k int) (sigma float64, coefs []float64) {
+	t := r.times[k]
+	if end, ok := r.lull(t); ok {
+		sigma = bandCentre * math.Sqrt(bandWidth) / end
+		return sigma, resolventSeries(extrapolatedDecay(sigma*t, sigma*end))
+	}
+	// The bands are counted back from the last time, and each begins at a time that is not in another.
+	first, last := len(r.times), 0
+	for first > k {
+		last = first - 1
+		first = last
+		for first > r.early && r.times[first-1]*bandWidth >= r.times[last] {
+			first--
+		}
+	}
+	sigma = bandCentre / (math.Sqrt(r.times[first]) * math.Sqrt(r.times[last]))
+	return sigma, resolventSeries(func(ratio float64) float64 { return math.Exp(-sigma * t * ratio) })
+}
+
+// lull reports whether a time lies in a lull, long before its end. In a lull the fast modes have died out
+// and the others have hardly begun to fall, which in a metastable chain can last for hundreds of decades.
+func (r *Relaxation) lull(t float64) (end float64, ok bool) {
+	// The fast modes add at most exp(-λt)/√π(start) to the sum of magnitudes, and π is at least mass/states.
+	g := r.course.net
+	dead := (math.Log(float64(g.Len()))-g.LogMass[r.start])/2 - math.Log(sumTolerance)
+	for j := 1; j < len(r.logValues); j++ {
+		if r.logValues[j]+math.Log(t) >= math.Log(dead) {
+			end = min(lullEnd*math.Exp(-r.logValues[j-1]), r.times[len(r.times)-1])
+			return end, t*bandWidth <= end
+		}
+	}
+	return 0, false
+}
+
+// extrapolatedDecay returns the function of λ/σ that stands for exp(-λt) in a lull, given σt and σ·end. It is
+// the polynomial in t through the decays at Chebyshev's points of the band that closes the lull. So it is
+// right for the slow modes, and 0 for the fast ones.
+func extrapolatedDecay(at, end float64) func(ratio float64) float64 {
+	var nodes, weights, decays [lullNodes]float64
+	for i := range nodes {
+		share := (1 + math.Cos(math.Pi*float64(i)/(lullNodes-1))) / 2
+		nodes[i] = end * (share + (1-share)/bandWidth)
+	}
+	for i := range weights {
+		weights[i] = 1
+		for j, node := range nodes {
+			if j != i {
+				weights[i] *= (at - node) / (nodes[i] - node)
+			}
+		}
+	}
+	return func(ratio float64) float64 {
+		for i, node := range nodes {
+			decays[i] = math.Exp(-node * ratio)
+		}
+		return floats.Dot(weights[:], decays[:])
+	}
+}
