@@ -20,8 +20,7 @@ const (
 	maxAngles     = 5 // so an eigenspace of up to six dimensions can be turned through in full
 )
 
-// The first views are in the order of fig.Aspect.
-var views = []string{"φ", "√π·φ", "nodal domains", "density and nodal line", "relaxation to π"}
+var views = append(slices.Clip(aspects), "relaxation to π")
 
 const relaxationView = 4
 
@@ -61,8 +60,7 @@ func (e *explorer) draw(c *Controls) any {
 		return e.relaxation(c)
 	}
 	j := c.IntSlider("mode", 0, e.last, min(1, e.last))
-	view := fig.View{Show: fig.Aspect(show)}
-	view.Axis, view.Cell = e.slice(c)
+	view := askView(c, e.spectrum.Chain, fig.Aspect(show))
 	view.Turn = e.turn(c, j)
 	return fig.Panels(fig.ModeView(e.spectrum, j, view), fig.Ladder(e.spectrum, j)).Widths(5, 2).Resize(800, 440)
 }
