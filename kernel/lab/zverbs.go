@@ -276,6 +276,14 @@ func Kemeny(c *metro.Chain) float64 {
 	return verb(func(ctx context.Context) (float64, error) { return metro.Kemeny(ctx, c) }, c)
 }
 
+// LawAt returns the law at time number k, counted from 0, of the chain that starts in a state. It is
+// as accurate as [Evolve] with [Dynamics.Absolute], and does not depend on what was asked for before.
+//
+// It is [metro.LawAt] for cells.
+func LawAt(r *metro.Relaxation, start int, k int) *metro.Profile {
+	return verb(func(ctx context.Context) (*metro.Profile, error) { return metro.LawAt(ctx, r, start, k) })
+}
+
 // Levels follows the k lowest eigenvalues above λ0 = 0 along a family of chains, through the values
 // of its parameter in the order given. Branch j starts as λj at the first value, and keeps its
 // eigenfunction where it crosses others, also if it rises above λk. Copies of a repeated eigenvalue
@@ -374,6 +382,15 @@ func PathBound(c *metro.Chain, p metro.Paths) *metro.Congestion {
 // It is [metro.Rayleigh] for cells.
 func Rayleigh[F metro.StateFunction](c *metro.Chain, u F) metro.Forms {
 	return verb(func(ctx context.Context) (metro.Forms, error) { return metro.Rayleigh(ctx, c, u) })
+}
+
+// Relax prepares to follow the chain of a spectrum through some continuous times, which must not
+// decrease. It is for many laws of one chain, such as the frames of a film: [LawAt] finds them many times
+// faster than [Evolve]. The eigenvalues tell it which stretches of time need little work.
+//
+// It is [metro.Relax] for cells.
+func Relax(s *metro.Spectrum, times []float64) *metro.Relaxation {
+	return verb(func(ctx context.Context) (*metro.Relaxation, error) { return metro.Relax(ctx, s, times) })
 }
 
 // Sample draws from the target by random-walk Metropolis.
