@@ -39,11 +39,15 @@ func Eigen(ctx context.Context, c *Chain, k int) (*Spectrum, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newSpectrum(c, r), nil
+}
+
+func newSpectrum(c *Chain, r *spectrum.Spectrum) *Spectrum {
 	s := &Spectrum{Chain: c, Errors: slices.Clone(r.Errors), result: r}
 	for _, v := range r.Values {
 		s.Values, s.LogValues = append(s.Values, inRange(v)), append(s.LogValues, v.Log())
 	}
-	return s, nil
+	return s
 }
 
 // Mode returns the eigenfunction φ of Values[j] at each state. It has norm 1 in L²(π), and is

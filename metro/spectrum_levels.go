@@ -44,42 +44,50 @@ func Levels(ctx context.Context, values []float64, k int, family func(a float64)
 	if err := checkFamily(values, k, family); err != nil {
 		return nil, err
 	}
-	b := &Branches{Values: slices.Clone(values)}
-	done := 0
-	report := func() error { return progress.Report(ctx, "following eigenvalues", float64(done)/float64(len(values))) }
-	// The solver's stages would send the bar back to 0 at every chain. It notices an interrupt by itself.
-	solving := progress.With(ctx, func(string, float64) { _ = report() })
-	member := func(a float64) *markov.Chain {
-		c := family(a)
-		if c.check() != nil {
-			return nil
-		}
-		return &c.core
-	}
-	if err := report(); err != nil {
-		return nil, err
-	}
-	f, err := spectrum.Follow(solving, member, b.Values[0], k)
+	f, err := spectrum.Follow(following(ctx, 0), members(family), values[0], k)
 	if err != nil {
 		return nil, err
 	}
-	b.levels, b.ranks = make([][]wide.Float, k), make([][]int, k)
-	for _, a := range b.Values {
-		if err := f.MoveTo(solving, a); err != nil {
-			return nil, err
+	b := newBranches(k)
+	err = moveThrough(ctx, f, values, func(a float64) { b.record(a, f.Branches, f.Frame.Chain.Warnings()) })
+	if err != nil {
+		return nil, err
+	}
+	return b.finish(f), nil
+}
+
+// members gives the engine the chains of a family, and nil for one that is empty.
+func members(family func(float64) *Chain) spectrum.Family {
+	return func(a float64) *markov.Chain { return member(family(a)) }
+}
+
+func member(c *Chain) *markov.Chain {
+	if c.check() != nil {
+		return nil
+	}
+	return &c.core
+}
+
+const followingStage = "following eigenvalues"
+
+// following returns a context in which the solver reports one fraction, since its own stages would
+// send the bar back to 0 at every chain. It notices an interrupt by itself.
+func following(ctx context.Context, fraction float64) context.Context {
+	return progress.With(ctx, func(string, float64) { _ = progress.Report(ctx, followingStage, fraction) })
+}
+
+// moveThrough takes a follower to each of the values, and calls reached there.
+func moveThrough(ctx context.Context, f *spectrum.Follower, values []float64, reached func(a float64)) error {
+	for i, a := range values {
+		if err := f.MoveTo(following(ctx, float64(i)/float64(len(values))), a); err != nil {
+			return err
 		}
-		b.record(f, a)
-		done++
-		if err := report(); err != nil {
-			return nil, err
+		reached(a)
+		if err := progress.Report(ctx, followingStage, float64(i+1)/float64(len(values))); err != nil {
+			return err
 		}
 	}
-	b.between = f.Between
-	if j := f.WorstJump; f.Jumps > 0 {
-		b.jump = fmt.Sprintf("the eigenfunctions jump in %d of the steps, most in branch %d near the value %.6g, where the overlap is %.2f",
-			f.Jumps, j.Branch+1, j.From/2+j.To/2, j.Overlap)
-	}
-	return b, nil
+	return nil
 }
 
 func checkFamily(values []float64, k int, family func(float64) *Chain) error {
@@ -91,19 +99,38 @@ func checkFamily(values []float64, k int, family func(float64) *Chain) error {
 	case bad >= 0:
 		return fmt.Errorf("metro: Levels has values[%d] = %v: every value must be finite", bad, values[bad])
 	case k < 1:
-		return fmt.Errorf("metro: cannot follow %d eigenvalues: give a k of 1 or more", k)
+		return tooFewBranches(k)
 	}
 	return nil
 }
 
-// record appends the branches at a value.
-func (b *Branches) record(f *spectrum.Follower, a float64) {
+func tooFewBranches(k int) error {
+	return fmt.Errorf("metro: cannot follow %d eigenvalues: give a k of 1 or more", k)
+}
+
+func newBranches(k int) *Branches {
+	return &Branches{levels: make([][]wide.Float, k), ranks: make([][]int, k)}
+}
+
+// record appends the branches at a value, whose chain has the given warnings.
+func (b *Branches) record(a float64, at *spectrum.Branches, warnings []string) {
+	b.Values = append(b.Values, a)
 	for j := range b.levels {
-		b.levels[j], b.ranks[j] = append(b.levels[j], f.Value(j)), append(b.ranks[j], f.Rank(j))
+		b.levels[j], b.ranks[j] = append(b.levels[j], at.Value(j)), append(b.ranks[j], at.Rank(j))
 	}
-	if warnings := f.Frame.Chain.Warnings(); b.chain == "" && len(warnings) > 0 {
+	if b.chain == "" && len(warnings) > 0 {
 		b.chain = fmt.Sprintf("at the value %.6g, %s", a, strings.Join(warnings, "; "))
 	}
+}
+
+// finish notes what a follower met between the values.
+func (b *Branches) finish(f *spectrum.Follower) *Branches {
+	b.between = f.Between
+	if j := f.WorstJump; f.Jumps > 0 {
+		b.jump = fmt.Sprintf("the eigenfunctions jump in %d of the steps, most in branch %d near the value %.6g, where the overlap is %.2f",
+			f.Jumps, j.Branch+1, j.From/2+j.To/2, j.Overlap)
+	}
+	return b
 }
 
 // Len returns the number of branches, k.

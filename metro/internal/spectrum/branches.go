@@ -51,12 +51,26 @@ func (b *Branches) Rank(j int) int { return b.list[j].rank }
 // Value returns the eigenvalue of branch j.
 func (b *Branches) Value(j int) wide.Float { return b.Frame.Values[b.list[j].rank] }
 
-// Combination returns the eigenfunction of branch j, with its sign, as coefficients of the
-// eigenfunctions first, first+1, ... that [Lowest] gives. A simple eigenvalue has one, which is ±1.
-func (b *Branches) Combination(j int) (first int, coef []float64) {
-	lo, hi := b.Frame.lo[b.list[j].rank], b.Frame.hi[b.list[j].rank]
-	return lo, slices.Clone(b.list[j].coef[lo:hi])
+// Vector returns the unit eigenvector √π·φ of branch j by state, with its sign.
+func (b *Branches) Vector(j int) []float64 { return combine(b.Frame.psi, b.list[j].coef) }
+
+// eigenspace returns the ranks, from lo up to hi, that share the eigenvalue of branch j.
+func (b *Branches) eigenspace(j int) (lo, hi int) {
+	return b.Frame.lo[b.Rank(j)], b.Frame.hi[b.Rank(j)]
 }
+
+// tiedWith counts the branches and copies that are tied with branch j, itself included.
+func (b *Branches) tiedWith(j int) (n int) {
+	for _, br := range b.list {
+		if br.tie == b.list[j].tie {
+			n++
+		}
+	}
+	return n
+}
+
+// in returns the same branches in another copy of their frame.
+func (b *Branches) in(f *Frame) *Branches { return &Branches{Frame: f, k: b.k, list: b.list} }
 
 // Reach returns the rank up to which to solve the next chain.
 func (b *Branches) Reach() int {

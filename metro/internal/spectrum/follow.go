@@ -19,7 +19,7 @@ const (
 	// may be shared between close levels, and any of them continues the branch. So a match within a few
 	// ranks may have less.
 	leastOverlap, closeRanks = 0.25, 2
-	// Levels that miss each other by less than this relative distance may be taken to cross.
+	// The usual value of [Follower.narrowest].
 	narrowestAvoidance = 1e-6
 	// Halving a step this often resolves such a distance, between levels that move by a factor e^1000 in the step.
 	maxHalvings = 30
@@ -53,6 +53,9 @@ type Follower struct {
 
 	family Family
 	value  float64
+	// Levels that miss each other by less than this relative distance may be taken to cross.
+	narrowest float64
+	stepped   func() // is called after each step, unless it is nil
 	// The frames of the value that is being approached and of the latest solve. A family that is
 	// constant in pieces, as one of masks or of sizes is, returns the same chains many times.
 	goal, latest *Frame
@@ -68,7 +71,7 @@ func Follow(ctx context.Context, family Family, value float64, k int) (*Follower
 	if err != nil {
 		return nil, failedAt(ctx, value, err)
 	}
-	return &Follower{Branches: b, family: family, value: value}, nil
+	return &Follower{Branches: b, family: family, value: value, narrowest: narrowestAvoidance}, nil
 }
 
 // MoveTo follows the branches to another value. It halves each step until the overlaps leave no
@@ -104,7 +107,7 @@ func (f *Follower) MoveTo(ctx context.Context, goal float64) error {
 		// A crossing is always looked at from a value between: two eigenfunctions that turn by a right
 		// angle look from the ends just like two that cross.
 		unchecked := m.Crossed && f.value == start && value == goal
-		if !last && (m.Overlap < sureOverlap || m.Avoidance > narrowestAvoidance || unchecked) {
+		if !last && (m.Overlap < sureOverlap || m.Avoidance > f.narrowest || unchecked) {
 			pending = append(pending, middle)
 			continue
 		}
@@ -164,7 +167,7 @@ func (f *Follower) solve(ctx context.Context, c *markov.Chain, rank int) (_ *Fra
 // accept moves to a match, unless it has lost a branch.
 func (f *Follower) accept(m *Match, value float64) error {
 	for j, overlap := range m.Overlaps {
-		lo, hi := f.Frame.lo[f.Rank(j)], f.Frame.hi[f.Rank(j)]
+		lo, hi := f.eigenspace(j)
 		if near := lo-closeRanks <= m.Rank(j) && m.Rank(j) < hi+closeRanks; overlap >= majority || near && overlap >= leastOverlap {
 			continue
 		}
@@ -177,6 +180,9 @@ func (f *Follower) accept(m *Match, value float64) error {
 		}
 	}
 	f.Branches, f.value = m.Branches, value
+	if f.stepped != nil {
+		f.stepped()
+	}
 	return nil
 }
 

@@ -33,29 +33,45 @@ type Frame struct {
 // NewFrame solves a chain up to a rank, or as far as it has eigenvalues. It leaves out the last
 // eigenspace if that goes on past the rank.
 func NewFrame(ctx context.Context, c *markov.Chain, rank int) (*Frame, error) {
-	top := c.Net.Len() - 1
-	rank = min(rank, top)
+	rank = min(rank, c.Net.Len()-1)
 	s, err := Lowest(ctx, c, rank)
 	if err != nil {
 		return nil, err
 	}
-	f := &Frame{Chain: c, asked: rank, seen: s.First[rank] + s.Copies[rank] - 1}
-	for lo := 0; lo <= rank; {
-		hi := lo + 1
-		for lo > 0 && hi <= rank && logDistance(s.Values[hi-1], s.Values[hi]) <= sameLevel {
-			hi++
-		}
-		if lo > 0 && hi > rank && rank < top && (f.seen > rank || s.MoreCopies) {
-			break
-		}
+	f := &Frame{Chain: c, Values: s.Values[:s.wholeEigenspaces(c)], asked: rank, seen: s.First[rank] + s.Copies[rank] - 1}
+	for lo, hi := 0, 1; lo < len(f.Values); lo, hi = hi, eigenspaceEnd(f.Values, hi) {
 		for _, mode := range s.Modes[lo:hi] {
 			f.psi = append(f.psi, c.Field(0, func(i int) float64 { return mode.Psi[i].Float64() }))
 			f.lo, f.hi = append(f.lo, lo), append(f.hi, hi)
 		}
-		lo = hi
 	}
-	f.Values = s.Values[:len(f.psi)]
 	return f, nil
+}
+
+// wholeEigenspaces returns the number of eigenvalues, less the last eigenspace if that goes on past them.
+func (s *Spectrum) wholeEigenspaces(c *markov.Chain) (end int) {
+	n := len(s.Values)
+	if n == c.Net.Len() || s.First[n-1]+s.Copies[n-1] <= n && !s.MoreCopies {
+		return n
+	}
+	for end = 1; eigenspaceEnd(s.Values, end) < n; {
+		end = eigenspaceEnd(s.Values, end)
+	}
+	return end
+}
+
+// eigenspaceEnd returns the index after the last of some ascending values that is a copy of values[lo].
+func eigenspaceEnd(values []wide.Float, lo int) (hi int) {
+	for hi = lo + 1; hi < len(values) && logDistance(values[hi-1], values[hi]) <= sameLevel; {
+		hi++
+	}
+	return hi
+}
+
+// bytes returns about how much memory the frame and its chain hold.
+func (f *Frame) bytes() float64 {
+	g := f.Chain.Net
+	return float64(8*len(f.psi)*f.Chain.Size + 24*g.Len() + 4*len(g.To) + 8*len(g.LogSpeeds))
 }
 
 // Wider returns the rank to solve for if the frame has proved too small, or false if it has every eigenvalue.
@@ -65,15 +81,20 @@ func (f *Frame) Wider() (rank int, ok bool) {
 
 // answers reports whether the frame can stand for NewFrame(c, rank).
 func (f *Frame) answers(c *markov.Chain, rank int) bool {
-	if f == nil || f.asked < min(rank, c.Net.Len()-1) || f.Chain.Size != c.Size || !slices.Equal(f.Chain.Grid.Shape(), c.Grid.Shape()) {
+	if f == nil || f.asked < min(rank, c.Net.Len()-1) || !sameStates(f.Chain, c) {
 		return false
 	}
 	a, b := f.Chain.Net, c.Net
-	if !slices.Equal(a.LogMass, b.LogMass) || !slices.Equal(a.LogSpeeds, b.LogSpeeds) || !slices.Equal(a.Start, b.Start) || !slices.Equal(a.To, b.To) {
+	return slices.Equal(a.LogMass, b.LogMass) && slices.Equal(a.LogSpeeds, b.LogSpeeds) && slices.Equal(a.Start, b.Start) && slices.Equal(a.To, b.To)
+}
+
+// sameStates reports whether two chains have the same shape, and the same states at their nodes.
+func sameStates(a, b *markov.Chain) bool {
+	if a.Size != b.Size || a.Net.Len() != b.Net.Len() || !slices.Equal(a.Grid.Shape(), b.Grid.Shape()) {
 		return false
 	}
-	for node := range int32(a.Len()) {
-		if f.Chain.Live.Member(node) != c.Live.Member(node) {
+	for node := range int32(a.Net.Len()) {
+		if a.Live.Member(node) != b.Live.Member(node) {
 			return false
 		}
 	}
@@ -92,28 +113,34 @@ func logDistance(a, b wide.Float) float64 {
 }
 
 // innerProducts returns the inner product of each eigenvector of one frame, by row, with each of another.
-//
-// Chains of one size and shape are compared state by state. On grids of different shapes a vector is
-// a step function on the box, and the two boxes are laid on each other.
 func innerProducts(ctx context.Context, from, to *Frame) ([][]float64, error) {
-	a, b := from.Chain.Grid.Shape(), to.Chain.Grid.Shape()
-	resample := len(a) == len(b) && !slices.Equal(a, b)
-	if !resample && (from.Chain.Size != to.Chain.Size || len(a) != len(b) && len(a) > 0 && len(b) > 0) {
-		return nil, fmt.Errorf("metro: eigenfunctions on %s cannot be compared with those on %s: "+
-			"give every chain the same states, with a density of zero at those it lacks, or use grids of one dimension",
-			describeStates(from.Chain), describeStates(to.Chain))
-	}
 	products := make([][]float64, len(from.psi))
 	for i, psi := range from.psi {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if resample {
-			psi = projectOnGrid(psi, a, b)
+		psi, err := layOn(psi, from.Chain, to.Chain)
+		if err != nil {
+			return nil, err
 		}
 		products[i] = vec.Inners(to.psi, psi)
 	}
 	return products, nil
+}
+
+// layOn takes a vector on the states of one chain to those of another. Between chains of one size and
+// shape it is unchanged. On grids of different shapes it is a step function on the box, and the two
+// boxes are laid on each other.
+func layOn(psi []float64, from, to *markov.Chain) ([]float64, error) {
+	switch a, b := from.Grid.Shape(), to.Grid.Shape(); {
+	case len(a) == len(b) && !slices.Equal(a, b):
+		return projectOnGrid(psi, a, b), nil
+	case from.Size != to.Size || len(a) != len(b) && len(a) > 0 && len(b) > 0:
+		return nil, fmt.Errorf("metro: eigenfunctions on %s cannot be compared with those on %s: "+
+			"give every chain the same states, with a density of zero at those it lacks, or use grids of one dimension",
+			describeStates(from), describeStates(to))
+	}
+	return psi, nil
 }
 
 func describeStates(c *markov.Chain) string {

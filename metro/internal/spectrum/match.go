@@ -251,3 +251,10 @@ func transpose(rows [][]float64) [][]float64 {
 }
 
 func squaredNorm(x []float64) float64 { return vec.Dot(x, x) }
+
+// normalise scales x to norm 1, and returns the squared norm that it had.
+func normalise(x []float64) float64 {
+	squared := squaredNorm(x)
+	vec.Scale(1/math.Sqrt(squared), x)
+	return squared
+}

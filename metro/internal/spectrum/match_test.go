@@ -62,15 +62,9 @@ func TestEigenvectorsMoveContinuously(t *testing.T) {
 			if err := f.MoveTo(t.Context(), float64(step)/steps); err != nil {
 				t.Fatal(err)
 			}
-			s := markovtest.Must(Lowest(t.Context(), f.Frame.Chain, f.Reach()))(t)
 			for j := range k {
-				psi := make([]float64, n)
-				first, coef := f.Combination(j)
-				for i, c := range coef {
-					for state, v := range s.Modes[first+i].Psi {
-						psi[state] += c * v.Float64()
-					}
-				}
+				psi := f.Vector(j)
+				markovtest.Near(t, "the energy", f.Frame.Chain.Net.Energy(psi), f.Value(j).Float64(), 1e-9)
 				markovtest.Near(t, "the norm", vec.Norm(psi), 1, 1e-12)
 				if step > 0 && vec.Dot(psi, before[j]) < 0.9 {
 					t.Fatalf("%v waves, step %d: branch %d has the product %v with itself", waves, step, j, vec.Dot(psi, before[j]))

@@ -33,13 +33,16 @@ func Lowest(ctx context.Context, c *markov.Chain, k int) (*Spectrum, error) {
 			return nil, err
 		}
 		if !v.IsZero() {
-			// An eigenvalue is a ratio of flows to masses. Each of the two is off by the rounding of a log
-			// density, and the user's function may have rounded twice.
-			r.Errors[j] += 4 * grid.RoundingError(c.LogPeak)
+			r.Errors[j] += densityError(c)
 		}
 	}
 	return &Spectrum{r}, nil
 }
+
+// densityError returns the relative error of an eigenvalue that comes from rounding the log density. An
+// eigenvalue is a ratio of flows to masses. Each of the two is off by that rounding, and the user's
+// function may have rounded twice.
+func densityError(c *markov.Chain) float64 { return 4 * grid.RoundingError(c.LogPeak) }
 
 // Phi returns eigenfunction j at node i. It is not accurate where √π is so small that it magnifies
 // the error of ψ beyond use.
