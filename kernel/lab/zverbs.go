@@ -58,6 +58,18 @@ func Bracket(c *metro.Chain) *metro.Bounds {
 	return verb(func(ctx context.Context) (*metro.Bounds, error) { return metro.Bracket(ctx, c) })
 }
 
+// BranchAt finds branch j of a family, from 1 to k, at a value in its range. It returns a spectrum of the
+// chain there whose last eigenpair is that of the branch, to the accuracy of [Eigen]. The eigenpairs between
+// λ0 and that one are not computed, and are NaN.
+//
+// The eigenfunction changes continuously with the value, sign included, through crossings and
+// repeated eigenvalues. It does not depend on which values were asked for before.
+//
+// It is [metro.BranchAt] for cells.
+func BranchAt(f *metro.Family, j int, a float64) *metro.Spectrum {
+	return verb(func(ctx context.Context) (*metro.Spectrum, error) { return metro.BranchAt(ctx, f, j, a) })
+}
+
 // Collect makes a run of the draws from a loop of your own, to give them a summary, figures and
 // export. It takes a name for each quantity, and for each name the draws of every chain.
 //
@@ -120,6 +132,19 @@ func Evolve(c *metro.Chain, t float64, d metro.Dynamics) *metro.Profile {
 // It is [metro.Expectation] for cells.
 func Expectation[F metro.Function](t metro.Target, f F, sizes []int) *metro.Quadrature {
 	return verb(func(ctx context.Context) (*metro.Quadrature, error) { return metro.Expectation(ctx, t, f, sizes) })
+}
+
+// FollowFamily follows the k lowest eigenvalues above λ0 = 0 from lo to hi, and keeps their eigenfunctions
+// at anchors on the way. There are from 33 anchors on small chains down to 5 on large ones, and more
+// wherever the eigenfunctions change fast. The function must give the same chain whenever it is given
+// the same value.
+//
+// The branches are those of [Levels], and it fails as that does. But levels that miss each other by less
+// than a relative 1e-3 or so, which no diagram shows, may be taken to cross.
+//
+// It is [metro.FollowFamily] for cells.
+func FollowFamily(lo float64, hi float64, k int, family func(a float64) *metro.Chain) *metro.Family {
+	return verb(func(ctx context.Context) (*metro.Family, error) { return metro.FollowFamily(ctx, lo, hi, k, family) })
 }
 
 // FromMatrix returns the chain whose transition matrix is m: m.At(x, y) is the probability of a
