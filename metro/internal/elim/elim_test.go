@@ -133,6 +133,50 @@ func checkResidual(t *testing.T, g *network.Network, diagonal, x, b []float64, t
 	}
 }
 
+func TestSolveBlock(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	for _, g := range []*network.Network{lattice(rng, false, 0.2, 130, 110), graph(rng, 300, 3, 300)} {
+		f, err := analyse(t, g).Narrow(t.Context(), func(int32) float64 { return 0 })
+		if err != nil {
+			t.Fatal(err)
+		}
+		diagonal := g.Leave()
+		floats.AddConst(1, diagonal)
+		for count := range 8 {
+			var x, b [][]float64
+			for k := range count {
+				b = append(b, randomNormal(rng, g.Len()))
+				x = append(x, slices.Clone(b[k]))
+			}
+			f.SolveBlock(x, x)
+			for k := range count {
+				checkResidual(t, g, diagonal, x[k], b[k], 1e-14)
+			}
+		}
+	}
+}
+
+func TestAGraphIsAnalysedOnce(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	first := analyse(t, lattice(rng, false, 0, 40, 30))
+	others := []*network.Network{lattice(rng, true, 0, 40, 30), lattice(rng, false, 0.1, 40, 30), lattice(rng, false, 0, 40, 1, 30)}
+	for i, g := range others {
+		if analyse(t, g).structure == first.structure {
+			t.Errorf("graph %d was taken for the first", i)
+		}
+	}
+	g := lattice(rng, false, 0, 40, 30)
+	if p := analyse(t, g); p.structure != first.structure || p.Network() != g {
+		t.Error("other masses on the same graph did not get its structure")
+	}
+	for n := range cachedStructures {
+		analyse(t, lattice(rng, false, 0, 5+n))
+	}
+	if p := analyse(t, g); p.structure == first.structure || !slices.Equal(p.order, first.order) {
+		t.Error("the cache grows without limit, or a second analysis gave another order")
+	}
+}
+
 func TestShifted(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	for _, g := range []*network.Network{lattice(rng, false, 0.1, 17, 15), graph(rng, 300, 3, 300)} {

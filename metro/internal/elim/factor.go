@@ -47,9 +47,13 @@ type arithmetic[T Number] interface {
 	// Eliminate turns the pivots' columns into those of the factor, and updates the others.
 	// It leaves on the diagonal the reciprocal of the root of the pivot, with the pivot's sign.
 	Eliminate(ctx context.Context, d *dense[T]) error
+	// Lanes returns how many vectors a substitution can take at once: 1 or [vec.Lanes].
+	Lanes() int
+	// Add adds src to dst.
+	Add(dst, src []T)
 	// Forward and Backward substitute through the columns of one front.
-	Forward(columns, x []T, pivots int)
-	Backward(columns, x []T, pivots int)
+	Forward(p *vec.Panel, columns, x []T, lanes int)
+	Backward(p *vec.Panel, columns, x []T, lanes int)
 }
 
 // A Factor is a factored matrix. It does one solve at a time.
@@ -57,8 +61,7 @@ type Factor[T Number] struct {
 	plan    *Plan
 	math    arithmetic[T]
 	columns []T
-	// The work vectors of a solve: the solution by position, and what each front passes to its parent.
-	x, pass []T
+	x       []T // the work vector of a solve
 }
 
 // A worker holds the scratch of one goroutine.
@@ -90,7 +93,7 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 	// Beside the factor, a few of the largest fronts and their updates are alive at once. The
 	// network, the plan and the caller's vectors get a round allowance.
 	const bytesPerState = 400
-	numbers := float64(p.entries+p.passed) + 4*float64(p.largest)*float64(p.largest)
+	numbers := float64(p.entries+p.slots*math.Lanes()) + 4*float64(p.largest)*float64(p.largest)
 	bytes := numbers*float64(unsafe.Sizeof(*new(T))) + bytesPerState*float64(len(p.order))
 	if err := budget.Check(fmt.Sprintf("eliminating %d states", len(p.order)), bytes); err != nil {
 		return nil, err
@@ -121,7 +124,7 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 					return
 				}
 				updates[front.id] = f.store(w, j < len(tasks[i])-1)
-				entries += front.entries()
+				entries += front.panel.Entries()
 			}
 			if total := done.Add(int64(entries)); caller {
 				_ = progress.Report(ctx, "eliminating", float64(total)/float64(p.entries)) // work sees the error
@@ -131,7 +134,6 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 			return nil, err
 		}
 	}
-	f.x, f.pass = budget.Make[T](len(p.order)), budget.Make[T](p.passed)
 	return f, nil
 }
 

@@ -151,20 +151,18 @@ func (n *narrowMath) update(ctx context.Context, d *dense[float64], lo, mid, hi 
 	}
 }
 
-func (*narrowMath) Forward(columns, x []float64, pivots int) {
-	for j := range pivots {
-		column := columns[:len(x)-j]
-		columns = columns[len(column):]
-		x[j] *= column[0]
-		vec.Axpy(x[j], column[1:], x[j+1:])
+func (*narrowMath) Lanes() int { return vec.Lanes }
+
+func (*narrowMath) Add(dst, src []float64) {
+	for i, v := range src {
+		dst[i] += v
 	}
 }
 
-func (*narrowMath) Backward(columns, x []float64, pivots int) {
-	for j := pivots - 1; j >= 0; j-- {
-		at := len(columns) - (len(x) - j)
-		column := columns[at:]
-		columns = columns[:at]
-		x[j] = x[j]*math.Abs(column[0]) + vec.Dot(column[1:], x[j+1:])*column[0]
-	}
+func (*narrowMath) Forward(p *vec.Panel, columns, x []float64, lanes int) {
+	p.Forward(columns, x, lanes)
+}
+
+func (*narrowMath) Backward(p *vec.Panel, columns, x []float64, lanes int) {
+	p.Backward(columns, x, lanes)
 }

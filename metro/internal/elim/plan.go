@@ -7,6 +7,7 @@ import (
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/vec"
 )
 
 // A front eliminates one separator. Its rows are its pivots, then its boundary, then the ground.
@@ -18,16 +19,14 @@ type front struct {
 	inParent   []int32   // the parent's row for each boundary state, and for the ground
 	id         int       // the index in Plan.fronts
 	factorAt   int       // where its columns start in a factor
-	passAt     int       // where its boundary starts in the work vector of a solve
+	slot       int32     // at the top of a task, where its copy of the boundary starts in the work vector of a solve
+	panel      vec.Panel // where its rows lie in that vector
 }
 
 func (f *front) pivots() int { return int(f.end - f.first) }
 
 // size counts the rows other than the ground.
 func (f *front) size() int { return f.pivots() + len(f.boundary) }
-
-// entries counts what the factor keeps: each pivot's column, from the diagonal down.
-func (f *front) entries() int { return f.pivots()*f.size() - f.pivots()*(f.pivots()-1)/2 }
 
 // work counts the multiplications of the elimination, roughly.
 func (f *front) work() float64 {
@@ -57,30 +56,68 @@ type task []*front
 
 func (t task) top() *front { return t[len(t)-1] }
 
-// A Plan is the structure of an elimination. It depends only on the graph.
+// placeRows sets the panels. A state of the task lies at its position, and a later one in a slot.
+func (t task) placeRows() {
+	size := 0
+	for _, f := range t {
+		size += f.size()
+	}
+	all := make([]int32, 0, size)
+	var place func(f, parent *front)
+	place = func(f, parent *front) {
+		from := len(all)
+		for at := f.first; at < f.end; at++ {
+			all = append(all, at)
+		}
+		for i := range f.boundary {
+			if parent == nil {
+				all = append(all, f.slot+int32(i))
+			} else {
+				all = append(all, parent.panel.Rows()[f.inParent[i]])
+			}
+		}
+		f.panel = vec.NewPanel(all[from:], f.pivots())
+		if len(t) > 1 {
+			for _, child := range f.subtrees() {
+				place(child, f)
+			}
+		}
+	}
+	place(t.top(), nil)
+}
+
+// A Plan is a network with the structure of its elimination.
 type Plan struct {
-	net      *network.Network
+	net *network.Network
+	*structure
+}
+
+// A structure depends only on the graph, and never changes once made.
+type structure struct {
 	order    []int32  // the state at each position
 	position []int32  // of each state
 	fronts   []*front // children before parents
 	stages   [][]task // a task needs only those of earlier stages
 	entries  int      // in a factor
-	passed   int      // the total length of the boundaries
+	slots    int      // the rows of the work vector of a solve: the positions, and then the boundary of each task
 	largest  int      // the size of the largest front
 	work     float64
 }
 
-// Analyse plans the elimination of a network.
+// Analyse plans the elimination of a network. That is quick if its graph has lately been analysed.
 func Analyse(ctx context.Context, g *network.Network) (*Plan, error) {
 	const stage = "ordering the states"
 	if err := progress.Report(ctx, stage, 0); err != nil {
 		return nil, err
 	}
+	if s := recent.find(g.Graph()); s != nil {
+		return &Plan{g, s}, progress.Report(ctx, stage, 1)
+	}
 	order, root := dissect(ctx, g)
 	if err := progress.Report(ctx, stage, 0.6); err != nil {
 		return nil, err
 	}
-	p := &Plan{net: g, order: order, position: make([]int32, len(order))}
+	p := &Plan{g, &structure{order: order, position: make([]int32, len(order)), slots: len(order)}}
 	for i, state := range order {
 		p.position[state] = int32(i)
 	}
@@ -95,13 +132,22 @@ func Analyse(ctx context.Context, g *network.Network) (*Plan, error) {
 			}
 		})
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	tasks := slices.Concat(p.stages...)
+	for _, t := range tasks {
+		t.top().slot = int32(p.slots)
+		p.slots += len(t.top().boundary)
+	}
+	par.For(len(tasks), func(i int) { tasks[i].placeRows() })
 	for _, f := range p.fronts {
-		f.factorAt, f.passAt = p.entries, p.passed
-		p.entries += f.entries()
-		p.passed += len(f.boundary)
+		f.factorAt = p.entries
+		p.entries += f.panel.Entries()
 		p.largest = max(p.largest, f.size())
 		p.work += f.work()
 	}
+	recent.add(g.Graph(), p.structure)
 	return p, progress.Report(ctx, stage, 1)
 }
 

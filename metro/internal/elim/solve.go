@@ -3,53 +3,97 @@ package elim
 import (
 	"slices"
 
+	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/vec"
 )
 
 // Solve writes to dst the solution for the right-hand side b. They may be the same slice.
-func (f *Factor[T]) Solve(dst, b []T) {
-	scratch := func() []T { return make([]T, f.plan.largest) }
-	for _, tasks := range f.plan.stages {
-		par.With(len(tasks), scratch, func(local []T, i int, _ bool) {
-			for _, front := range tasks[i] {
-				f.forward(front, local[:front.size()], b)
-			}
-		})
-	}
-	for _, tasks := range slices.Backward(f.plan.stages) {
-		par.With(len(tasks), scratch, func(local []T, i int, _ bool) {
-			for _, front := range slices.Backward(tasks[i]) {
-				f.backward(front, local[:front.size()], dst)
-			}
-		})
+func (f *Factor[T]) Solve(dst, b []T) { f.SolveBlock([][]T{dst}, [][]T{b}) }
+
+// SolveBlock does [Factor.Solve] for each pair of vectors. In float64, [vec.Lanes] of them share
+// one pass over the factor, and take little longer than one.
+func (f *Factor[T]) SolveBlock(dst, b [][]T) {
+	for len(b) > 0 {
+		count := min(len(b), f.math.Lanes())
+		s := sweep[T]{Factor: f, lanes: 1}
+		if count > 1 {
+			s.lanes = vec.Lanes
+		}
+		for k := range s.lanes { // a lane that is left over repeats the last vector
+			s.dst[k], s.b[k] = dst[min(k, count-1)], b[min(k, count-1)]
+		}
+		if len(f.x) < f.plan.slots*s.lanes {
+			f.x = budget.Make[T](f.plan.slots * s.lanes)
+		}
+		for _, tasks := range f.plan.stages {
+			par.For(len(tasks), func(i int) { s.forward(tasks[i]) })
+		}
+		for _, tasks := range slices.Backward(f.plan.stages) {
+			par.For(len(tasks), func(i int) { s.backward(tasks[i]) })
+		}
+		dst, b = dst[count:], b[count:]
 	}
 }
 
-// forward substitutes forwards. A front's contributions to later states go through its parent,
-// so that no two goroutines add to one element.
-func (f *Factor[T]) forward(front *front, local, b []T) {
-	k := front.pivots()
-	for i, state := range f.plan.order[front.first:front.end] {
-		local[i] = b[state]
+// A sweep solves for one vector or for [vec.Lanes], which are interleaved in the factor's work vector.
+type sweep[T Number] struct {
+	*Factor[T]
+	lanes  int
+	dst, b [vec.Lanes][]T
+}
+
+// rows returns the part of the work vector that holds count rows.
+func (s *sweep[T]) rows(first int32, count int) []T { return s.x[int(first)*s.lanes:][:count*s.lanes] }
+
+// forward substitutes forwards. A task's contributions to later states go into slots of its own,
+// from which its parent takes them, so that no two goroutines add to one element.
+func (s *sweep[T]) forward(t task) {
+	top := t.top()
+	states := s.plan.order[t[0].first:top.end]
+	x := s.rows(t[0].first, len(states))
+	if b0, b1, b2, b3 := s.b[0], s.b[1], s.b[2], s.b[3]; s.lanes == 1 {
+		for i, state := range states {
+			x[i] = b0[state]
+		}
+	} else {
+		for i, state := range states {
+			row := (*[vec.Lanes]T)(x[i*vec.Lanes:])
+			row[0], row[1], row[2], row[3] = b0[state], b1[state], b2[state], b3[state]
+		}
 	}
-	clear(local[k:])
-	for _, child := range front.subtrees() {
-		f.math.Scatter(local, child.inParent[:len(child.boundary)], f.pass[child.passAt:])
+	clear(s.rows(top.slot, len(top.boundary)))
+	if len(t) == 1 {
+		for _, child := range top.subtrees() {
+			for i, row := range child.inParent[:len(child.boundary)] {
+				s.math.Add(s.rows(top.panel.Rows()[row], 1), s.rows(child.slot+int32(i), 1))
+			}
+		}
 	}
-	f.math.Forward(f.columns[front.factorAt:], local, k)
-	copy(f.x[front.first:front.end], local)
-	copy(f.pass[front.passAt:], local[k:])
+	for _, front := range t {
+		s.math.Forward(&front.panel, s.columns[front.factorAt:], s.x, s.lanes)
+	}
 }
 
 // backward substitutes backwards.
-func (f *Factor[T]) backward(front *front, local, dst []T) {
-	k := copy(local, f.x[front.first:front.end])
-	for i, at := range front.boundary {
-		local[k+i] = f.x[at]
+func (s *sweep[T]) backward(t task) {
+	top := t.top()
+	for i, at := range top.boundary {
+		copy(s.rows(top.slot+int32(i), 1), s.rows(at, 1))
 	}
-	f.math.Backward(f.columns[front.factorAt:][:front.entries()], local, k)
-	copy(f.x[front.first:front.end], local)
-	for i, state := range f.plan.order[front.first:front.end] {
-		dst[state] = local[i]
+	for _, front := range slices.Backward(t) {
+		s.math.Backward(&front.panel, s.columns[front.factorAt:], s.x, s.lanes)
+	}
+	states := s.plan.order[t[0].first:top.end]
+	x := s.rows(t[0].first, len(states))
+	if d0, d1, d2, d3 := s.dst[0], s.dst[1], s.dst[2], s.dst[3]; s.lanes == 1 {
+		for i, state := range states {
+			d0[state] = x[i]
+		}
+	} else {
+		for i, state := range states {
+			row := (*[vec.Lanes]T)(x[i*vec.Lanes:])
+			d0[state], d1[state], d2[state], d3[state] = row[0], row[1], row[2], row[3]
+		}
 	}
 }

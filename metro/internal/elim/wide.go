@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/vec"
 	"metrolab/metro/internal/wide"
 )
 
@@ -104,20 +105,24 @@ func (w *wideMath) Eliminate(ctx context.Context, d *dense[wide.Float]) error {
 	return nil
 }
 
-func (*wideMath) Forward(columns, x []wide.Float, pivots int) {
-	for j := range pivots {
-		column := columns[:len(x)-j]
-		columns = columns[len(column):]
-		x[j] = x[j].Normal().Mul(column[0])
-		wide.Axpy(x[j], column[1:], x[j+1:])
+func (*wideMath) Lanes() int { return 1 }
+
+func (*wideMath) Add(dst, src []wide.Float) { dst[0].Accumulate(src[0]) }
+
+func (*wideMath) Forward(p *vec.Panel, columns, x []wide.Float, _ int) {
+	rows := p.Rows()
+	for j, row := range rows[:p.Pivots()] {
+		x[row] = x[row].Normal().Mul(columns[0])
+		wide.ScatterAxpy(x[row], columns[1:], x, rows[j+1:])
+		columns = columns[len(rows)-j:]
 	}
 }
 
-func (*wideMath) Backward(columns, x []wide.Float, pivots int) {
-	for j := pivots - 1; j >= 0; j-- {
-		at := len(columns) - (len(x) - j)
-		column := columns[at:]
-		columns = columns[:at]
-		x[j] = x[j].TimesSign(column[0]).Add(wide.Dot(column[1:], x[j+1:])).Mul(column[0])
+func (*wideMath) Backward(p *vec.Panel, columns, x []wide.Float, _ int) {
+	rows, at := p.Rows(), p.Entries()
+	for j := p.Pivots() - 1; j >= 0; j-- {
+		at -= len(rows) - j
+		diagonal := columns[at]
+		x[rows[j]] = wide.GatherDot(x[rows[j]], wide.From(1).TimesSign(diagonal), columns[at+1:], x, rows[j+1:]).Mul(diagonal)
 	}
 }

@@ -66,12 +66,24 @@ func (s *Solver) Deepen(ctx context.Context, depth float64) (repeat bool, err er
 
 // Solve writes to dst scale times the solution for b, whose norm should be near 1.
 func (s *Solver) Solve(dst, b []float64, scale wide.Float) {
+	s.SolveBlock([][]float64{dst}, [][]float64{b}, scale)
+}
+
+// SolveBlock does [Solver.Solve] for each pair of vectors. Unless the factor is wide, [vec.Lanes] of
+// them take little longer than one.
+func (s *Solver) SolveBlock(dst, b [][]float64, scale wide.Float) {
 	if s.IsWide() {
-		vec.Narrow(dst, s.solveWidened(b), scale)
+		for k, x := range dst {
+			vec.Narrow(x, s.solveWidened(b[k]), scale)
+		}
 		return
 	}
-	s.narrow.Solve(dst, b)
-	vec.Scale(scale.Float64(), dst)
+	s.narrow.SolveBlock(dst, b)
+	if a := scale.Float64(); a != 1 {
+		for _, x := range dst {
+			vec.Scale(a, x)
+		}
+	}
 }
 
 // SolveNormalised is like [Solver.Solve], but chooses and returns the scale that makes the greatest

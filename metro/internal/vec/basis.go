@@ -64,24 +64,3 @@ func Orthogonalise(x []float64, basis [][]float64) (components []float64, norm f
 	}
 	return components, norm
 }
-
-// Rotate overwrites basis[i] with Σ coefs[i][j]·basis[j], for each i that coefs has.
-func Rotate(basis, coefs [][]float64) {
-	if len(coefs) == 0 {
-		return
-	}
-	n := len(basis[0])
-	size := min(n, par.Block)
-	par.With(par.Count(n), func() []float64 { return make([]float64, size*len(coefs)) }, func(sums []float64, block int, _ bool) {
-		lo, hi := block*par.Block, min((block+1)*par.Block, n)
-		clear(sums)
-		for i, coef := range coefs {
-			for j, c := range coef {
-				Axpy(c, basis[j][lo:hi], sums[i*size:])
-			}
-		}
-		for i := range coefs {
-			copy(basis[i][lo:hi], sums[i*size:])
-		}
-	})
-}

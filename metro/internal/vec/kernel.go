@@ -6,9 +6,16 @@ type kernels struct {
 	dot   func(x, y []float64) float64
 	axpy  func(a float64, x, y []float64)
 	strip func(c, a, b []float64, s Strip)
+	turn  func(c, s float64, x, y []float64)
+
+	inners, combine   func(t *tile)
+	forward, backward substitution
 }
 
-var portable = kernels{"Go", dotGo, axpyGo, stripGo}
+var portable = kernels{
+	"Go", dotGo, axpyGo, stripGo, turnGo, innersGo, combineGo,
+	substitution{forwardOneGo, forwardAllGo}, substitution{backwardOneGo, backwardAllGo},
+}
 
 // active is the last, and fastest, of the implementations that can run here.
 var active = func() kernels {
@@ -21,6 +28,9 @@ func Dot(x, y []float64) float64 { return active.dot(x, y[:len(x)]) }
 
 // Axpy adds a·x to the start of y.
 func Axpy(a float64, x, y []float64) { active.axpy(a, x, y[:len(x)]) }
+
+// Turn applies a plane rotation: x becomes c·x + s·y, and the start of y becomes c·y - s·x.
+func Turn(c, s float64, x, y []float64) { active.turn(c, s, x, y[:len(x)]) }
 
 // The shape of the tile of a product that stays in registers.
 const (
@@ -66,6 +76,13 @@ func axpyGo(a float64, x, y []float64) {
 	y = y[:len(x)]
 	for i, v := range x {
 		y[i] += a * v
+	}
+}
+
+func turnGo(c, s float64, x, y []float64) {
+	y = y[:len(x)]
+	for i, v := range x {
+		x[i], y[i] = c*v+s*y[i], c*y[i]-s*v
 	}
 }
 

@@ -8,7 +8,10 @@ import "golang.org/x/sys/cpu"
 func available() []kernels {
 	all := []kernels{portable}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
-		all = append(all, kernels{"AVX2", dotAVX2, axpyAVX2, stripAVX2})
+		all = append(all, kernels{
+			"AVX2", dotAVX2, axpyAVX2, stripAVX2, turnAVX2, innersAVX2, combineAVX2,
+			substitution{forwardOneAVX2, forwardAllAVX2}, substitution{backwardOneAVX2, backwardAllAVX2},
+		})
 	}
 	return all
 }
@@ -21,3 +24,24 @@ func axpyAVX2(a float64, x, y []float64)
 
 //go:noescape
 func stripAVX2(c, a, b []float64, s Strip)
+
+//go:noescape
+func turnAVX2(c, s float64, x, y []float64)
+
+//go:noescape
+func innersAVX2(t *tile)
+
+//go:noescape
+func combineAVX2(t *tile)
+
+//go:noescape
+func forwardOneAVX2(columns, x []float64, rows []int32, pivots int)
+
+//go:noescape
+func forwardAllAVX2(columns, x []float64, rows []int32, pivots int)
+
+//go:noescape
+func backwardOneAVX2(columns, x []float64, rows []int32, pivots int)
+
+//go:noescape
+func backwardAllAVX2(columns, x []float64, rows []int32, pivots int)

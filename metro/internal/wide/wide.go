@@ -161,6 +161,18 @@ func Axpy(a Float, x, y []Float) {
 	}
 }
 
+// ScatterAxpy accumulates a·x[k] into y[index[k]], whose elements then need Normal.
+func ScatterAxpy(a Float, x, y []Float, index []int32) {
+	if a.m == 0 {
+		return
+	}
+	x = x[:len(index)]
+	e := a.e - bias
+	for k, i := range index {
+		y[i].Accumulate(Float{a.m * x[k].m, e + x[k].e})
+	}
+}
+
 // GatherDot returns a·b plus the sum of x[k]·y[index[k]]: a row of a sparse product.
 func GatherDot(a, b Float, x, y []Float, index []int32) Float {
 	sum := Float{a.m * b.m, a.e + b.e - bias}
