@@ -51,11 +51,13 @@ func (f *frontEnd) Progress() host.Progress { return f.out.Load().bar.NewLine() 
 
 func (f *frontEnd) Display(id string, value any) {
 	shown, to := display.Value(value), f.out.Load()
-	to.Display(id, shown)
+	to.Display(id, widget.Linked(shown, id))
 	to.bar.Restore()
 }
 
-func (f *frontEnd) Update(id string, value any) { f.output().Update(id, display.Value(value)) }
+func (f *frontEnd) Update(id string, value any) {
+	f.output().Update(id, widget.Linked(display.Value(value), id))
+}
 
 func (f *frontEnd) Clear() {
 	to := f.out.Load()

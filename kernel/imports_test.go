@@ -17,11 +17,11 @@ import (
 var layers = map[string][]string{
 	"kernel/cmd":      {"kernel", "kernel/runner", "install", "notebooks"},
 	"kernel":          {"kernel/jupyter", "kernel/eval", "kernel/eval/assist", "kernel/symbols", "kernel/widget", "kernel/display", "kernel/lab"},
-	"kernel/display":  {"kernel/jupyter", "kernel/eval", "kernel/lab", "metro/fig", "metro"},
-	"kernel/widget":   {"kernel/jupyter", "kernel/lab"},
+	"kernel/display":  {"kernel/jupyter", "kernel/eval", "kernel/lab", "metro/fig", "metro", "notebooks"},
+	"kernel/widget":   {"kernel/jupyter", "metro/fig", "notebooks"},
 	"kernel/runner":   {"kernel/jupyter", "notebooks"},
 	"kernel/symbols":  {"kernel/eval", "kernel/lab", "metro/fig", "metro"},
-	"kernel/lab":      {"metro/fig", "metro"},
+	"kernel/lab":      {"metro/fig", "metro", "notebooks"},
 	"kernel/jupyter":  nil,
 	"kernel/internal": nil,
 
@@ -35,7 +35,7 @@ var layers = map[string][]string{
 	"metro":              {"metro/internal"},
 	"metro/internal":     nil,
 
-	"install":   nil,
+	"install":   {"notebooks"},
 	"notebooks": nil,
 }
 
@@ -81,7 +81,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && name != "." && (entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), ".")):
+		case entry.IsDir() && name != "." && (entry.Name() == "testdata" || entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")):
 			return fs.SkipDir
 		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
 			return nil

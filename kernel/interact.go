@@ -11,19 +11,16 @@ import (
 )
 
 // Interact implements host.Kernel.
-func (f *frontEnd) Interact(draw func(ask func(host.Control) float64) any) {
+func (f *frontEnd) Interact(draw func(host.Call) any) {
 	if _, nested := f.output().(*widget.Call); nested {
 		eval.Fail(errors.New("lab: the function of a control cannot make controls of its own; ask for all of them in one lab.Interact"))
 	}
 	paint := func(call *widget.Call) {
-		if value := draw(call.Ask); value != nil {
-			call.SetResult(display.Value(value))
+		if value := draw(call); value != nil {
+			call.SetResult(display.OnScreen(value, call.Looks()))
 		}
 	}
-	first := f.widgets.Add(f.output(), func(ctx context.Context, call *widget.Call) error {
-		defer f.divert(newOutlet(call))()
-		return protocolError(f.session.Do(ctx, func() { paint(call) }))
-	})
+	first := f.widgets.Add(f.output(), paint)
 
 	// The first call is part of the cell, and its failure unwinds through here.
 	completed := false
@@ -31,6 +28,12 @@ func (f *frontEnd) Interact(draw func(ask func(host.Control) float64) any) {
 	defer f.divert(&outlet{first, f.out.Load().bar})() // The controls are not on show yet, and the cell's bar is.
 	paint(first)
 	completed = true
+}
+
+// runCall is the widget.Runner.
+func (f *frontEnd) runCall(ctx context.Context, call *widget.Call, work func()) error {
+	defer f.divert(newOutlet(call))()
+	return protocolError(f.session.Do(ctx, work))
 }
 
 // divert sends all output to out, until restore is called or another cell runs.

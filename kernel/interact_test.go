@@ -7,6 +7,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"metrolab/kernel/jupyter"
 )
 
 func TestEachControlFeedsItsFunction(t *testing.T) {
@@ -25,7 +27,7 @@ func TestEachControlFeedsItsFunction(t *testing.T) {
 		p.run("lab." + c.code + " any { return v })")
 		p.is(fmt.Sprint(p.control("a").state["_model_name"]), c.model)
 		p.is(p.value().plain(), c.first)
-		p.has(p.outputs[0].plain(), "a = "+strings.Trim(c.first, `"`))
+		p.has(p.outputs[1].plain(), "Controls: a = "+strings.Trim(c.first, `"`))
 		p.send(t.Context(), p.control("a"), update(c.key, c.sent), false)
 		p.is(p.value().plain(), c.then)
 		p.is(fmt.Sprint(len(p.outputs)), "2")
@@ -73,7 +75,7 @@ func TestControlOutlivesFailures(t *testing.T) {
 		}
 		return n
 	})`)
-	p.has(p.outputs[0].plain(), "trying 0")
+	p.has(p.outputs[1].plain(), "trying 0")
 	for n, want := range map[int]string{1: "panic: <b>one</b>", 2: "-2", 3: "no points", 5: "one lab.Interact"} {
 		p.move("n", n)
 		p.has(p.notes(), fmt.Sprint("trying ", n), "output_type:error", want)
@@ -86,14 +88,16 @@ func TestControlOutlivesFailures(t *testing.T) {
 	p.lang.Interrupt()
 
 	p.move("n", 6)
-	p.is(p.value().plain()+p.notes()+p.printed.String(), "6[map[name:stdout output_type:stream text:trying 6\n]]")
+	p.is(p.value().plain()+p.notes()+p.printed.String(), "6[output_type:stream trying 6\n]")
 }
 
 func TestFailureOfTheFirstCallFailsTheCell(t *testing.T) {
 	p := newWidgetPage(t)
-	p.has(fmt.Sprint(p.try("", `lab.IntSlider("n", 0, 9, func(n int) any { return 12 / n })`)), "divide by zero")
+	failure := jupyter.ErrorOf(p.try("", `lab.IntSlider("n", 0, 9, func(n int) any { return 12 / n })`))
+	p.has(fmt.Sprint(failure.Shown, failure), "true", "divide by zero")
+	p.has(p.notes(), "output_type:error", "divide by zero")
 	p.move("n", 4)
-	p.is(p.value().plain(), "3")
+	p.is(p.value().plain()+p.notes(), "3[]")
 	p.run(`fmt.Print("after")`)
 	p.is(p.printed.String(), "after")
 }
@@ -110,7 +114,7 @@ func TestFunctionThatReturnsNilShowsItsOutput(t *testing.T) {
 	p.is(p.value().plain()+p.notes(), "n is 0[]")
 	p.move("n", 1)
 	p.is(p.value().plain(), "11")
-	p.has(p.notes(), "n is 1", "text/plain:10")
+	p.has(p.notes(), "n is 1", "display_data 10")
 	p.move("n", 2)
 	if p.has(p.notes(), "was cut"); len(p.value().plain()) > 1<<16 {
 		t.Errorf("%d bytes are shown", len(p.value().plain()))
@@ -161,6 +165,35 @@ func TestReloadedPageGetsThePictureInsideTheWidget(t *testing.T) {
 	p.has(fmt.Sprint(shown[len(shown)-1].state["outputs"]), "nine")
 }
 
+func TestSliderThatRoundsItselfChangesNothing(t *testing.T) {
+	p := newWidgetPage(t)
+	p.run(`lab.Interact(func(c *lab.Controls) any { return c.Slider("T", 1, 4, 2.269) + c.LogSlider("kT", 0.05, 1, 0.2) })`)
+	p.move("T", 2.27)
+	p.move("kT", 0.05*math.Pow(20, 93.0/200))
+	p.is(p.frame().Caption, "T = 2.269, kT = 0.2")
+	p.move("T", 2.28)
+	box := p.find("_model_name", "FloatTextModel")
+	p.is(fmt.Sprint(p.frame().Caption, " ", box.state["value"]), "T = 2.28, kT = 0.2 2.28")
+	p.send(t.Context(), box, update("value", 3.14159265), false)
+	p.move("T", 3.14)
+	p.is(p.frame().Caption, "T = 3.14159265, kT = 0.2")
+}
+
+func TestPlayButtonStopsOutOfSight(t *testing.T) {
+	p := newWidgetPage(t)
+	p.run(`lab.Interact(func(c *lab.Controls) any { if c.Checkbox("film", true) { return c.Play("t", 0, 99) }; return -1 })`)
+	button := p.find("_model_name", "PlayModel")
+	for _, hide := range []func(){
+		func() { p.send(t.Context(), button, update("_view_count", 0), false) },
+		func() { p.move("film", false) },
+	} {
+		p.send(t.Context(), button, update("playing", true), false)
+		p.is(fmt.Sprint(button.state["playing"]), "true")
+		hide()
+		p.is(fmt.Sprint(button.state["playing"]), "false")
+	}
+}
+
 func TestRunningACellAgainClosesItsControls(t *testing.T) {
 	p := newWidgetPage(t)
 	var sliders []*pageModel
@@ -173,6 +206,26 @@ func TestRunningACellAgainClosesItsControls(t *testing.T) {
 	p.is(fmt.Sprint(sliders[0].closed, sliders[1].closed, sliders[2].closed), "true false false")
 	p.run("%reset")
 	p.is(fmt.Sprint(sliders[1].closed, sliders[2].closed), "true true")
+}
+
+func TestCellsWithoutIDsKeepFewControls(t *testing.T) {
+	p := newWidgetPage(t)
+	open := func() (n int) {
+		for _, m := range p.models {
+			if m.state["description"] == "a" && !m.closed {
+				n++
+			}
+		}
+		return n
+	}
+	for range 20 {
+		p.run(`lab.Slider("a", 0, 1, func(a float64) any { return a })`)
+	}
+	p.is(fmt.Sprint(open()), "1")
+	for i := range 20 {
+		p.run(fmt.Sprintf(`lab.Slider("a", 0, 1, func(a float64) any { return a + %d })`, i))
+	}
+	p.is(fmt.Sprint(open(), p.control("a").closed), "16 false")
 }
 
 func TestExplore(t *testing.T) {

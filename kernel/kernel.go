@@ -33,7 +33,7 @@ type language struct {
 
 func newLanguage() *language {
 	front := new(frontEnd)
-	front.widgets = widget.NewRegistry()
+	front.widgets = widget.NewRegistry(front.runCall)
 	front.session = eval.NewSession(symbols.Catalog(), front)
 	host.Set(front)
 	return &language{front.session, front}
@@ -50,11 +50,12 @@ func (l *language) Info() jupyter.Info {
 	}
 }
 
-func (l *language) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Output) (jupyter.Bundle, error) {
+func (l *language) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Output) (result jupyter.Bundle, err error) {
 	if previous := l.front.out.Swap(newOutlet(out)); cell.Silent && previous != nil {
 		defer l.front.out.Store(previous)
 	}
-	l.front.widgets.BeginCell(cell.ID)
+	l.front.widgets.BeginCell(cell)
+	defer func() { err = l.front.widgets.EndCell(err) }()
 	if request, ok := strings.CutPrefix(cell.Code, parameterMark); ok && cell.Silent {
 		return l.answerParameters(request, cell.Count)
 	}

@@ -7,9 +7,12 @@ import (
 	"io"
 	"maps"
 	"strings"
+	"sync"
 	"testing"
 
 	"metrolab/kernel/jupyter"
+	"metrolab/notebooks/ipynb"
+	"metrolab/notebooks/panel"
 )
 
 // A widgetPage plays a notebook with widgets, straight on a language.
@@ -22,6 +25,9 @@ type widgetPage struct {
 	outputs []*pageOutput // of the latest cell
 	all     []*pageOutput
 	printed strings.Builder
+
+	mu      sync.Mutex // for previews, which come from a timer
+	updates []jupyter.Bundle
 }
 
 type pageOutput struct {
@@ -45,8 +51,8 @@ type pageModel struct {
 
 func (m *pageModel) ID() string { return m.id }
 
-func (m *pageModel) Close(jupyter.CommMessage) error {
-	m.closed = true
+func (m *pageModel) Close(msg jupyter.CommMessage) error {
+	m.closed, m.last = true, msg
 	return nil
 }
 
@@ -79,6 +85,9 @@ func (p *widgetPage) Display(id string, b jupyter.Bundle) {
 }
 
 func (p *widgetPage) Update(id string, b jupyter.Bundle) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.updates = append(p.updates, b)
 	for _, o := range p.all {
 		if o.id == id {
 			o.Bundle = b
@@ -108,8 +117,29 @@ func (p *widgetPage) run(code string) {
 	}
 }
 
-// value returns the last output of the latest cell.
-func (p *widgetPage) value() *pageOutput { return p.outputs[len(p.outputs)-1] }
+// frame returns that of the latest cell's last output, or nil if that is no panel.
+func (p *widgetPage) frame() *panel.Frame {
+	p.Helper()
+	last := p.outputs[len(p.outputs)-1]
+	frame, err := panel.Read(&ipynb.Output{Data: last.Data, Metadata: last.Metadata})
+	if err != nil {
+		p.Fatal(err)
+	}
+	return frame
+}
+
+// value returns the last output of the latest cell, or its value if it is a panel.
+func (p *widgetPage) value() *pageOutput {
+	p.Helper()
+	switch frame := p.frame(); {
+	case frame == nil:
+		return p.outputs[len(p.outputs)-1]
+	case frame.Value == nil:
+		return new(pageOutput)
+	default:
+		return &pageOutput{Bundle: jupyter.Bundle{Data: frame.Value.Data, Metadata: frame.Value.Metadata}}
+	}
+}
 
 // shown returns the widgets that the latest cell shows, parents first. A slow
 // cell has progress bars above them.
@@ -158,9 +188,13 @@ func (p *widgetPage) controls() string {
 	return strings.Join(names, ", ")
 }
 
-// notes returns what is beneath the controls.
+// notes returns what is beneath the value, each with its type.
 func (p *widgetPage) notes() string {
-	return fmt.Sprint(p.find("_model_name", "OutputModel").state["outputs"])
+	var notes []string
+	for _, note := range p.frame().Notes {
+		notes = append(notes, fmt.Sprintf("output_type:%s %s", note.Type, note.PlainText()))
+	}
+	return fmt.Sprint(notes)
 }
 
 func (p *widgetPage) send(ctx context.Context, m *pageModel, data string, more bool) {

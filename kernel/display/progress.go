@@ -13,6 +13,7 @@ import (
 
 	"metrolab/kernel/jupyter"
 	"metrolab/kernel/lab/host"
+	"metrolab/notebooks/ipynb"
 )
 
 // maxProgressLines keeps a bar from filling the screen when many goroutines are at work.
@@ -112,5 +113,5 @@ func renderProgress(lines []*progressLine) jupyter.Bundle {
 		texts = append(texts, fmt.Sprintf("%s: %.0f%%", l.stage, 100*l.fraction))
 		bars = append(bars, fmt.Sprintf(`<progress value="%.3f"></progress> %s`, l.fraction, html.EscapeString(l.stage)))
 	}
-	return jupyter.Text(strings.Join(texts, "\n")).WithText("text/html", strings.Join(bars, "<br>")).WithJSON(ProgressMIME, json.RawMessage("{}"))
+	return jupyter.Text(strings.Join(texts, "\n")).WithText("text/html", strings.Join(bars, "<br>")).WithJSON(ipynb.ProgressMIME, json.RawMessage("{}"))
 }

@@ -20,31 +20,39 @@ import (
 	"metrolab/kernel/eval/format"
 	"metrolab/kernel/jupyter"
 	"metrolab/kernel/lab"
-	"metrolab/kernel/lab/host"
 	"metrolab/metro"
 	"metrolab/metro/fig"
+	"metrolab/notebooks/ipynb"
 )
 
 // maxPixels is the limit on an image that is displayed.
 const maxPixels = 1 << 26 // 8192², whose 256 MB are a cell's whole allowance of displays
 
-// These MIME types mark the displays that depend on the machine's speed, and are no results.
-const (
-	ProgressMIME = host.ProgressMIME
-	TimingMIME   = "application/vnd.metrolab.timing+json"
-)
-
 // Value returns the forms in which a value is displayed. It runs on the cell's
 // goroutine, and fails the cell if the value cannot be drawn.
 func Value(value any) jupyter.Bundle {
+	forms, _ := OnScreen(value, nil)
+	return forms
+}
+
+// OnScreen is [Value] for one that the user can point at. A figure is zoomed and turned
+// as looks say, and comes with its screen. That of any other value is nil.
+func OnScreen(value any, looks map[string]fig.Look) (jupyter.Bundle, *fig.Screen) {
 	if value = chosenForm(value); isNil(value) {
-		return jupyter.Text(format.Brief(value))
+		return jupyter.Text(format.Brief(value)), nil
 	}
 	switch v := value.(type) {
 	case *fig.Figure:
-		return renderFigure(v)
+		return renderFigure(v, looks)
 	case *plot.Plot:
-		return renderFigure(fig.FromPlot(v))
+		return renderFigure(fig.FromPlot(v), looks)
+	}
+	return render(value), nil
+}
+
+// render returns the forms of a value that is not nil, nor a figure.
+func render(value any) jupyter.Bundle {
+	switch v := value.(type) {
 	case *fig.Animation:
 		return renderAnimation(v)
 	case lab.Markdown:
@@ -112,13 +120,13 @@ func renderAnimation(a *fig.Animation) jupyter.Bundle {
 	return jupyter.Text(a.String()).WithImage("image/gif", film, width, height)
 }
 
-func renderFigure(f *fig.Figure) jupyter.Bundle {
-	picture, err := f.PNG()
+func renderFigure(f *fig.Figure, looks map[string]fig.Look) (jupyter.Bundle, *fig.Screen) {
+	screen, err := f.Screen(looks)
 	if err != nil {
 		eval.Fail(err)
 	}
 	width, height := f.Size()
-	return jupyter.Text(f.String()).WithImage("image/png", picture, width, height)
+	return jupyter.Text(f.String()).WithImage("image/png", screen.PNG, width, height), screen
 }
 
 func renderImage(picture image.Image) jupyter.Bundle {
@@ -139,5 +147,5 @@ func renderImage(picture image.Image) jupyter.Bundle {
 
 // Timing returns the display of the time that a cell took.
 func Timing(wall time.Duration) jupyter.Bundle {
-	return jupyter.Text("Wall time: "+wall.String()).WithJSON(TimingMIME, json.RawMessage("{}"))
+	return jupyter.Text("Wall time: "+wall.String()).WithJSON(ipynb.TimingMIME, json.RawMessage("{}"))
 }

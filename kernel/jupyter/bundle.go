@@ -18,7 +18,7 @@ type Bundle struct {
 func Text(plain string) Bundle { return Bundle{}.WithText("text/plain", plain) }
 
 // WithText returns a copy of b with a textual form, such as text/html.
-func (b Bundle) WithText(mime, text string) Bundle { return b.WithJSON(mime, encode(text)) }
+func (b Bundle) WithText(mime, text string) Bundle { return b.WithJSON(mime, Encode(text)) }
 
 // WithJSON returns a copy of b with a form that is itself JSON.
 func (b Bundle) WithJSON(mime string, value json.RawMessage) Bundle {
@@ -32,7 +32,13 @@ func (b Bundle) WithImage(mime string, image []byte, width, height int) Bundle {
 	if width > 0 && height > 0 {
 		b.Metadata = with(b.Metadata, mime, fmt.Appendf(nil, `{"height":%d,"width":%d}`, height, width))
 	}
-	return b.WithJSON(mime, encode(image))
+	return b.WithJSON(mime, Encode(image))
+}
+
+// WithMetadata returns a copy of b with one more entry of metadata.
+func (b Bundle) WithMetadata(key string, value json.RawMessage) Bundle {
+	b.Metadata = with(b.Metadata, key, value)
+	return b
 }
 
 // Empty reports whether b has no form at all.
@@ -83,9 +89,9 @@ func with(m map[string]json.RawMessage, key string, value json.RawMessage) map[s
 	return c
 }
 
-// encode marshals a value whose embedded JSON, if any, is known to be valid.
+// Encode marshals a value whose embedded JSON, if any, is known to be valid.
 // Bytes that are not UTF-8 become U+FFFD.
-func encode[T any](v T) json.RawMessage {
+func Encode[T any](v T) json.RawMessage {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
 	enc.SetEscapeHTML(false)

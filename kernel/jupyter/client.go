@@ -218,7 +218,7 @@ func (c *Client) Interrupt(ctx context.Context) error {
 
 // Shutdown asks the kernel to exit, and returns once it has agreed.
 func (c *Client) Shutdown(ctx context.Context) error {
-	_, err := c.ask(ctx, controlChannel, "shutdown_request", encode(shutdownContent{}))
+	_, err := c.ask(ctx, controlChannel, "shutdown_request", Encode(shutdownContent{}))
 	return err
 }
 

@@ -9,7 +9,7 @@ import (
 // history and no new execution count. Its failure is an *Error.
 func (c *Client) Evaluate(ctx context.Context, code string) (Bundle, error) {
 	const name = "value"
-	m, err := c.ask(ctx, shellChannel, "execute_request", encode(executeRequest{Silent: true, UserExpressions: map[string]string{name: code}}))
+	m, err := c.ask(ctx, shellChannel, "execute_request", Encode(executeRequest{Silent: true, UserExpressions: map[string]string{name: code}}))
 	if err != nil {
 		return Bundle{}, err
 	}

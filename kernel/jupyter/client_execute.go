@@ -70,7 +70,7 @@ func (c *Client) Execute(ctx context.Context, req Request, handle func(Event)) (
 	c.mu.Lock()
 	c.keepsLate = c.keepsLate || req.Late
 	c.mu.Unlock()
-	answers, end := c.start(shellChannel, "execute_request", encode(executeRequest{
+	answers, end := c.start(shellChannel, "execute_request", Encode(executeRequest{
 		Code: req.Code, Silent: req.Silent, StoreHistory: !req.Silent,
 		UserExpressions: map[string]string{}, AllowStdin: req.Input != nil, StopOnError: true,
 	}))
@@ -159,7 +159,7 @@ func (c *Client) answer(ctx context.Context, m *message, req Request) error {
 			line = endOfInput
 		}
 	}
-	c.send(stdinChannel, c.session.message("input_reply", m, encode(inputReply{line})))
+	c.send(stdinChannel, c.session.message("input_reply", m, Encode(inputReply{line})))
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
@@ -173,7 +173,7 @@ func parseReply(m *message) (Reply, error) {
 	}
 	reply := Reply{Count: content.Count, Error: content.Error}
 	if content.Status != succeeded.Status && reply.Error == nil {
-		reply.Error = outcomeOf(&Error{Name: "Aborted", Value: "an earlier cell failed"}).Error
+		reply.Error = ErrorOf(&Error{Name: "Aborted", Value: "an earlier cell failed"})
 	}
 	for _, p := range content.Payload {
 		if p.Source == "page" {

@@ -113,7 +113,7 @@ func (o *output) OpenComm(target string, msg CommMessage, handler CommHandler) (
 // sendComm publishes even for a silent request: a comm is state, not output.
 func (o *output) sendComm(kind CommKind, content commContent, msg CommMessage) {
 	content.Data = orEmpty(msg.Data)
-	m := o.server.session.message(string(kind), o.request.message, encode(content))
+	m := o.server.session.message(string(kind), o.request.message, Encode(content))
 	m.metadata, m.buffers = msg.Metadata, msg.Buffers
 
 	o.mu.Lock()
@@ -134,7 +134,7 @@ func (s *server) commEvent(ctx context.Context, r *request) (json.RawMessage, er
 		handler, ok := s.comms.targets[content.Target]
 		if !ok {
 			refusal := commContent{ID: content.ID, Data: emptyObject}
-			s.iopub.announce(s.session.message(string(CommClosed), r.message, encode(refusal)))
+			s.iopub.announce(s.session.message(string(CommClosed), r.message, Encode(refusal)))
 			return nil, nil
 		}
 		s.comms.add(&comm{server: s, id: content.ID, target: content.Target, handler: handler})
@@ -149,7 +149,7 @@ func (s *server) commEvent(ctx context.Context, r *request) (json.RawMessage, er
 	err := s.recovering(func() error { return c.handler(ctx, event, out) })
 	out.end()
 	if err != nil {
-		out.conclude(ErrorEvent, encode(outcomeOf(err).Error))
+		out.conclude(ErrorEvent, Encode(ErrorOf(err)))
 		if kind == CommOpened && s.comms.get(c.id, true) != nil {
 			out.sendComm(CommClosed, commContent{ID: c.id}, CommMessage{})
 		}
@@ -173,7 +173,7 @@ func (s *server) commInfo(_ context.Context, r *request) (json.RawMessage, error
 			comms[id] = target{c.target}
 		}
 	}
-	return encode(struct {
+	return Encode(struct {
 		outcome
 		Comms map[string]target `json:"comms"`
 	}{succeeded, comms}), nil

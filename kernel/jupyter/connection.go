@@ -104,7 +104,7 @@ func NewConnection(transport Transport, dir string) (Connection, error) {
 func (c Connection) WriteFile(path string) error {
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil {
-		_, err = f.Write(append(encode(c), '\n'))
+		_, err = f.Write(append(Encode(c), '\n'))
 		err = errors.Join(err, f.Close())
 	}
 	if err != nil {

@@ -69,7 +69,7 @@ func (s *server) dispatch(ctx context.Context, r *request) {
 	}
 	if name, ok := strings.CutSuffix(r.Type, "_request"); ok {
 		if err != nil {
-			content = encode(outcomeOf(err))
+			content = Encode(outcomeOf(err))
 		}
 		s.reply(r, name+"_reply", content)
 	} else if err != nil {
@@ -123,6 +123,11 @@ func outcomeOf(err error) outcome {
 	if err == nil {
 		return succeeded
 	}
+	return outcome{Status: "error", Error: ErrorOf(err)}
+}
+
+// ErrorOf returns a failure in the form in which it is shown, which the caller may change.
+func ErrorOf(err error) *Error {
 	e := Error{Name: "Error", Value: err.Error()}
 	if own, ok := errors.AsType[*Error](err); ok {
 		e = *own
@@ -132,11 +137,11 @@ func outcomeOf(err error) outcome {
 	if len(e.Traceback) == 0 {
 		e.Traceback = []string{e.Error()}
 	}
-	return outcome{Status: "error", Error: &e}
+	return &e
 }
 
 func (s *server) kernelInfo(context.Context, *request) (json.RawMessage, error) {
-	return encode(struct {
+	return Encode(struct {
 		outcome
 		Info
 		ProtocolVersion   string   `json:"protocol_version"`
@@ -147,7 +152,7 @@ func (s *server) kernelInfo(context.Context, *request) (json.RawMessage, error) 
 
 func (s *server) interruptRequest(context.Context, *request) (json.RawMessage, error) {
 	s.interrupt()
-	return encode(succeeded), nil
+	return Encode(succeeded), nil
 }
 
 type shutdownContent struct {
@@ -159,7 +164,7 @@ func (s *server) shutdownRequest(_ context.Context, r *request) (json.RawMessage
 	if err := decodeContent(r.message, &asked); err != nil {
 		return nil, err
 	}
-	content := encode(struct {
+	content := Encode(struct {
 		outcome
 		shutdownContent
 	}{succeeded, asked})

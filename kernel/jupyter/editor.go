@@ -57,7 +57,7 @@ func (s *server) complete(ctx context.Context, r *request) (json.RawMessage, err
 		texts = append(texts, m.Text)
 		typed = append(typed, typedMatch{start, end, m.Text, m.Kind, m.Signature})
 	}
-	return encode(struct {
+	return Encode(struct {
 		outcome
 		Matches  []string                `json:"matches"`
 		Start    int                     `json:"cursor_start"`
@@ -75,7 +75,7 @@ func (s *server) inspect(ctx context.Context, r *request) (json.RawMessage, erro
 	if err := b.check(); err != nil {
 		return nil, err
 	}
-	return encode(struct {
+	return Encode(struct {
 		outcome
 		Bundle
 		Found bool `json:"found"`
@@ -92,5 +92,5 @@ func (s *server) isComplete(_ context.Context, r *request) (json.RawMessage, err
 	if status == Incomplete {
 		content["indent"] = indent
 	}
-	return encode(content), nil
+	return Encode(content), nil
 }

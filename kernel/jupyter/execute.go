@@ -47,11 +47,11 @@ func (s *server) execute(ctx context.Context, r *request) (json.RawMessage, erro
 	asked := executeRequest{StoreHistory: true, StopOnError: true}
 	if err := decodeContent(r.message, &asked); err != nil {
 		reply.outcome = outcomeOf(err)
-		return encode(reply), nil
+		return Encode(reply), nil
 	}
 	if s.failure.aborts(r) {
 		reply.Status = "aborted"
-		return encode(reply), nil
+		return Encode(reply), nil
 	}
 
 	stored := asked.StoreHistory && !asked.Silent
@@ -60,7 +60,7 @@ func (s *server) execute(ctx context.Context, r *request) (json.RawMessage, erro
 		reply.Count = s.count
 	}
 	if !asked.Silent {
-		s.iopub.announce(s.session.message("execute_input", r.message, encode(struct {
+		s.iopub.announce(s.session.message("execute_input", r.message, Encode(struct {
 			Code  string `json:"code"`
 			Count int    `json:"execution_count"`
 		}{asked.Code, s.count})))
@@ -85,7 +85,7 @@ func (s *server) execute(ctx context.Context, r *request) (json.RawMessage, erro
 		time.Sleep(batchTime - time.Since(r.received))
 		s.failure = &failure{request: r, at: time.Now()}
 	}
-	return encode(reply), nil
+	return Encode(reply), nil
 }
 
 // cellID returns the name that JupyterLab and VS Code give the cell of a request.
@@ -114,11 +114,13 @@ func (s *server) runCell(ctx context.Context, r *request, cell Cell, allowStdin 
 		err = out.cutError()
 	}
 	if err != nil {
-		out.conclude(ErrorEvent, encode(outcomeOf(err).Error))
+		if failure := ErrorOf(err); !failure.Shown {
+			out.conclude(ErrorEvent, Encode(failure))
+		}
 		return Bundle{}, pages, err
 	}
 	if !result.Empty() {
-		out.conclude(ResultEvent, encode(resultContent{result.wire(), cell.Count}))
+		out.conclude(ResultEvent, Encode(resultContent{result.wire(), cell.Count}))
 	}
 	return result, pages, nil
 }

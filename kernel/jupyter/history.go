@@ -98,16 +98,16 @@ func (s *server) historyRequest(_ context.Context, r *request) (json.RawMessage,
 	}
 	rows := make([][3]json.RawMessage, len(entries))
 	for i, e := range entries {
-		rows[i] = [3]json.RawMessage{encode(historySession), encode(e.line), encode(e.input)}
+		rows[i] = [3]json.RawMessage{Encode(historySession), Encode(e.line), Encode(e.input)}
 		if q.Output {
 			pair := [2]*string{&e.input, nil}
 			if e.output != "" {
 				pair[1] = &e.output
 			}
-			rows[i][2] = encode(pair)
+			rows[i][2] = Encode(pair)
 		}
 	}
-	return encode(struct {
+	return Encode(struct {
 		outcome
 		History [][3]json.RawMessage `json:"history"`
 	}{succeeded, rows}), nil

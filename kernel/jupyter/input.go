@@ -75,7 +75,7 @@ func (p *prompter) ask(ctx context.Context, cell *request, content inputRequest)
 	if err != nil {
 		return "", err
 	}
-	m := p.session.message("input_request", cell.message, encode(content))
+	m := p.session.message("input_request", cell.message, Encode(content))
 	m.prefix = cell.prefix
 	q := &question{id: m.ID, cell: cell, answer: make(chan string, 1)}
 	p.setOpen(q)

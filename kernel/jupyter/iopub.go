@@ -41,7 +41,7 @@ func (p *publisher) subscribe(m *member, frames [][]byte) {
 		m.topics = slices.Delete(m.topics, i, i+1)
 	} else if verb == 1 && len(m.topics) < maxTopics {
 		m.topics = append(m.topics, string(topic))
-		welcome := p.session.message("iopub_welcome", nil, encode(map[string]string{"subscription": string(topic)}))
+		welcome := p.session.message("iopub_welcome", nil, Encode(map[string]string{"subscription": string(topic)}))
 		welcome.prefix = [][]byte{topic}
 		m.post(pack(p.session.frames(welcome)))
 	}

@@ -142,6 +142,8 @@ type Error struct {
 	Name      string   `json:"ename"`
 	Value     string   `json:"evalue"`
 	Traceback []string `json:"traceback"`
+	// Shown marks a failure that is part of a display already. It goes into the reply, and makes no output.
+	Shown bool `json:"-"`
 }
 
 // Error returns the name and the value.

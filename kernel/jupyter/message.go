@@ -81,7 +81,7 @@ func (s *session) message(kind string, parent *message, content json.RawMessage)
 		Date:     time.Now().UTC().Format("2006-01-02T15:04:05.000000Z"),
 		Version:  protocolVersion,
 	}}
-	m.rawHeader = encode(m.header)
+	m.rawHeader = Encode(m.header)
 	if parent != nil {
 		m.parent = parent.rawHeader
 	}

@@ -101,7 +101,7 @@ func (o *output) Display(id string, b Bundle) {
 	if id != "" {
 		o.server.updates.flush() // an older update must not land on top of this
 	}
-	o.publish(DisplayEvent, encode(displayContent{b.wire(), transient{id}}))
+	o.publish(DisplayEvent, Encode(displayContent{b.wire(), transient{id}}))
 }
 
 func (o *output) Update(id string, b Bundle) {
@@ -125,7 +125,7 @@ func (o *output) Clear(wait bool) {
 	o.flush()
 	o.last, o.shown = nil, usage{}
 	o.stdout.tail, o.stderr.tail = nil, nil
-	o.publish(ClearEvent, encode(clearContent{wait}))
+	o.publish(ClearEvent, Encode(clearContent{wait}))
 }
 
 func (o *output) Page(b Bundle) {

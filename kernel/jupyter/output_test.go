@@ -222,7 +222,7 @@ func TestBundles(t *testing.T) {
 	plain := Text("a <picture>")
 	rich := plain.WithImage("image/png", []byte{1, 2, 3}, 40, 30)
 	equal(t, len(plain.Data), 1)
-	equal(t, string(encode(rich)), `{"data":{"image/png":"AQID","text/plain":"a <picture>"},"metadata":{"image/png":{"height":30,"width":40}}}`)
+	equal(t, string(Encode(rich)), `{"data":{"image/png":"AQID","text/plain":"a <picture>"},"metadata":{"image/png":{"height":30,"width":40}}}`)
 
 	_, events := start(t, running(func(_ context.Context, out Output) error {
 		out.Display("", rich)

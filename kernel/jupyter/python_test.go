@@ -17,7 +17,7 @@ func TestRealJupyter(t *testing.T) {
 	home := socketDir(t)
 	spec := filepath.Join(home, "kernels", "fake")
 	must(0, os.MkdirAll(spec, 0o700))
-	must(0, os.WriteFile(filepath.Join(spec, "kernel.json"), encode(map[string]any{
+	must(0, os.WriteFile(filepath.Join(spec, "kernel.json"), Encode(map[string]any{
 		"argv":         []string{must(os.Executable()), "fake-kernel", "{connection_file}"},
 		"display_name": "Fake", "language": "fake", "interrupt_mode": "message",
 	}), 0o600))

@@ -117,12 +117,12 @@ func (o *output) awaitSilence() {
 // showTails publishes the end of the displays and of the text that were cut, once.
 func (o *output) showTails() {
 	for _, display := range o.shown.lastDisplays {
-		o.publish(DisplayEvent, encode(display))
+		o.publish(DisplayEvent, Encode(display))
 		o.shown.lastDisplays, o.shown.tailsShown = nil, true
 	}
 	for _, s := range []*stream{&o.stdout, &o.stderr} {
 		if len(s.tail) > 0 {
-			o.publish(StreamEvent, encode(streamContent{s.name, string(lastLines(s.tail, o.server.limits.tail))}))
+			o.publish(StreamEvent, Encode(streamContent{s.name, string(lastLines(s.tail, o.server.limits.tail))}))
 			s.tail, o.shown.tailsShown = nil, true
 		}
 	}
@@ -132,7 +132,7 @@ func (o *output) showTails() {
 func (o *output) flush() {
 	if len(o.pending) > 0 {
 		o.flushTimer.Stop()
-		o.publish(StreamEvent, encode(streamContent{o.last.name, string(o.pending)}))
+		o.publish(StreamEvent, Encode(streamContent{o.last.name, string(o.pending)}))
 		o.pending = nil
 		o.server.unflushed.Delete(o)
 	}
@@ -140,7 +140,7 @@ func (o *output) flush() {
 
 // notify shows a remark of the kernel's own, outside the cell's limits.
 func (o *output) notify(format string, limit1, limit2 int) {
-	o.publish(StreamEvent, encode(streamContent{"stderr", "\n" + fmt.Sprintf(format, limit1, limit2) + "\n"}))
+	o.publish(StreamEvent, Encode(streamContent{"stderr", "\n" + fmt.Sprintf(format, limit1, limit2) + "\n"}))
 }
 
 // after starts or restarts a timer that calls f with the mutex held.

@@ -67,7 +67,7 @@ func (u *updater) flush() {
 	u.held = nil
 	u.mu.Unlock()
 	for _, h := range round {
-		content := encode(displayContent{h.bundle.wire(), transient{h.id}})
+		content := Encode(displayContent{h.bundle.wire(), transient{h.id}})
 		u.iopub.publish(u.iopub.session.message(string(UpdateEvent), h.parent, content))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"metrolab/kernel/lab/host"
+	"metrolab/notebooks/panel"
 )
 
 // Controls makes the controls of [Interact]. Each method shows a control and
@@ -15,7 +16,10 @@ import (
 // A control is known by its name, and keeps its value from call to call. Its
 // range may depend on the controls before it: a value outside moves to the nearer
 // end. A control that a call does not ask for is hidden.
-type Controls struct{ ask func(host.Control) float64 }
+type Controls struct {
+	call   host.Call
+	points map[int][]string // the names of the points in each plot
+}
 
 // Interact shows the value of draw beneath the controls that it asks for, and
 // calls it again whenever one of them changes:
@@ -26,12 +30,20 @@ type Controls struct{ ask func(host.Control) float64 }
 //		return fig.Mode(lab.Eigen(lab.Grid(200, metro.Boltzmann(U, kT).On(-2, 2)), j), j)
 //	})
 //
-// What draw prints or shows appears beneath the controls until its next call, as
+// What draw prints or shows appears beneath its value until its next call, as
 // does its failure. A failure of the first call fails the cell too. Either way
 // the controls keep working.
+//
+// A saved notebook holds the value and the settings that made it, and running
+// the cell again starts from those.
 func Interact(draw func(c *Controls) any) {
 	needFunction(draw == nil)
-	host.Get().Interact(func(ask func(host.Control) float64) any { return draw(&Controls{ask}) })
+	host.Get().Interact(func(call host.Call) any {
+		c := &Controls{call: call}
+		value := draw(c)
+		c.followClicks()
+		return value
+	})
 }
 
 // Slider shows the value of draw under a slider from lo to hi, which starts in
@@ -79,23 +91,23 @@ func needFunction(missing bool) {
 
 // Slider chooses a number from lo to hi.
 func (c *Controls) Slider(name string, lo, hi, start float64) float64 {
-	return c.value(host.Control{Kind: host.FloatSlider, Name: name, Min: lo, Max: hi, Start: start})
+	return c.value(panel.Control{Kind: panel.Slider, Name: name, Min: lo, Max: hi, Start: start})
 }
 
 // LogSlider chooses a positive number from lo to hi, on a logarithmic scale.
 func (c *Controls) LogSlider(name string, lo, hi, start float64) float64 {
-	return c.value(host.Control{Kind: host.LogSlider, Name: name, Min: lo, Max: hi, Start: start})
+	return c.value(panel.Control{Kind: panel.LogSlider, Name: name, Min: lo, Max: hi, Start: start})
 }
 
 // IntSlider chooses a whole number from lo to hi, both included.
 func (c *Controls) IntSlider(name string, lo, hi, start int) int {
-	return int(c.value(host.Control{Kind: host.IntSlider, Name: name, Min: float64(lo), Max: float64(hi), Start: float64(start)}))
+	return int(c.value(panel.Control{Kind: panel.IntSlider, Name: name, Min: float64(lo), Max: float64(hi), Start: float64(start)}))
 }
 
 // Play is an IntSlider that starts at lo, with a button that runs through ten
 // numbers a second. Those that come while a call is under way are skipped.
 func (c *Controls) Play(name string, lo, hi int) int {
-	return int(c.value(host.Control{Kind: host.Play, Name: name, Min: float64(lo), Max: float64(hi), Start: float64(lo)}))
+	return int(c.value(panel.Control{Kind: panel.Play, Name: name, Min: float64(lo), Max: float64(hi), Start: float64(lo)}))
 }
 
 // Dropdown chooses one of the options, at first the first.
@@ -104,41 +116,43 @@ func (c *Controls) Dropdown(name string, options ...string) string {
 }
 
 func (c *Controls) choice(name string, options []string) int {
-	return int(c.value(host.Control{Kind: host.Dropdown, Name: name, Max: float64(len(options) - 1), Options: slices.Clone(options)}))
+	return int(c.value(panel.Control{Kind: panel.Dropdown, Name: name, Max: float64(len(options) - 1), Options: slices.Clone(options)}))
 }
 
 // Checkbox chooses true or false.
 func (c *Controls) Checkbox(name string, start bool) bool {
-	control := host.Control{Kind: host.Checkbox, Name: name, Max: 1}
+	control := panel.Control{Kind: panel.Checkbox, Name: name, Max: 1}
 	if start {
 		control.Start = 1
 	}
 	return c.value(control) == 1
 }
 
-func (c *Controls) value(control host.Control) float64 {
-	if c == nil || c.ask == nil {
+func (c *Controls) value(control panel.Control) float64 {
+	if c == nil || c.call == nil {
 		host.Get().Fail(fmt.Errorf("lab: the control %q belongs to no display; use the Controls that lab.Interact passes to its function", control.Name))
 	}
 	if problem := checkControl(control); problem != "" {
 		host.Get().Fail(fmt.Errorf("lab: the control %q %s", control.Name, problem))
 	}
-	return c.ask(control)
+	return c.call.Ask(control)
 }
 
 // checkControl says what is wrong with a control, or nothing.
-func checkControl(c host.Control) string {
+func checkControl(c panel.Control) string {
 	const largestWhole = 1 << 53 // that a browser holds exactly
 	span := fmt.Sprintf("runs from %g to %g", c.Min, c.Max)
-	switch continuous := c.Kind == host.FloatSlider || c.Kind == host.LogSlider; {
-	case c.Kind == host.Dropdown && len(c.Options) == 0:
+	switch continuous := c.Continuous(); {
+	case c.Kind == panel.Dropdown && len(c.Options) == 0:
 		return "has no options; give at least one"
 	case !(c.Min <= c.Max) || math.IsInf(c.Max-c.Min, 0) || continuous && !(c.Min < c.Max):
 		return span + "; give two finite numbers, the smaller first"
-	case c.Kind == host.LogSlider && c.Min <= 0:
+	case c.Kind == panel.LogSlider && c.Min <= 0:
 		return span + "; a logarithmic slider needs positive ends"
 	case !continuous && max(-c.Min, c.Max) >= largestWhole:
 		return span + "; keep whole numbers within ±2⁵³"
+	case c.Kind == panel.Number && !(math.Abs(c.Start) <= c.Max):
+		return fmt.Sprintf("starts at %g; start it within ±%g", c.Start, c.Max)
 	case math.IsNaN(c.Start):
 		return fmt.Sprintf("%s and starts at %g; start it between its ends", span, c.Start)
 	}

@@ -1,12 +1,5 @@
-// Package widget puts a function's value under controls, with the standard
-// Jupyter widgets (protocol 2.1) and no extension of its own.
+// Package widget keeps a function's value under its controls, and calls the function when they move.
 //
-// A panel is two outputs of a cell. The first is a widget: the controls, and
-// beneath them whatever the function printed or failed with. The second is the
-// function's value, an ordinary display that is updated by its id. So a saved
-// notebook holds the last value, and a front end without widgets shows the first.
-//
-// A page that is reloaded forgets the ids of its displays. When a front end asks
-// for the state of the widgets, each panel therefore starts to mirror its value
-// inside the widget, with a style that hides the stale display.
+// Each panel is one display, whose forms and requests package panel defines. A front end that knows them
+// says so before it runs a cell. For any other, the panel has standard widgets above it as well.
 package widget

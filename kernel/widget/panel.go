@@ -1,156 +1,133 @@
 package widget
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
-	"strconv"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/google/uuid"
-
 	"metrolab/kernel/jupyter"
-	"metrolab/kernel/lab/host"
+	"metrolab/kernel/widget/standard"
+	"metrolab/metro/fig"
+	"metrolab/notebooks/panel"
 )
 
-// A Draw calls the user's function, with its output sent to the call.
-// A *jupyter.Error is shown as it is, and any other error by its message.
-type Draw func(context.Context, *Call) error
-
-// hideStale hides the output that follows a widget which mirrors it.
-const hideStale = `<style>.jp-OutputArea-child:has(.metrolab-mirror) + .jp-OutputArea-child { display: none }</style>`
-
-// A panel is a function with its controls and its latest value.
-type panel struct {
-	cell    string // the ID of the cell that made it
-	draw    Draw
-	display string // the id of the value's display
+// A Panel is a function with its controls and its latest value.
+type Panel struct {
+	cell     cellKey
+	id       string // of its display
+	function func(*Call)
+	run      Runner
+	wantView bool // the front end may not know frames
 
 	mu       sync.Mutex
-	models   []*model
-	controls map[controlKey]*control
-	visible  []*control
-	value    jupyter.Bundle
-	stale    bool // a control has changed since the last call began
-	mirrored bool
+	settings settings
+	looks    map[string]panel.Look
+	moved    bool // a control has changed since the last call began
+	frame    panel.Frame
+	screen   *fig.Screen // of the frame's value, or nil
+	handlers []clickHandler
+	serial   int // of the frames that have been published
+	view     *standard.View
 	closed   bool
-
-	root, row, labelStyle, notes *model
-	mirror, hider, image, other  *model
 }
 
-type controlKey struct {
-	kind host.ControlKind
-	name string
+// take makes the frame from a call that has completed.
+func (p *Panel) take(c *Call) {
+	p.frame = panel.Frame{Controls: p.controls(c.asked), Value: displayOf(c.result), State: panel.State{Settings: p.settings.moved()}}
+	if c.result.Empty() {
+		p.frame.Value = c.notes.takeValue()
+	}
+	p.frame.Notes = c.notes.outputs()
+	values := make([]string, len(p.frame.Controls))
+	for i, control := range p.frame.Controls {
+		values[i] = control.String()
+	}
+	p.frame.Caption = strings.Join(values, ", ")
+	p.handlers, p.frame.Clickable = c.handlers, c.screen != nil && c.handlers != nil
+	p.setScreen(c.screen)
 }
 
-func newPanel(out jupyter.Output, cell string, draw Draw) *panel {
-	p := &panel{cell: cell, draw: draw, display: uuid.NewString(), controls: map[controlKey]*control{}}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.labelStyle = p.open(out, styleClass, state{"description_width": "initial"})
-	wrapped := p.open(out, layoutClass, state{"flex_flow": "row wrap", "grid_gap": "0 16px"})
-	p.row = p.open(out, standard("HBox"), state{"children": refs(), "layout": wrapped.ref()})
-	p.notes = p.open(out, outputClass, state{"outputs": []note{}})
-	p.hider = p.open(out, standard("HTML"), state{"value": hideStale, "layout": p.open(out, layoutClass, state{"display": "none"}).ref()})
-	p.image = p.open(out, standard("Image"), state{"format": "url", "value": []byte{}})
-	p.other = p.open(out, outputClass, state{"outputs": []note{}})
-	p.mirror = p.open(out, standard("VBox"), state{"children": refs(), "_dom_classes": []string{}})
-	p.root = p.open(out, standard("VBox"), state{"children": refs(p.row, p.notes, p.mirror)})
-	return p
+// hold keeps the value beside a call that has failed or is still running. It hides no control.
+func (p *Panel) hold(c *Call) {
+	keys := slices.Clone(c.asked)
+	for i, control := range p.frame.Controls {
+		if !slices.Contains(keys, control.Key()) {
+			keys = slices.Insert(keys, min(i, len(keys)), control.Key())
+		}
+	}
+	p.frame.Controls, p.frame.Notes, p.frame.Stale = p.controls(keys), c.notes.outputs(), true
 }
 
-// refresh calls the function if a control has changed.
-func (p *panel) refresh(ctx context.Context, out jupyter.Output) {
-	p.mu.Lock()
-	due := p.stale && !p.closed
-	p.stale = false
-	p.mu.Unlock()
-	if !due {
+func (p *Panel) controls(keys []panel.Key) (list []panel.Control) {
+	for _, key := range keys {
+		if c := p.settings.find(key); c != nil {
+			list = append(list, *c)
+		}
+	}
+	return list
+}
+
+// fail adds to the frame the failure of the call that made it.
+func (p *Panel) fail(err error) *jupyter.Error {
+	failure := jupyter.ErrorOf(err)
+	p.frame.Notes = append(p.frame.Notes, errorOf(failure))
+	return failure
+}
+
+// publish shows the frame: as a display the first time, and then as updates of that.
+func (p *Panel) publish(out jupyter.Output) {
+	if p.closed {
 		return
 	}
-	call := &Call{Output: out, panel: p}
-	err := p.draw(ctx, call)
-	if err != nil {
-		failure, ok := errors.AsType[*jupyter.Error](err)
-		if !ok {
-			failure = &jupyter.Error{Name: "Error", Value: err.Error(), Traceback: []string{err.Error()}}
-		}
-		call.add(note{Type: jupyter.ErrorEvent, Error: failure})
+	first := p.serial == 0
+	if first && p.wantView {
+		p.view = standard.Open(out, p.widgetsMoved)
 	}
-	if value, changed := call.finish(err == nil); changed {
-		out.Update(p.display, value)
+	if p.view != nil {
+		p.view.Show(out, p.frame)
 	}
+	p.serial++
+	if !first {
+		out.Update(p.id, p.bundle())
+		return
+	}
+	if p.view != nil {
+		out.Display("", p.view.Bundle())
+	}
+	out.Display(p.id, p.bundle())
 }
 
-// view returns the display of the controls. Its plain text gives their values,
-// and then whatever was printed.
-func (p *panel) view(printed string) jupyter.Bundle {
-	var values []string
-	for _, c := range p.visible {
-		values = append(values, c.String())
-	}
-	text := "Controls: " + strings.Join(values, ", ") + " (run this cell in JupyterLab to move them)"
-	return jupyter.Text(strings.TrimRight(text+"\n"+printed, "\n")).WithJSON(viewMIME, encode(struct {
-		Major int    `json:"version_major"`
-		Minor int    `json:"version_minor"`
-		Model string `json:"model_id"`
-	}{2, 0, p.root.comm.ID()}))
+func (p *Panel) bundle() jupyter.Bundle {
+	shown := p.frame.Output()
+	return withLink(jupyter.Bundle{Data: shown.Data, Metadata: shown.Metadata}, panel.Link{Display: p.id, Serial: p.serial})
 }
 
-func (p *panel) setVisible(controls []*control) {
-	p.visible = controls
-	var views []*model
-	for _, c := range controls {
-		views = append(views, c.view)
-	}
-	p.row.set(state{"children": refs(views...)})
-}
-
-func (p *panel) setValue(value jupyter.Bundle) {
-	if p.value = value; p.mirrored {
-		p.fillMirror()
-	}
-}
-
-// reattach serves a front end that has not seen the panel's display arrive, and
-// so cannot update it.
-func (p *panel) reattach() {
-	for _, c := range p.controls {
-		if c.button != nil {
-			c.button.state["value"] = c.value
-		}
-	}
-	if !p.mirrored {
-		p.mirrored = true
-		p.fillMirror()
-	}
-}
-
-// fillMirror shows the value inside the widget. An output widget can show
-// anything, but only an image widget with a data URL changes within one frame.
-func (p *panel) fillMirror() {
-	shown := p.other
-	if encoded, ok := p.value.Text("image/png"); ok {
-		width := ""
-		var size struct{ Width int }
-		if json.Unmarshal(p.value.Metadata["image/png"], &size) == nil && size.Width > 0 {
-			width = strconv.Itoa(size.Width)
-		}
-		shown = p.image
-		shown.set(state{"value": []byte("data:image/png;base64," + encoded), "width": width})
-	} else {
-		shown.set(state{"outputs": []note{displayNote("", p.value)}})
-	}
-	p.mirror.set(state{"children": refs(p.hider, shown), "_dom_classes": []string{"metrolab-mirror"}})
-}
-
-func (p *panel) close() {
+// close stops the controls. The last frame stays on the page.
+func (p *Panel) close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.closed = true
-	for _, m := range p.models {
-		_ = m.comm.Close(jupyter.CommMessage{}) // it fails only if the front end was first
+	if p.closed = true; p.view != nil {
+		p.view.Close()
 	}
+}
+
+// Linked returns the forms of a display that can be updated, marked so that a page which has been
+// reloaded finds it again. An empty id leaves them as they are.
+func Linked(b jupyter.Bundle, id string) jupyter.Bundle {
+	if id == "" {
+		return b
+	}
+	return withLink(b, panel.Link{Display: id})
+}
+
+func withLink(b jupyter.Bundle, link panel.Link) jupyter.Bundle {
+	return b.WithMetadata(panel.LinkKey, jupyter.Encode(link))
+}
+
+func without(m map[string]json.RawMessage, key string) map[string]json.RawMessage {
+	m = maps.Clone(m)
+	delete(m, key)
+	return m
 }

@@ -3,99 +3,176 @@ package widget
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/google/uuid"
+
 	"metrolab/kernel/jupyter"
+	"metrolab/kernel/widget/standard"
+	"metrolab/notebooks/panel"
 )
+
+// maxUnnamed is how many cells without an id keep their controls. Nothing tells when such a cell has left the page.
+const maxUnnamed = 16
+
+// A Runner does work as if it were a cell, with its output sent to the call.
+type Runner func(ctx context.Context, call *Call, work func()) error
+
+// A cellKey is the id of a cell, or its code if the front end gives no ids.
+type cellKey struct{ id, code string }
 
 // A Registry holds the panels of one kernel. It is safe for concurrent use.
 type Registry struct {
-	mu     sync.Mutex
-	cell   string
-	panels []*panel
+	run Runner
+
+	mu       sync.Mutex
+	panels   []*Panel
+	prepared map[string][]panel.State // by the id of a cell that is about to run
+
+	// Of the latest cell:
+	cell        cellKey
+	knowsFrames bool
+	states      []panel.State // for the panels that it has yet to make
+	first       *Call         // of its latest panel, until the cell ends
 }
 
 // NewRegistry returns a registry with no panels.
-func NewRegistry() *Registry { return new(Registry) }
+func NewRegistry(run Runner) *Registry {
+	return &Registry{run: run, prepared: map[string][]panel.State{}}
+}
 
 // BeginCell names the cell that is about to run. The panels of its last run have
 // left the page, so they are closed, which frees what their functions hold.
-// An empty ID closes none.
-func (r *Registry) BeginCell(id string) {
+func (r *Registry) BeginCell(cell jupyter.Cell) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.cell = id
-	r.panels = slices.DeleteFunc(r.panels, func(p *panel) bool {
-		gone := id != "" && p.cell == id
-		if gone {
-			p.close()
-		}
-		return gone
-	})
+	if r.cell = (cellKey{id: cell.ID}); cell.ID == "" {
+		r.cell.code = cell.Code
+	}
+	r.states, r.knowsFrames = r.prepared[cell.ID]
+	delete(r.prepared, cell.ID)
+	r.close(func(p *Panel) bool { return p.cell == r.cell })
+}
+
+// EndCell takes the failure of the cell, or nil, and returns it. If the first call of a panel caused it,
+// the panel shows it in the cell's place, so that it goes when a later call succeeds.
+func (r *Registry) EndCell(err error) error {
+	r.mu.Lock()
+	first := r.first
+	r.first = nil
+	r.mu.Unlock()
+	if err == nil || first == nil {
+		return err
+	}
+	p := first.panel
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !first.ended { // An interrupt has given up waiting for it.
+		first.finish(false)
+	}
+	if !p.frame.Stale || len(p.frame.Controls) == 0 || p.closed {
+		return err
+	}
+	failure := p.fail(err)
+	p.publish(first.Output)
+	failure.Shown = true
+	return failure
 }
 
 // CloseAll closes every panel. Their last values stay on the page.
 func (r *Registry) CloseAll() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, p := range r.panels {
-		p.close()
-	}
-	r.panels = nil
+	r.close(func(*Panel) bool { return true })
 }
 
-// Add makes a panel, which calls draw whenever one of its controls
+func (r *Registry) close(gone func(*Panel) bool) {
+	r.panels = slices.DeleteFunc(r.panels, func(p *Panel) bool {
+		if !gone(p) {
+			return false
+		}
+		p.close()
+		return true
+	})
+}
+
+// Add makes a panel, which calls function whenever one of its controls
 // changes. The first call is left to the caller, who must End it.
-func (r *Registry) Add(out jupyter.Output, draw Draw) (first *Call) {
+func (r *Registry) Add(out jupyter.Output, function func(*Call)) (first *Call) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	p := newPanel(out, r.cell, draw)
+	p := &Panel{cell: r.cell, id: uuid.NewString(), function: function, run: r.run, wantView: !r.knowsFrames}
+	if len(r.states) > 0 {
+		p.frame.State, r.states = r.states[0], r.states[1:]
+	}
+	p.settings.saved, p.looks = p.frame.State.Settings, looksOf(p.frame.State)
 	r.panels = append(r.panels, p)
-	return &Call{Output: out, panel: p}
+	r.closeOldUnnamed()
+	r.first = &Call{Output: out, panel: p}
+	return r.first
 }
 
-// Targets returns the comm target at which a page that has been loaded asks for
-// the widgets.
+func (r *Registry) closeOldUnnamed() {
+	var unnamed []cellKey
+	for _, p := range r.panels {
+		if p.cell.id == "" && !slices.Contains(unnamed, p.cell) {
+			unnamed = append(unnamed, p.cell)
+		}
+	}
+	if len(unnamed) > maxUnnamed {
+		r.close(func(p *Panel) bool { return p.cell == unnamed[0] })
+	}
+}
+
+// Targets returns the comm targets at which front ends ask about panels and about standard widgets.
 func (r *Registry) Targets() map[string]jupyter.CommHandler {
-	return map[string]jupyter.CommHandler{controlTarget: r.serveStates}
+	return map[string]jupyter.CommHandler{panel.Target: r.serve, standard.ControlTarget: standard.ServeStates(r.views)}
 }
 
-// A savedModel is a model as the answer to request_states lists it.
-type savedModel struct {
-	Name    string `json:"model_name"`
-	Module  string `json:"model_module"`
-	Version string `json:"model_module_version"`
-	State   state  `json:"state"`
+func (r *Registry) serve(ctx context.Context, event jupyter.CommEvent, out jupyter.Output) error {
+	var request panel.Request
+	if err := json.Unmarshal(event.Data, &request); err != nil {
+		return fmt.Errorf("cannot read a request about controls (%w): if metrolab was upgraded, reload the page", err)
+	}
+	var answer panel.Answer
+	if request.Cell != "" {
+		r.prepare(request)
+	} else if p := r.find(request.Display); p != nil {
+		answer = p.serve(ctx, out, request)
+	} else {
+		answer.Gone = true
+	}
+	return event.Comm.Close(jupyter.CommMessage{Data: jupyter.Encode(answer)})
 }
 
-func (r *Registry) serveStates(_ context.Context, event jupyter.CommEvent, _ jupyter.Output) error {
-	var asked request
-	if event.Kind == jupyter.CommReceived && json.Unmarshal(event.Data, &asked) == nil && asked.Method == "request_states" {
-		return event.Comm.Send(r.states())
+func (r *Registry) prepare(request panel.Request) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.prepared[request.Cell] = request.States
+}
+
+func (r *Registry) find(id string) *Panel {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, p := range r.panels {
+		if p.id == id {
+			return p
+		}
 	}
 	return nil
 }
 
-func (r *Registry) states() jupyter.CommMessage {
-	answer := struct {
-		Method string                `json:"method"`
-		States map[string]savedModel `json:"states"`
-		Paths  [][]string            `json:"buffer_paths"`
-	}{"update_states", map[string]savedModel{}, [][]string{}}
-	var buffers [][]byte
-
+func (r *Registry) views() (views []*standard.View) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, p := range r.panels {
 		p.mu.Lock()
-		p.reattach()
-		for _, m := range p.models {
-			rest, paths, data := m.state.split(m.comm.ID(), "state")
-			answer.States[m.comm.ID()] = savedModel{m.class.model, m.class.module, m.class.version, rest}
-			answer.Paths, buffers = append(answer.Paths, paths...), append(buffers, data...)
+		if p.view != nil {
+			views = append(views, p.view)
 		}
 		p.mu.Unlock()
 	}
-	return jupyter.CommMessage{Data: encode(answer), Buffers: buffers}
+	return views
 }

@@ -103,6 +103,13 @@ func parseCell(raw json.RawMessage, minor int) (*Cell, error) {
 	return cell, f.err
 }
 
+// UnmarshalJSON reads an output as a file holds it.
+func (o *Output) UnmarshalJSON(data []byte) error {
+	parsed, err := parseOutput(data)
+	*o = *parsed
+	return err
+}
+
 func parseOutput(raw json.RawMessage) (*Output, error) {
 	f := fieldsOf(raw)
 	out := &Output{unknown: f.rest}

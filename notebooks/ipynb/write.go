@@ -51,6 +51,9 @@ func (c *Cell) object() Object {
 	return o
 }
 
+// MarshalJSON returns the output as a file holds it.
+func (out *Output) MarshalJSON() ([]byte, error) { return json.Marshal(out.object()) }
+
 func (out *Output) object() Object {
 	o := copyOf(out.unknown)
 	put(o, "output_type", out.Type)

@@ -109,7 +109,7 @@ func renderOutput(output *ipynb.Output) (string, error) {
 	if text, ok := output.Data.Text("text/html"); ok {
 		return text, nil
 	}
-	if picture, ok := outputPicture(output); ok {
+	if picture := output.ImageElement(); picture != "" {
 		return picture, nil
 	}
 	if text, ok := output.Data.Text("text/markdown"); ok {

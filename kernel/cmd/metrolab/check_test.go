@@ -7,7 +7,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"metrolab/kernel/display"
 	"metrolab/kernel/internal/jupytertest"
 	"metrolab/notebooks"
 	"metrolab/notebooks/ipynb"
@@ -29,14 +28,6 @@ func TestTutorialsReproduce(t *testing.T) {
 				u.env = append(u.env, setting)
 				u.run(binary(t), "run", "--check", u.write(tut.name, stored))
 			})
-		}
-	}
-}
-
-func TestProgressBarsAndTimingsAreRecognised(t *testing.T) {
-	for ours, known := range map[string]string{display.ProgressMIME: ipynb.ProgressMIME, display.TimingMIME: ipynb.TimingMIME} {
-		if ours != known {
-			t.Errorf("the kernel marks a display as %s, and notebooks know it by %s", ours, known)
 		}
 	}
 }

@@ -6,6 +6,9 @@ import (
 	"context"
 	"io"
 	"sync/atomic"
+
+	"metrolab/metro/fig"
+	"metrolab/notebooks/panel"
 )
 
 // A Kernel is what package lab needs of the kernel.
@@ -26,11 +29,19 @@ type Kernel interface {
 	// it is set.
 	Progress() Progress
 	// Interact shows the value of draw beneath the controls that it asks for,
-	// and calls it again whenever one of them changes. Asking for a control
-	// gives its value.
-	Interact(draw func(ask func(Control) float64) any)
+	// and calls it again whenever one of them changes.
+	Interact(draw func(Call) any)
 	// Packages returns the paths that cells can import.
 	Packages() []string
+}
+
+// A Call is one call of a function under controls.
+type Call interface {
+	// Ask shows a control, and returns its value. The range must be finite and not empty.
+	Ask(panel.Control) float64
+	// OnClick adds a handler of clicks on the figure that the call returns. It gives new values
+	// for controls by name, also for those that are not on show, or nil.
+	OnClick(func(fig.Spot) map[string]float64)
 }
 
 // A Progress is the line of one piece of work in a cell's progress bar.
@@ -40,9 +51,6 @@ type Progress interface {
 	// Remove takes the line away. It must not be set afterwards.
 	Remove()
 }
-
-// ProgressMIME marks the display of a progress bar.
-const ProgressMIME = "application/vnd.metrolab.progress+json"
 
 var current atomic.Pointer[Kernel]
 

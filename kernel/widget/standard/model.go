@@ -1,4 +1,4 @@
-package widget
+package standard
 
 import (
 	"context"
@@ -7,13 +7,10 @@ import (
 	"reflect"
 
 	"metrolab/kernel/jupyter"
+	"metrolab/notebooks/panel"
 )
 
-const (
-	modelTarget   = "jupyter.widget"
-	controlTarget = "jupyter.widget.control"
-	viewMIME      = "application/vnd.jupyter.widget-view+json"
-)
+const modelTarget = "jupyter.widget"
 
 // A state holds attributes of a model: anything that JSON can hold. The picture
 // of an image is a []byte, which travels as a buffer.
@@ -22,7 +19,7 @@ type state map[string]any
 // A class names a model and its view in the front end.
 type class struct{ model, view, module, version string }
 
-func standard(name string) class {
+func builtIn(name string) class {
 	return class{name + "Model", name + "View", "@jupyter-widgets/controls", "2.0.0"}
 }
 
@@ -63,20 +60,11 @@ func (s state) split(prefix ...string) (rest state, paths [][]string, buffers []
 // message returns s as a message with the given method, which is empty in comm_open.
 func (s state) message(method string) jupyter.CommMessage {
 	rest, paths, buffers := s.split()
-	return jupyter.CommMessage{Buffers: buffers, Data: encode(struct {
+	return jupyter.CommMessage{Buffers: buffers, Data: jupyter.Encode(struct {
 		Method string     `json:"method,omitempty"`
 		State  state      `json:"state"`
 		Paths  [][]string `json:"buffer_paths"`
 	}{method, rest, paths})}
-}
-
-// encode marshals a value that is known to hold only finite numbers and valid JSON.
-func encode[T any](v T) json.RawMessage {
-	data, err := json.Marshal(v)
-	if err != nil {
-		panic("widget: " + err.Error())
-	}
-	return data
 }
 
 // A request is a message from the front end.
@@ -85,51 +73,49 @@ type request struct {
 	State  state  `json:"state"`
 }
 
-// A model is the kernel's half of one widget. Its panel's lock guards it.
+// A model is the kernel's half of one widget. Its view's lock guards it.
 type model struct {
 	class class
 	comm  jupyter.Comm
 	state state
-	// changed, if not nil, receives the attributes that the user has set.
-	changed func(state)
+	// changed, if not nil, receives the attributes that the front end has set, and returns what the user chose by that.
+	changed func(state) []panel.Setting
 }
 
 // open makes a model in the front end.
-func (p *panel) open(out jupyter.Output, c class, attributes state) *model {
+func (v *View) open(out jupyter.Output, c class, attributes state) *model {
 	m := &model{class: c, state: c.state()}
 	maps.Copy(m.state, attributes)
 	opening := m.state.message("")
 	opening.Metadata = json.RawMessage(`{"version":"2.1.0"}`)
 	comm, err := out.OpenComm(modelTarget, opening, func(ctx context.Context, event jupyter.CommEvent, out jupyter.Output) error {
-		p.receive(m, event)
-		if !event.More {
-			p.refresh(ctx, out)
-		}
+		v.changed(ctx, out, v.receive(m, event), event.More)
 		return nil
 	})
 	if err != nil {
-		panic("widget: " + err.Error()) // the JSON is our own
+		panic("standard: " + err.Error()) // the JSON is our own
 	}
 	m.comm = comm
-	p.models = append(p.models, m)
+	v.models = append(v.models, m)
 	return m
 }
 
 // receive applies a message to a model. One that it cannot read is ignored.
-func (p *panel) receive(m *model, event jupyter.CommEvent) {
+func (v *View) receive(m *model, event jupyter.CommEvent) []panel.Setting {
 	var r request
 	if event.Kind != jupyter.CommReceived || json.Unmarshal(event.Data, &r) != nil {
-		return
+		return nil
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	v.mu.Lock()
+	defer v.mu.Unlock()
 	switch {
 	case r.Method == "request_state":
-		p.reattach()
+		v.reattach()
 		m.send("update", m.state)
 	case r.Method == "update" && m.changed != nil:
-		m.changed(r.State)
+		return m.changed(r.State)
 	}
+	return nil
 }
 
 // ref returns the form in which one model's state names another.
