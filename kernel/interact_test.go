@@ -231,7 +231,7 @@ func TestCellsWithoutIDsKeepFewControls(t *testing.T) {
 func TestExplore(t *testing.T) {
 	p := newWidgetPage(t)
 	p.run(`lab.Explore(lab.Eigen(lab.Grid(12, metro.Density(func(x, y float64) float64 { return 1 }).On(0, 1)), 4))`)
-	p.is(p.controls(), "view, mode, turn (°)")
+	p.is(p.controls(), "view, mode, surface, turn (°)")
 	p.has(p.value().plain(), "φ₁, λ₁ = 0.01704", "λ₁ has multiplicity 2")
 	p.move("mode", 3)
 	p.choose("view", 2)
@@ -242,7 +242,7 @@ func TestExplore(t *testing.T) {
 	p.has(p.value().plain(), "5 nodal domains of φ₄ turned 45° to φ₅") // cos 2πx + cos 2πy: a diamond and four corners
 
 	p.run(`lab.Explore(lab.Grid(5, metro.Density(func(x, y, z float64) float64 { return 1 }).On(0, 1)))`)
-	p.is(p.controls(), "view, mode, axis, slice, turn (°), turn 2 (°)")
+	p.is(p.controls(), "view, mode, axis, slice, surface, turn (°), turn 2 (°)")
 	p.choose("axis", 2)
 	p.move("slice", 0)
 	p.has(p.value().plain(), "x = 0.1", "horizontal axis y")

@@ -137,7 +137,8 @@ func TestReloadedPageCatchesUp(t *testing.T) {
 
 func TestLiveMovesInTheFirstCall(t *testing.T) {
 	p := newWidgetPage(t)
-	p.runAt(`lab.Checkbox("b", func(bool) any {
+	p.runAt(`import "time"
+	lab.Checkbox("b", func(bool) any {
 		d := lab.Live("first")
 		d.Update("second")
 		time.Sleep(time.Second)

@@ -36,7 +36,7 @@ type pageOutput struct {
 }
 
 func (o *pageOutput) plain() string {
-	text, _ := o.Text("text/plain")
+	text, _ := ipynb.Bundle(o.Data).Text("text/plain")
 	return text
 }
 
