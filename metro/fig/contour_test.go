@@ -67,7 +67,6 @@ func TestBadContoursAndSurfacesAreReported(t *testing.T) {
 		"the level NaN":             Contour(paraboloid, 0, 1, 0, 1).Contours(nan),
 		"Surface needs a heat map":  Line(nil, ramp3).Surface(),
 		"elevation of 91":           Surface(paraboloid, 0, 1, 0, 1).ViewFrom(0, 91),
-		"cannot carry lines":        Surface(paraboloid, 0, 1, 0, 1).Line(nil, ramp3),
 		"Widths got [1] for 2":      Panels(New(), New()).Widths(1),
 	} {
 		if _, err := f.PNG(); err == nil || !strings.Contains(err.Error(), want) {

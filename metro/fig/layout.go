@@ -33,6 +33,7 @@ type layout struct {
 	tile           draw.Canvas // only its rectangle is used
 	plot           plot.Plot   // a copy with its ranges resolved and no title
 	title          string
+	thumbnail      bool
 	xLabel, yLabel axisLabel
 	legend         legend
 	clearance      vg.Length // moves the colour bar and the legend to the right
@@ -47,7 +48,8 @@ type layout struct {
 // overhang is how far the label of a tick at the end of an axis may reach beyond the data: half its height.
 const overhang = tickSize / 2
 
-func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
+// layOut readies the plot for c, whose lengths are multiplied by zoom on the page.
+func (f *Figure) layOut(c draw.Canvas, zoom vg.Length) (*layout, error) {
 	l := &layout{figure: f, tile: c, plot: *f.plot}
 	p := &l.plot
 	if f.foreign {
@@ -61,10 +63,11 @@ func (f *Figure) layOut(c draw.Canvas) (*layout, error) {
 	replaceFragileTicks(&p.X)
 	replaceFragileTicks(&p.Y)
 	l.x, l.y = p.X, p.Y
+	if f.isThumbnail(c.Size().Scale(zoom)) {
+		l.makeThumbnail()
+	}
 	if f.camera != nil {
-		if err := f.substituteSurface(p); err != nil {
-			return nil, err
-		}
+		f.substituteSurface(p)
 	}
 	l.title, _ = typeset.Wrap(p.Title.Text, p.Title.TextStyle, c.Size().X-2*margin)
 	p.Title.Text = ""
@@ -160,6 +163,9 @@ func (l *layout) cramped() bool {
 	// need only leave the data half of its width and a third of its height.
 	tile, room := l.tile.Size(), l.room()
 	least := vg.Point{X: min(2*tickSpacing, tile.X/2), Y: min(2*tickSpacing, tile.Y/3)}
+	if l.thumbnail {
+		least.Y = 0.6 * min(tile.X, tile.Y)
+	}
 	if l.figure.camera != nil {
 		least = l.figure.surfaceRoom()
 	}

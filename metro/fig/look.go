@@ -24,6 +24,7 @@ func (f *Figure) setLook(look Look) {
 	f.look = look
 	if f.camera != nil && look.Turned && scale.Finite(look.Azimuth) && scale.Finite(look.Elevation) {
 		f.camera = raster.NewCamera(math.Mod(look.Azimuth, 360), min(max(look.Elevation, 0), 90))
+		f.camera.Steady = true
 	}
 }
 

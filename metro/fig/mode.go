@@ -62,6 +62,9 @@ func Modes(s *metro.Spectrum, firstAndLast ...int) *Figure {
 		panels = append(panels, m.figure())
 	}
 	f := onePanelOrMore(panels)
+	for _, p := range f.panels {
+		p.inGallery = p.cells != nil
+	}
 	if len(firstAndLast) == 0 && all > most {
 		f.Title(fmt.Sprintf("The first %d of %d modes", most, all))
 	}
@@ -212,7 +215,7 @@ func (m *mode) symbol() string {
 }
 
 func (m *mode) curve() *Figure {
-	f := m.drawGraph(m.symbol(), strings.TrimRight(m.symbol(), "₀₁₂₃₄₅₆₇₈₉"), m.values)
+	f := m.drawGraph(m.symbol(), m.values)
 	f.y.cover(&f.plot.Y, scale.Extent{Lo: 0, Hi: 0, Positive: math.Inf(1)})
 	if e := scale.ExtentOf(m.values); m.clipped {
 		const room = 1.25 // the axis ends a little beyond the limit, so that a hump which reaches it shows whole

@@ -11,7 +11,7 @@ import (
 	"metrolab/metro/fig/internal/colormap"
 )
 
-func spectrum(t *testing.T, n, modes int, target metro.Target) *metro.Spectrum {
+func spectrum(t testing.TB, n, modes int, target metro.Target) *metro.Spectrum {
 	t.Helper()
 	c, err := metro.Grid(t.Context(), n, target)
 	if err != nil {

@@ -83,7 +83,7 @@ func ModeView(s *metro.Spectrum, j int, v View) *Figure {
 	default:
 		return New().failf("the view shows the aspect %d; choose fig.Eigenfunction, Weighted, NodalDomains or NodalLine", v.Show)
 	}
-	if v.Surface && len(f.series) == 0 {
+	if v.Surface {
 		f.Surface()
 	}
 	return m.entitle(f)
@@ -225,17 +225,27 @@ func (m *mode) drawNodes(c *metro.Chain, phi []float64, p Plane) (f *Figure, nam
 // the whole number below their lowest third.
 func relativeDensity(c *metro.Chain) (values []float64, floor float64) {
 	values = withoutRemoved(c, c.LogPi())
-	live := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	slices.Sort(live)
-	top := live[len(live)-1]
-	logarithmic := live[len(live)/2]-top < math.Log(0.01)
+	top, live, faint := scale.ExtentOf(values).Hi, 0, 0
 	for state, l := range values {
-		if values[state] = (l - top) / math.Ln10; !logarithmic {
-			values[state] = math.Exp(l - top)
+		if values[state] -= top; !math.IsNaN(l) {
+			live++
+		}
+		if values[state] < math.Log(0.01) {
+			faint++
 		}
 	}
-	if logarithmic {
-		floor = math.Floor((live[len(live)/3] - top) / math.Ln10)
+	if faint <= live/2 {
+		for state, l := range values {
+			values[state] = math.Exp(l)
+		}
+		return values, 0
 	}
-	return values, floor
+	var floors []float64 // they have few distinct values, and so are quick to sort
+	for state, l := range values {
+		if values[state] = l / math.Ln10; !math.IsNaN(l) {
+			floors = append(floors, math.Floor(values[state]))
+		}
+	}
+	slices.Sort(floors)
+	return values, floors[live/3]
 }

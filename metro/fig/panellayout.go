@@ -23,7 +23,7 @@ func (s *sheet) addPanels(f *Figure, c draw.Canvas) error {
 		if p := f.panels[i]; p.plot == nil {
 			err = s.addPanels(p, tile)
 		} else {
-			layouts[i], err = p.layOut(tile)
+			layouts[i], err = p.layOut(tile, s.zoom)
 		}
 		if err != nil {
 			return err

@@ -149,13 +149,25 @@ func (g grid) drawMap(name string, values []float64, p Plane, stateAt func(i, j 
 
 // drawSection draws the values on a plane, under a title that says where that is.
 func (g grid) drawSection(name string, values []float64, p Plane) *Figure {
-	var place []string
+	return g.drawMap(name, values, p, g.statesOn(p)).Title(g.whereIs(p))
+}
+
+// whereIs writes the coordinates that are fixed on a plane, as in "x₂ = 0.5, x₄ = 1.5". More than three are
+// written as a point with a dot for each of the other two.
+func (g grid) whereIs(p Plane) string {
+	var named, point []string
 	for axis, cell := range p.Through {
+		at := "·"
 		if !p.spans(axis) {
-			place = append(place, AxisName(g.chain, axis)+" = "+typeset.Number(g.centre(axis, cell)))
+			at = typeset.Number(g.centre(axis, cell))
+			named = append(named, AxisName(g.chain, axis)+" = "+at)
 		}
+		point = append(point, at)
 	}
-	return g.drawMap(name, values, p, g.statesOn(p)).Title(strings.Join(place, ", "))
+	if len(named) > 3 {
+		return "x = (" + strings.Join(point, ", ") + ")"
+	}
+	return strings.Join(named, ", ")
 }
 
 // sections draws a caller's values on each of the planes, in the colour scale of the whole grid.

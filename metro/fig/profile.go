@@ -27,7 +27,8 @@ func Profile(p *metro.Profile) *Figure {
 		return New().failf("the profile is nil or empty; compute one with Evolve, HittingTime or Committor")
 	}
 	if scale.ExtentOf(p.LogValues).Hi < 700 { // exp overflows at 709.8
-		return overStates(p.Chain, slices.Clone(p.Values), p.Name, "value")
+		return overStates(p.Chain, slices.Clone(p.Values), p.Name, p.Name)
 	}
-	return overStates(p.Chain, floats.ScaleTo(make([]float64, len(p.LogValues)), 1/math.Ln10, p.LogValues), "log₁₀ of the "+p.Name, "log₁₀")
+	name := "log₁₀ of the " + p.Name
+	return overStates(p.Chain, floats.ScaleTo(make([]float64, len(p.LogValues)), 1/math.Ln10, p.LogValues), name, name)
 }

@@ -39,6 +39,7 @@ func (f *Figure) PNG() ([]byte, error) {
 // png draws a figure that has no error, and also returns its layout.
 func (f *Figure) png() ([]byte, *sheet, error) {
 	c := raster.NewImage(f.width, f.height)
+	defer c.Release()
 	s, err := f.render(c)
 	if err != nil {
 		return nil, nil, err

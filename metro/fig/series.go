@@ -29,9 +29,12 @@ type series struct {
 	x, y   []float64
 	name   string
 	color  color.NRGBA
+	rim    color.Color // of points over a map
 	dashed bool
 	width  vg.Length // of a line; 0 for the usual
 	about  string    // replaces the usual description
+
+	ascending bool // x is
 
 	logX, logY []float64 // of a curve: the points for a logarithmic horizontal axis, if x and y are too sparse for one
 }
@@ -156,6 +159,10 @@ func (f *Figure) add(s *series) *Figure {
 	if f.bar != nil {
 		colors = overlayColors
 	}
+	if f.cells != nil {
+		s.rim = color.Black
+	}
+	s.ascending = len(s.x) > 0 && slices.IsSorted(s.x)
 	s.color, s.dashed = colors[n%len(colors)], n/len(colors)%2 == 1
 	f.series = append(f.series, s)
 	f.plot.Add(layer{f, n})
@@ -227,7 +234,7 @@ func (s *series) Plot(c draw.Canvas, p *plot.Plot) {
 	case lineMark:
 		raster.Line(c, p, s.x, s.y, s.lineStyle())
 	case pointMark:
-		raster.Markers(c, p, s.x, s.y, s.color)
+		raster.Markers(c, p, s.x, s.y, s.color, s.rim)
 	case barMark:
 		raster.Bars(c, p, s.x, s.y, s.color)
 	}

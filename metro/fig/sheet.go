@@ -45,7 +45,7 @@ func (s *sheet) add(f *Figure, c draw.Canvas) error {
 	if f.plot == nil {
 		return s.addPanels(f, c)
 	}
-	l, err := f.layOut(c)
+	l, err := f.layOut(c, s.zoom)
 	if err != nil {
 		return err
 	}

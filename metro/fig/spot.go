@@ -3,9 +3,13 @@ package fig
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
+	"unicode"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
 	"metrolab/metro/fig/internal/scale"
@@ -69,14 +73,15 @@ func logReading(name string, log float64, digits int) string {
 type stateReader struct {
 	grid
 	name     string             // of the values; empty if they are π
-	quantity string             // what the vertical axis of a graph measures, whichever mode or time it is of
+	quantity string             // the name without numbers, and so the same for every mode or time
 	values   []float64          // for each state
 	stateAt  func(i, j int) int // in a cell of a map
 	logPi    func() []float64
 }
 
 func (g grid) readStates(name string, values []float64, stateAt func(i, j int) int) *stateReader {
-	return &stateReader{grid: g, name: name, values: values, stateAt: stateAt, logPi: sync.OnceValue(g.chain.LogPi)}
+	quantity := strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+	return &stateReader{grid: g, name: name, quantity: quantity, values: values, stateAt: stateAt, logPi: sync.OnceValue(g.chain.LogPi)}
 }
 
 // under returns the state at a point of f, or -1.
@@ -109,33 +114,49 @@ func (r *stateReader) text(state int) string {
 
 // locate returns the place of a data point in the data area. It is not finite if the axes have none.
 func (l *layout) locate(x, y float64) vg.Point {
-	if l.figure.foreign && (isLog(l.x.Scale) && x <= 0 || isLog(l.y.Scale) && y <= 0) {
-		return vg.Point{X: vg.Length(math.NaN())}
+	along := func(a *plot.Axis, v float64) vg.Length { // not a.Norm, which panics below gonum's logarithmic scale
+		if isLog(a.Scale) {
+			return vg.Length(scale.Log{}.Normalize(a.Min, a.Max, v))
+		}
+		return vg.Length(scale.Linear{}.Normalize(a.Min, a.Max, v))
 	}
-	size := l.data.Size()
-	return vg.Point{X: size.X * vg.Length(l.x.Norm(x)), Y: size.Y * vg.Length(l.y.Norm(y))}
+	return vg.Point{X: l.data.Size().X * along(&l.x, x), Y: l.data.Size().Y * along(&l.y, y)}
 }
 
-// readSeries reads out the bar under a point, or else the nearest point of any series.
-func (l *layout) readSeries(x, y float64) string {
-	var nearest *series
-	at, index, least := l.locate(x, y), 0, vg.Length(math.Inf(1))
+// readSeries reads out the nearest point or bar of any series.
+func (l *layout) readSeries(x, y float64) (text string) {
+	least := vg.Length(math.Inf(1))
 	for _, s := range l.figure.series {
-		for i, height := range s.y {
-			apart := l.locate(s.x[i], height).Sub(at)
-			if s.mark == barMark {
-				if x < s.x[i] || x > s.x[i+1] {
-					continue
-				}
-				apart = vg.Point{Y: max(-apart.Y, 0)}
-			}
+		if i, distance := l.nearestOf(s, x, y); distance < least {
+			text, least = reading(typeset.Plain(cmp.Or(s.name, l.figure.plot.Y.Label.Text, "y")), s.y[i]), distance
+		}
+	}
+	return text
+}
+
+// nearestOf returns the nearest point of a series, or the bar at x, and the square of its distance. That
+// is infinite if there is none.
+func (l *layout) nearestOf(s *series, x, y float64) (index int, least vg.Length) {
+	at, least := l.locate(x, y), vg.Length(math.Inf(1))
+	after, _ := slices.BinarySearch(s.x, x) // any start will do if they do not ascend
+	if s.mark == barMark {
+		if after == 0 || after > len(s.y) {
+			return 0, least
+		}
+		if above := at.Y - l.locate(x, s.y[after-1]).Y; above > 0 {
+			return after - 1, min(above*above, math.MaxFloat64) // an empty bar has no top on a logarithmic axis
+		}
+		return after - 1, 0
+	}
+	for _, way := range [...]struct{ from, step int }{{after, 1}, {after - 1, -1}} {
+		for i := way.from; i >= 0 && i < len(s.y); i += way.step {
+			apart := l.locate(s.x[i], s.y[i]).Sub(at)
 			if distance := apart.Dot(apart); distance < least {
-				nearest, index, least = s, i, distance
+				index, least = i, distance
+			} else if s.ascending && apart.X*apart.X > least {
+				break
 			}
 		}
 	}
-	if nearest == nil {
-		return ""
-	}
-	return reading(typeset.Plain(cmp.Or(nearest.name, l.figure.plot.Y.Label.Text, "y")), nearest.y[index])
+	return index, least
 }

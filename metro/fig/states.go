@@ -1,7 +1,6 @@
 package fig
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -14,7 +13,7 @@ import (
 func overStates(c *metro.Chain, values []float64, title, name string) *Figure {
 	g := gridOf(c)
 	if len(g.shape) < 2 {
-		return g.drawGraph(name, cmp.Or(name, "π"), values).Title(title)
+		return g.drawGraph(name, values).Title(title)
 	}
 	behind := depthOf(c)
 	greatest := func(i, j int) int {
@@ -34,8 +33,7 @@ func overStates(c *metro.Chain, values []float64, title, name string) *Figure {
 }
 
 // drawGraph draws a curve over a grid of one axis, and for a chain that is no grid a point for each state.
-// See [stateReader] for the name and the quantity.
-func (g grid) drawGraph(name, quantity string, values []float64) (f *Figure) {
+func (g grid) drawGraph(name string, values []float64) (f *Figure) {
 	if len(g.shape) == 0 {
 		f = Scatter(nil, values).XLabel("state")
 	} else {
@@ -43,7 +41,6 @@ func (g grid) drawGraph(name, quantity string, values []float64) (f *Figure) {
 		f.holdsRanges = true
 	}
 	f.states = g.readStates(name, values, nil)
-	f.states.quantity = quantity
 	return f
 }
 

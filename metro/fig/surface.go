@@ -1,7 +1,6 @@
 package fig
 
 import (
-	"errors"
 	"image/color"
 	"math"
 	"slices"
@@ -24,7 +23,8 @@ func Surface(fn func(x, y float64) float64, x0, x1, y0, y1 float64) *Figure {
 }
 
 // Surface raises a heat map into a shaded surface. Height and colour both follow the colour bar,
-// so [Figure.ColorLim] also cuts the surface off. Cells without a value leave a hole.
+// so [Figure.ColorLim] also cuts the surface off. Cells without a value leave a hole. Lines and points
+// lie on the surface, and are hidden where it is.
 func (f *Figure) Surface() *Figure { return f.ViewFrom(30, 38) }
 
 // ViewFrom is [Figure.Surface] seen from a chosen side, in degrees. At an azimuth of 0 the horizontal
@@ -62,16 +62,14 @@ func (f *Figure) surfaceRoom() vg.Point {
 type surfacePlotter struct {
 	camera *raster.Camera
 	cells  *heatMap
+	series []*series
 	x, y   plot.Axis
 	sides  r3.Vec // the proportions of the box
 }
 
 // substituteSurface replaces p, whose axes are resolved, by the plot of the figure's surface.
-func (f *Figure) substituteSurface(p *plot.Plot) error {
-	if len(f.series) > 0 {
-		return errors.New("fig: a surface cannot carry lines or points; draw them on the heat map, without Surface")
-	}
-	s := surfacePlotter{camera: f.camera, cells: f.cells, x: p.X, y: p.Y, sides: xyz(1, 1, 0.55)}
+func (f *Figure) substituteSurface(p *plot.Plot) {
+	s := surfacePlotter{camera: f.camera, cells: f.cells, series: f.series, x: p.X, y: p.Y, sides: xyz(1, 1, 0.55)}
 	if ratio := (p.Y.Max - p.Y.Min) / (p.X.Max - p.X.Min); f.equal && !f.x.log && !f.y.log && ratio > 0 {
 		// The floor has the shape of the data, but is at most four times as long as it is wide.
 		s.sides.X, s.sides.Y = min(max(1/ratio, 0.25), 1), min(max(ratio, 0.25), 1)
@@ -82,7 +80,6 @@ func (f *Figure) substituteSurface(p *plot.Plot) error {
 	blank.X.Min, blank.X.Max, blank.Y.Min, blank.Y.Max = 0, 1, 0, 1
 	blank.Add(s)
 	*p = *blank
-	return nil
 }
 
 // Plot implements plot.Plotter.
@@ -131,6 +128,13 @@ func (s surfacePlotter) Plot(c draw.Canvas, _ *plot.Plot) {
 	shaded := raster.Surface{Field: &s.cells.Field, Colors: &colors.Scale, X: &s.x, Y: &s.y, Contours: make([]raster.Contour, len(levels))}
 	for i, level := range levels {
 		shaded.Contours[i] = raster.Contour{Position: colors.Position(level), Color: color.RGBA(colors.contourColor(level))}
+	}
+	for _, on := range s.series {
+		shaded.Marks = append(shaded.Marks, raster.Mark{X: on.x, Y: on.y, Joined: on.mark == lineMark, Plot: func(c draw.Canvas, p *plot.Plot, x, y []float64) {
+			projected := *on
+			projected.x, projected.y = x, y
+			projected.Plot(c, p)
+		}})
 	}
 	shaded.Draw(c, &view)
 }

@@ -10,6 +10,8 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"math/bits"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -40,6 +42,48 @@ func TestPNGDecodesToTheImage(t *testing.T) {
 	}
 	if !bytes.Contains(data, []byte("pHYs\x00\x00\x27\x10")) {
 		t.Error("254 dots to the inch are not 10,000 to the metre")
+	}
+}
+
+// Go's decoder checks the Huffman codes and the checksum.
+func TestPNGKeepsRunsOfEveryLength(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, c := range []struct{ width, height, longest int }{{1, 1, 1}, {1, 70000, 3}, {8192, 5, 1 << 20}, {700, 300, 300}, {331, 200, 1}, {87, 90, 4}} {
+		want := image.NewRGBA(image.Rect(0, 0, c.width, c.height))
+		var step [3]uint8
+		for i, left := 0, 0; i < len(want.Pix); i, left = i+4, left-1 {
+			if left == 0 {
+				left = 1 + random.IntN(c.longest)
+				for k := range step { // each size is half as common as the last, which makes the deepest tree
+					step[k] = uint8(bits.TrailingZeros32(random.Uint32()) * 37)
+				}
+			}
+			if i >= want.Stride {
+				copy(want.Pix[i:i+3], want.Pix[i-want.Stride:])
+			}
+			want.Pix[i], want.Pix[i+1], want.Pix[i+2], want.Pix[i+3] = want.Pix[i]+step[0], want.Pix[i+1]+step[1], want.Pix[i+2]-step[2], 0xff
+		}
+		if got, err := png.Decode(bytes.NewReader(PNG(want, 96))); err != nil || !bytes.Equal(got.(*image.RGBA).Pix, want.Pix) {
+			t.Errorf("%+v: the dots differ, with the error %v", c, err)
+		}
+	}
+}
+
+func TestHuffmanCodesAreCompleteAndShortEnough(t *testing.T) {
+	var counts [symbols]int
+	for i := range 40 { // the tree of these is 39 deep
+		counts[7*i] = 1 << i
+	}
+	kraft := 0.0
+	for symbol, c := range huffman(counts) {
+		if c.length > longestCode || (c.length > 0) != (counts[symbol] > 0) {
+			t.Errorf("symbol %d, counted %d times, has %d bits", symbol, counts[symbol], c.length)
+		} else if c.length > 0 {
+			kraft += math.Ldexp(1, -int(c.length))
+		}
+	}
+	if kraft != 1 {
+		t.Errorf("Kraft's sum is %v", kraft)
 	}
 }
 

@@ -2,38 +2,29 @@ package encode
 
 import (
 	"bytes"
-	"compress/zlib"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
 )
 
-// PNG encodes an opaque image of so many dots to the inch. image/png tries five filters on
-// every row, which takes longer than drawing a figure does; the difference from the row above suits
-// a figure throughout.
+// PNG encodes an opaque image of so many dots to the inch. It stores the difference of each dot from the
+// one above it, which in a figure comes in long runs. image/png tries five filters on every row and searches
+// all of the bytes for matches, which takes several times as long as drawing a figure does.
 func PNG(img *image.RGBA, dpi int) []byte {
 	const filterUp = 2
 	width, height := img.Rect.Dx(), img.Rect.Dy()
-	var data bytes.Buffer
-	z, _ := zlib.NewWriterLevel(&data, zlib.BestSpeed) // the level is valid
-	row := make([]byte, 1+3*width)
-	row[0] = filterUp
+	z := newDeflater(make([]byte, 0, width*height/8))
 	above := make([]byte, 4*width)
 	for y := range height {
 		line := img.Pix[y*img.Stride:][:4*width]
-		clear(row[1:])
-		for x := range width {
-			if p, q := line[4*x:4*x+4], above[4*x:4*x+4]; [4]byte(p) != [4]byte(q) {
-				row[1+3*x], row[2+3*x], row[3+3*x] = p[0]-q[0], p[1]-q[1], p[2]-q[2]
-			}
-		}
-		_, _ = z.Write(row) // a bytes.Buffer does not fail
+		z.startRow(filterUp)
+		addDifferences(z, line, above)
 		above = line
 	}
-	_ = z.Close()
+	data := z.finish()
 
 	be := binary.BigEndian
-	out := []byte("\x89PNG\r\n\x1a\n")
+	out := append(make([]byte, 0, len(data)+100), "\x89PNG\r\n\x1a\n"...)
 	chunk := func(name string, body []byte) {
 		out = be.AppendUint32(out, uint32(len(body)))
 		start := len(out)
@@ -43,7 +34,37 @@ func PNG(img *image.RGBA, dpi int) []byte {
 	dotsPerMetre := uint32(dpi * 10000 / 254)
 	chunk("IHDR", append(be.AppendUint32(be.AppendUint32(nil, uint32(width)), uint32(height)), 8, 2, 0, 0, 0)) // 8-bit RGB
 	chunk("pHYs", append(be.AppendUint32(be.AppendUint32(nil, dotsPerMetre), dotsPerMetre), 1))
-	chunk("IDAT", data.Bytes())
+	chunk("IDAT", data)
 	chunk("IEND", nil)
 	return out
+}
+
+// addDifferences adds the runs of one row of RGBA dots less another.
+func addDifferences(z *deflater, line, above []byte) {
+	const block = 4 * 32 // bytes that are compared at once, since most dots are like those above them
+	rgb, length := uint32(0), 0
+	for start := 0; start < len(line); start += block {
+		end := min(start+block, len(line))
+		p, q := line[start:end], above[start:end]
+		if rgb == 0 && bytes.Equal(p, q) {
+			length += len(p) / 4
+			continue
+		}
+		for ; len(p) >= 4 && len(q) >= 4; p, q = p[4:], q[4:] {
+			if next := difference(binary.LittleEndian.Uint32(p), binary.LittleEndian.Uint32(q)); next != rgb {
+				if length > 0 {
+					z.add(rgb, length)
+				}
+				rgb, length = next, 0
+			}
+			length++
+		}
+	}
+	z.add(rgb, length)
+}
+
+// difference subtracts each of the three low bytes of q from that of p, modulo 256.
+func difference(p, q uint32) uint32 {
+	const high = 0x80808080 // setting these bits keeps a borrow inside its byte
+	return ((p | high) - (q &^ high) ^ (p^^q)&high) & 0xffffff
 }

@@ -41,7 +41,12 @@ func Denoise(c *metro.Chain, phi []float64) []float64 {
 	eigenvalue, _ := quotient(peak)
 
 	clean := slices.Clone(phi)
+	e := scale.ExtentOf(phi)
+	safe := noise * max(1, -e.Lo, e.Hi) // whatever the neighbours are
 	for state, v := range phi {
+		if math.Abs(v) >= safe {
+			continue
+		}
 		size := 1.0
 		for next := range c.LogMoves(state) {
 			if other := math.Abs(phi[next]); other > size && scale.Finite(other) && phi[next]*v < 0 {

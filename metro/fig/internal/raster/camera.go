@@ -14,6 +14,7 @@ import (
 type Camera struct {
 	Azimuth, Elevation float64 // in degrees
 	Right, Up, Towards r3.Vec
+	Steady             bool // a box has the same size from every azimuth
 }
 
 // NewCamera returns the view from an azimuth and an elevation, in degrees. At an azimuth of 0 the x
@@ -38,6 +39,9 @@ type Projection struct {
 // Fit returns the projection that centres a box of these proportions in d, as large as it can be.
 func (c *Camera) Fit(sides r3.Vec, d Dots) Projection {
 	span := func(along r3.Vec) float64 {
+		if c.Steady { // the most that the floor can take
+			return math.Hypot(along.X, along.Y)*math.Hypot(sides.X, sides.Y) + math.Abs(along.Z)*sides.Z
+		}
 		return math.Abs(along.X)*sides.X + math.Abs(along.Y)*sides.Y + math.Abs(along.Z)*sides.Z
 	}
 	width, height := float64(d.Width), float64(d.Height)

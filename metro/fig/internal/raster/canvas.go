@@ -3,10 +3,12 @@ package raster
 import (
 	"fmt"
 	"image"
+	"image/color"
 	imagedraw "image/draw"
 	"math"
 	"slices"
 
+	"git.sr.ht/~sbinet/gg"
 	xdraw "golang.org/x/image/draw"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
@@ -32,22 +34,38 @@ const ScreenDPI = 96 * ScreenDots
 // every format shows the same glyphs with no fonts installed.
 type Canvas struct {
 	vg.Canvas
-	dot         vg.Length   // the side of a dot
-	pen         vg.Length   // multiplies the widths and dashes of lines
-	Pixels      *image.RGBA // nil in a vector format
-	transformed []bool      // for each level of Push, whether coordinates are transformed
+	dot    vg.Length   // the side of a dot
+	pen    vg.Length   // multiplies the widths and dashes of lines
+	Pixels *image.RGBA // nil in a vector format
+	states []state     // for each level of Push
 }
+
+// A state is what Push saves, as far as drawing straight on the pixels depends on it.
+type state struct {
+	transformed bool // the coordinates are
+	color       color.Color
+}
+
+func (c *Canvas) state() *state { return &c.states[len(c.states)-1] }
 
 // NewVector wraps the canvas of a vector format.
 func NewVector(base vg.Canvas) Canvas {
-	return Canvas{Canvas: base, dot: Pixel / printDots, pen: 1, transformed: []bool{false}}
+	return Canvas{Canvas: base, dot: Pixel / printDots, pen: 1, states: []state{{color: color.Black}}}
 }
 
 // NewImage returns a white bitmap of a size in CSS pixels.
 func NewImage(width, height int) Canvas {
-	base := vgimg.NewWith(vgimg.UseWH(vg.Length(width)*Pixel, vg.Length(height)*Pixel), vgimg.UseDPI(ScreenDPI))
-	return Canvas{Canvas: base, dot: Pixel / ScreenDots, pen: 1, Pixels: base.Image().(*image.RGBA), transformed: []bool{false}}
+	width, height = width*ScreenDots, height*ScreenDots
+	img := &image.RGBA{Pix: pages.get(4 * width * height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
+	pen := gg.NewContextForRGBA(img) // one of vgimg's making would draw on a copy
+	pen.SetLineCapButt()
+	pen.InvertY()
+	base := vgimg.NewWith(vgimg.UseImageWithContext(img, pen), vgimg.UseDPI(ScreenDPI))
+	return Canvas{Canvas: base, dot: Pixel / ScreenDots, pen: 1, Pixels: img, states: []state{{color: color.Black}}}
 }
+
+// Release gives the memory of a bitmap to the next one. Neither the canvas nor its pixels may be used again.
+func (c *Canvas) Release() { pages.put(c.Pixels.Pix) }
 
 // Zoom scales all that is drawn from now on about the origin. Unlike Scale, it keeps images on the dots.
 func (c *Canvas) Zoom(factor vg.Length) {
@@ -61,6 +79,13 @@ func (c *Canvas) Zoom(factor vg.Length) {
 	}
 }
 
+func (c *Canvas) SetColor(to color.Color) {
+	if c.state().color = to; to == nil {
+		c.state().color = color.Black
+	}
+	c.Canvas.SetColor(to)
+}
+
 func (c *Canvas) SetLineWidth(width vg.Length) { c.Canvas.SetLineWidth(c.pen * width) }
 
 func (c *Canvas) SetLineDash(pattern []vg.Length, offset vg.Length) {
@@ -71,30 +96,30 @@ func (c *Canvas) SetLineDash(pattern []vg.Length, offset vg.Length) {
 	c.Canvas.SetLineDash(scaled, c.pen*offset)
 }
 
-func (c *Canvas) dotSide() vg.Length { return c.dot }
+func (c *Canvas) self() *Canvas { return c }
 
 func (c *Canvas) Push() {
-	c.transformed = append(c.transformed, c.transformed[len(c.transformed)-1])
+	c.states = append(c.states, *c.state())
 	c.Canvas.Push()
 }
 
 func (c *Canvas) Pop() {
-	c.transformed = c.transformed[:len(c.transformed)-1]
+	c.states = c.states[:len(c.states)-1]
 	c.Canvas.Pop()
 }
 
 func (c *Canvas) Rotate(angle float64) {
-	c.transformed[len(c.transformed)-1] = true
+	c.state().transformed = true
 	c.Canvas.Rotate(angle)
 }
 
 func (c *Canvas) Translate(by vg.Point) {
-	c.transformed[len(c.transformed)-1] = true
+	c.state().transformed = true
 	c.Canvas.Translate(by)
 }
 
 func (c *Canvas) Scale(x, y float64) {
-	c.transformed[len(c.transformed)-1] = true
+	c.state().transformed = true
 	c.Canvas.Scale(x, y)
 }
 
@@ -116,14 +141,11 @@ func (c *Canvas) checked(p vg.Path) vg.Path {
 
 // DrawImage copies pixels where it can: vgimg always interpolates, which is slow and blurs cells.
 func (c *Canvas) DrawImage(r vg.Rectangle, img image.Image) {
-	if c.Pixels == nil || c.transformed[len(c.transformed)-1] {
+	if !c.direct() {
 		c.Canvas.DrawImage(r, img)
 		return
 	}
-	at := func(l vg.Length) int { return int(math.Round(float64(l / c.dot))) }
-	height := c.Pixels.Rect.Dy()
-	to, from := image.Rect(at(r.Min.X), height-at(r.Max.Y), at(r.Max.X), height-at(r.Min.Y)), img.Bounds()
-	switch {
+	switch to, from := c.dotsUnder(r), img.Bounds(); {
 	case to.Size() == from.Size():
 		imagedraw.Draw(c.Pixels, to, img, from.Min, imagedraw.Over)
 	case to.Dx() >= from.Dx() && to.Dy() >= from.Dy():
@@ -133,9 +155,23 @@ func (c *Canvas) DrawImage(r vg.Rectangle, img image.Image) {
 	}
 }
 
+// direct reports whether c is a bitmap whose coordinates still run along its dots.
+func (c *Canvas) direct() bool { return c.Pixels != nil && !c.state().transformed }
+
+// dotsUnder returns the part of a bitmap that a rectangle covers.
+func (c *Canvas) dotsUnder(r vg.Rectangle) image.Rectangle {
+	at := func(l vg.Length) int { return int(math.Round(float64(l / c.dot))) }
+	height := c.Pixels.Rect.Dy()
+	return image.Rect(at(r.Min.X), height-at(r.Max.Y), at(r.Max.X), height-at(r.Min.Y))
+}
+
 // FillString draws text as outlines.
 func (c *Canvas) FillString(face font.Face, at vg.Point, text string) {
-	if path := typeset.Outline(face, at, text); len(path) > 0 {
+	if reach := 2 * face.Font.Size; c.stamps(reach) { // the widest glyphs, such as long arrows, have under two ems
+		for _, g := range typeset.Glyphs(face, text) {
+			c.stamp(g.Glyph, reach, vg.Point{X: at.X + g.X, Y: at.Y}, c.state().color)
+		}
+	} else if path := typeset.Outline(face, at, text); len(path) > 0 {
 		c.Fill(path)
 	}
 }

@@ -1,6 +1,9 @@
 package raster
 
 import (
+	"encoding/binary"
+	"image"
+	"image/color"
 	"math"
 
 	"gonum.org/v1/plot"
@@ -28,12 +31,20 @@ func Base(c draw.Canvas) vg.Canvas {
 	}
 }
 
+// canvasUnder returns the [Canvas] that the base of c is or embeds, or nil.
+func canvasUnder(c draw.Canvas) *Canvas {
+	if base, ok := Base(c).(interface{ self() *Canvas }); ok {
+		return base.self()
+	}
+	return nil
+}
+
 // DotsOf rounds c to the dots of its base, which is a [Canvas] or embeds one. Any other base gets the
 // dots of a vector file.
 func DotsOf(c draw.Canvas) Dots {
 	d := Dots{side: Pixel / printDots}
-	if base, ok := Base(c).(interface{ dotSide() vg.Length }); ok {
-		d.side = base.dotSide()
+	if base := canvasUnder(c); base != nil {
+		d.side = base.dot
 	}
 	round := func(l vg.Length) vg.Length { return vg.Length(math.Round(float64(l / d.side))) }
 	d.Width, d.Height = max(int(round(c.Max.X)-round(c.Min.X)), 1), max(int(round(c.Max.Y)-round(c.Min.Y)), 1)
@@ -45,6 +56,25 @@ func DotsOf(c draw.Canvas) Dots {
 // Point converts a position in dots, from the lower left corner, to the canvas's coordinates.
 func (d Dots) Point(x, y float64) vg.Point {
 	return d.Min.Add(vg.Point{X: vg.Length(x), Y: vg.Length(y)}.Scale(d.side))
+}
+
+// paint lets draw set opaque dots of d. It passes a function that returns the RGBA bytes of a row, counted from
+// the bottom: on a bitmap those of the page itself, and otherwise those of a clear image that is then drawn.
+func (d Dots) paint(c draw.Canvas, draw func(row func(y int) []byte)) {
+	var img *image.RGBA
+	if base := canvasUnder(c); base != nil && base.direct() {
+		img = base.Pixels.SubImage(base.dotsUnder(d.Rectangle)).(*image.RGBA)
+	}
+	if img == nil || img.Rect.Size() != image.Pt(d.Width, d.Height) {
+		img = image.NewRGBA(image.Rect(0, 0, d.Width, d.Height))
+		defer c.DrawImage(d.Rectangle, img)
+	}
+	draw(func(y int) []byte { return img.Pix[(d.Height-1-y)*img.Stride:][:4*d.Width] })
+}
+
+// setDot sets dot x of a row.
+func setDot(row []byte, x int, to color.RGBA) {
+	binary.LittleEndian.PutUint32(row[4*x:], uint32(to.R)|uint32(to.G)<<8|uint32(to.B)<<16|uint32(to.A)<<24)
 }
 
 func (d Dots) bounds() polyline.Rect { return polyline.Rect{Width: d.Width, Height: d.Height} }

@@ -1,8 +1,9 @@
 package raster
 
 import (
-	"image"
+	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg/draw"
@@ -16,31 +17,38 @@ import (
 func HeatMap(c draw.Canvas, p *plot.Plot, g *field.Field, colors *colormap.Scale) {
 	d := DotsOf(c)
 	columns, rows := g.CellsUnder(d.Width, 0, &p.X), g.CellsUnder(d.Height, 1, &p.Y)
-	img := image.NewRGBA(image.Rect(0, 0, d.Width, d.Height))
-	for y, row := range rows {
-		line := img.Pix[(d.Height-1-y)*img.Stride:]
-		if y > 0 && row == rows[y-1] { // the same cells as the line below
-			copy(line[:img.Stride], line[img.Stride:])
-			continue
-		}
-		var pixel [4]byte
-		for x, column := range columns {
-			if column.Hi == 0 || row.Hi == 0 {
-				continue
-			}
-			if x == 0 || column != columns[x-1] {
-				with := colors.Map.At(meanPosition(g, colors, column, row))
-				pixel = [4]byte{with.R, with.G, with.B, with.A}
-			}
-			*(*[4]byte)(line[4*x:]) = pixel
-		}
+	first, end := slices.IndexFunc(columns, func(r field.Range) bool { return r.Hi > 0 }), len(columns)
+	if first < 0 {
+		return
 	}
-	c.DrawImage(d.Rectangle, img)
+	for columns[end-1].Hi == 0 {
+		end--
+	}
+	d.paint(c, func(line func(y int) []byte) {
+		for y, row := range rows {
+			switch dots := line(y); {
+			case row.Hi == 0:
+			case y > 0 && row == rows[y-1]: // the same cells as the line below
+				copy(dots[4*first:4*end], line(y - 1)[4*first:])
+			default:
+				var with color.RGBA
+				for x := first; x < end; x++ {
+					if x == first || columns[x] != columns[x-1] {
+						with = colors.Map.At(meanPosition(g, colors, columns[x], row))
+					}
+					setDot(dots, x, with)
+				}
+			}
+		}
+	})
 }
 
 // meanPosition returns the mean position on the colour scale of a block of cells, or NaN if half or
 // more have no value.
 func meanPosition(g *field.Field, colors *colormap.Scale, column, row field.Range) float64 {
+	if row.Hi-row.Lo == 1 && column.Hi-column.Lo == 1 {
+		return colors.Position(g.Values[row.Lo*g.NX+column.Lo])
+	}
 	sum, n := 0.0, 0
 	for j := row.Lo; j < row.Hi; j++ {
 		for _, v := range g.Values[j*g.NX+column.Lo : j*g.NX+column.Hi] {
@@ -59,11 +67,12 @@ func meanPosition(g *field.Field, colors *colormap.Scale, column, row field.Rang
 // Gradient fills c with the colours of a map, from the bottom up.
 func Gradient(c draw.Canvas, m *colormap.Map) {
 	d := DotsOf(c)
-	img := image.NewRGBA(image.Rect(0, 0, d.Width, d.Height))
-	for y := range d.Height {
-		for x := range d.Width {
-			img.SetRGBA(x, y, m.At(1-(float64(y)+0.5)/float64(d.Height)))
+	d.paint(c, func(line func(y int) []byte) {
+		for y := range d.Height {
+			dots, with := line(y), m.At((float64(y)+0.5)/float64(d.Height))
+			for x := range d.Width {
+				setDot(dots, x, with)
+			}
 		}
-	}
-	c.DrawImage(d.Rectangle, img)
+	})
 }

@@ -55,8 +55,8 @@ func Line(c draw.Canvas, p *plot.Plot, x, y []float64, style draw.LineStyle) {
 }
 
 // Markers marks the points (x[i], y[i]) on the axes of p. The more are visible, the smaller and fainter
-// they are, so that their density shows.
-func Markers(c draw.Canvas, p *plot.Plot, x, y []float64, with color.NRGBA) {
+// they are, so that their density shows. Over colours, a rim that is not nil sets them off unless they are dense.
+func Markers(c draw.Canvas, p *plot.Plot, x, y []float64, with color.NRGBA, rim color.Color) {
 	d := DotsOf(c)
 	locate := d.locator(p)
 	var visible []polyline.Point
@@ -76,7 +76,14 @@ func Markers(c draw.Canvas, p *plot.Plot, x, y []float64, with color.NRGBA) {
 	}
 	radius := 3 * Pixel
 	if len(visible) > 200 {
-		radius, with = 2*Pixel, Fade(with, 0.6)
+		radius = 2 * Pixel
+	}
+	if rim != nil {
+		for _, at := range visible { // under all the markers, so that a row of them stays one line
+			Disc(c, rim, d.Point(at.X, at.Y), radius+0.6*Pixel)
+		}
+	} else if len(visible) > 200 {
+		with = Fade(with, 0.6)
 	}
 	for _, at := range visible {
 		Disc(c, with, d.Point(at.X, at.Y), radius)
@@ -109,7 +116,12 @@ func Bars(c draw.Canvas, p *plot.Plot, edges, heights []float64, with color.NRGB
 
 // Disc draws a filled circle.
 func Disc(c draw.Canvas, with color.Color, at vg.Point, radius vg.Length) {
-	c.DrawGlyphNoClip(draw.GlyphStyle{Color: with, Radius: radius, Shape: draw.CircleGlyph{}}, at)
+	if base := canvasUnder(c); base.stamps(radius) {
+		base.stamp(disc(radius), radius, at, with)
+		return
+	}
+	c.SetColor(with)
+	c.Fill(disc(radius).Outline(at))
 }
 
 // Fill paints the whole of c.

@@ -62,8 +62,8 @@ func TestMarksCoverTheirPoints(t *testing.T) {
 		"line":          func(p page) { Line(p.Canvas, p.plot, []float64{0, 3}, []float64{0, 9}, style) },
 		"lone point":    func(p page) { Line(p.Canvas, p.plot, []float64{0.25}, []float64{0.75}, style) },
 		"dense line":    func(p page) { Line(p.Canvas, p.plot, many(0, 0.5), many(1, 0.5), style) },
-		"markers":       func(p page) { Markers(p.Canvas, p.plot, []float64{0.25}, []float64{0.75}, black) },
-		"dense markers": func(p page) { Markers(p.Canvas, p.plot, many(0.25), many(0.75), black) },
+		"markers":       func(p page) { Markers(p.Canvas, p.plot, []float64{0.25}, []float64{0.75}, black, nil) },
+		"dense markers": func(p page) { Markers(p.Canvas, p.plot, many(0.25), many(0.75), black, nil) },
 		"bars":          func(p page) { Bars(p.Canvas, p.plot, []float64{0, 0.5, 1}, []float64{7, 0.1}, black) },
 	} {
 		p := newPage()
@@ -137,7 +137,7 @@ func TestTheNearerTriangleShowsInEitherOrder(t *testing.T) {
 	for _, depths := range [][]float64{{1, 2}, {2, 1}} {
 		b := depthBuffer{4, 4, make([]fragment, 16)}
 		for _, z := range depths {
-			b.triangle(vertex{Vec: r3.Vec{Z: z}}, vertex{Vec: r3.Vec{X: 4, Z: z}, height: 1}, vertex{Vec: r3.Vec{Y: 4, Z: z}})
+			b.triangle(&vertex{Vec: r3.Vec{Z: z}}, &vertex{Vec: r3.Vec{X: 4, Z: z}, height: 1}, &vertex{Vec: r3.Vec{Y: 4, Z: z}})
 		}
 		if inside, outside := b.fragments[1], b.fragments[15]; inside != (fragment{depth: 2, height: 1.5 / 4}) || outside != (fragment{}) {
 			t.Errorf("depths %v give %v inside and %v outside", depths, inside, outside)
@@ -158,5 +158,37 @@ func TestALevelSurfaceFromAboveIsEvenlyLit(t *testing.T) {
 	s.Field.Values, s.Contours = []float64{0, 1, 0, 1}, []Contour{{0.3, color.RGBA(black)}}
 	if s.Draw(p.Canvas, &view); p.at(0.295, 0.5) != color.RGBA(black) || p.at(0.32, 0.5) == color.RGBA(black) {
 		t.Error("the contour is not at 0.3 alone")
+	}
+}
+
+func TestStampsMatchOutlines(t *testing.T) {
+	face := font.DefaultCache.Lookup(typeset.Font(12*Pixel), 12*Pixel)
+	for _, zoom := range []vg.Length{1, 0.7} {
+		for _, at := range []vg.Point{{X: 5.3, Y: 20.1}, {X: 20.9, Y: 0.45}} {
+			stamped, filled := newPage(), newPage()
+			for _, p := range []page{stamped, filled} {
+				canvasUnder(p.Canvas).Zoom(zoom)
+				if p.pixels == filled.pixels {
+					p.Translate(vg.Point{}) // transformed coordinates get no stamps
+				}
+				p.SetColor(black)
+				p.Push()
+				p.SetColor(white)
+				p.Pop()
+				p.FillString(face, at, "Wφj—7")
+				Disc(p.Canvas, Fade(black, 0.6), at.Add(vg.Point{Y: 12}), 3*Pixel)
+			}
+			// A stamp is at most an eighth of a dot out of place along each axis.
+			ink := 0
+			for i, want := range filled.pixels.Pix {
+				got := stamped.pixels.Pix[i]
+				if ink += 255 - int(got); math.Abs(float64(got)-float64(want)) > 256/4 {
+					t.Fatalf("at %v, zoom %v: byte %d is %d, want %d", at, zoom, i, got, want)
+				}
+			}
+			if ink < 100*255 {
+				t.Errorf("at %v, zoom %v: only %d of ink", at, zoom, ink)
+			}
+		}
 	}
 }

@@ -1,10 +1,8 @@
 package raster
 
 import (
-	"image"
 	"image/color"
 	"math"
-	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -22,6 +20,7 @@ type Surface struct {
 	Colors   *colormap.Scale
 	X, Y     *plot.Axis // along the floor of the box
 	Contours []Contour  // ascending
+	Marks    []Mark
 }
 
 // A Contour is a line on a surface, at a position on its colour scale.
@@ -40,33 +39,70 @@ type vertex struct {
 	light  float64
 }
 
-// mesh returns the vertices row by row. They stand at the centres of the cells, but for the outer
-// ones, which reach the edge.
-func (s *Surface) mesh(view *Projection) (vertices []vertex, nx, ny int) {
-	g := s.Field
-	nx, ny = max(min(g.NX, meshSide), 2), max(min(g.NY, meshSide), 2)
-	block := func(i, n, cells int) (r field.Range, centre float64) {
-		r.Lo = i * cells / n
-		r.Hi = max((i+1)*cells/n, r.Lo+1)
-		if i == 0 || i == n-1 {
-			return r, float64(i) / float64(n-1)
-		}
-		return r, float64(r.Lo+r.Hi) / float64(2*cells)
+// A meshLine is a row or a column of vertices.
+type meshLine struct {
+	cells field.Range
+	place float64 // in the box
+}
+
+// meshLines returns the lines across one axis of the field that lie in the box. They stand at the centres of the
+// cells, but for the outer ones, which reach the edge of the field or of the box.
+func (s *Surface) meshLines(axis int, a *plot.Axis) []meshLine {
+	place := func(cells float64) float64 { return a.Norm(s.Field.Along(axis, cells)) }
+	first, end := 0, [...]int{s.Field.NX, s.Field.NY}[axis]
+	hidden := func(cell int) bool {
+		from, to := place(float64(cell)), place(float64(cell+1))
+		return !(from > 0 || to > 0) || from >= 1 && to >= 1
 	}
-	for j := range ny {
-		row, y := block(j, ny, g.NY)
-		for i := range nx {
-			column, x := block(i, nx, g.NX)
-			p := r3.Vec{X: s.X.Norm(g.Along(0, x*float64(g.NX))), Y: s.Y.Norm(g.Along(1, y*float64(g.NY))), Z: meanPosition(g, s.Colors, column, row)}
-			if !(math.Abs(p.X-0.5) < 0.500001 && math.Abs(p.Y-0.5) < 0.500001) { // beyond the axes, by more than rounding
-				p.Z = math.NaN()
-			}
-			vertices = append(vertices, vertex{Vec: view.Project(p), height: p.Z})
+	for first < end && hidden(first) {
+		first++
+	}
+	for first < end && hidden(end-1) {
+		end--
+	}
+	if first == end {
+		return nil
+	}
+	lines := make([]meshLine, max(min(end-first, meshSide), 2))
+	for i := range lines {
+		lo := first + i*(end-first)/len(lines)
+		hi := max(first+(i+1)*(end-first)/len(lines), lo+1)
+		at := float64(lo+hi) / 2
+		if i == 0 {
+			at = float64(first)
+		} else if i == len(lines)-1 {
+			at = float64(end)
+		}
+		lines[i] = meshLine{field.Range{Lo: lo, Hi: hi}, clamp(place(at))}
+	}
+	return lines
+}
+
+// clamp returns the nearest number from 0 to 1, and 0 for NaN.
+func clamp(v float64) float64 {
+	if v > 1 {
+		return 1
+	} else if v > 0 {
+		return v
+	}
+	return 0
+}
+
+// mesh fills in the vertices, row by row.
+func (s *Surface) mesh(vertices []vertex, columns, rows []meshLine, view *Projection) {
+	origin := view.Project(r3.Vec{})
+	along := func(axis r3.Vec) r3.Vec { return r3.Sub(view.Project(axis), origin) }
+	x, y, z := along(r3.Vec{X: 1}), along(r3.Vec{Y: 1}), along(r3.Vec{Z: 1})
+	for j, row := range rows {
+		start := r3.Add(origin, r3.Scale(row.place, y))
+		for i, column := range columns {
+			v := &vertices[j*len(columns)+i]
+			v.height = meanPosition(s.Field, s.Colors, column.cells, row.cells)
+			v.Vec = r3.Add(start, r3.Add(r3.Scale(column.place, x), r3.Scale(v.height, z)))
 		}
 	}
 	_, mirrored := s.Y.Scale.(plot.InvertedScale)
-	illuminate(vertices, nx, ny, mirrored)
-	return vertices, nx, ny
+	illuminate(vertices, len(columns), len(rows), mirrored)
 }
 
 // illuminate gives each vertex the light ambient + diffuse·cos θ, where θ is the angle between its normal,
@@ -75,57 +111,84 @@ func (s *Surface) mesh(view *Projection) (vertices []vertex, nx, ny int) {
 func illuminate(vertices []vertex, nx, ny int, mirrored bool) {
 	const ambient, diffuse = 0.68, 0.32
 	toLight := r3.Vec{X: -0.45, Y: 0.6, Z: 0.66} // a unit vector, over the viewer's left shoulder
-	for k := range vertices {
-		beside := func(di, dj int) r3.Vec {
-			if v := vertices[min(max(k/nx+dj, 0), ny-1)*nx+min(max(k%nx+di, 0), nx-1)]; !math.IsNaN(v.height) {
-				return v.Vec
+	if mirrored {
+		toLight = r3.Scale(-1, toLight)
+	}
+	for j := range ny {
+		row, below, above := vertices[j*nx:][:nx], vertices[max(j-1, 0)*nx:], vertices[min(j+1, ny-1)*nx:]
+		for i := range row {
+			v := &row[i]
+			orHere := func(beside *vertex) r3.Vec {
+				if math.IsNaN(beside.height) {
+					return v.Vec
+				}
+				return beside.Vec
 			}
-			return vertices[k].Vec
-		}
-		normal := r3.Cross(r3.Sub(beside(1, 0), beside(-1, 0)), r3.Sub(beside(0, 1), beside(0, -1)))
-		if mirrored {
-			normal = r3.Sub(r3.Vec{}, normal)
-		}
-		vertices[k].light = 1
-		if length := math.Sqrt(r3.Dot(normal, normal)); length > 0 {
-			vertices[k].light = ambient + diffuse*r3.Dot(normal, toLight)/length
+			normal := r3.Cross(r3.Sub(orHere(&row[min(i+1, nx-1)]), orHere(&row[max(i-1, 0)])), r3.Sub(orHere(&above[i]), orHere(&below[i])))
+			v.light = 1
+			if length := math.Sqrt(r3.Dot(normal, normal)); length > 0 {
+				v.light = ambient + diffuse*r3.Dot(normal, toLight)/length
+			}
 		}
 	}
 }
 
-// Draw draws the surface as one image, by Gouraud shading with a depth buffer.
+// Draw draws the surface as one image, by Gouraud shading with a depth buffer, and then the marks on it.
 func (s *Surface) Draw(c draw.Canvas, view *Projection) {
-	width, height := view.dots.Width, view.dots.Height
-	b := depthBuffer{width, height, slices.Repeat([]fragment{{depth: -math.MaxFloat32}}, width*height)}
-	vertices, nx, ny := s.mesh(view)
-	for j := range ny - 1 {
-		for i := range nx - 1 {
-			k := j*nx + i
-			b.triangle(vertices[k], vertices[k+1], vertices[k+nx+1])
-			b.triangle(vertices[k], vertices[k+nx+1], vertices[k+nx])
+	columns, rows := s.meshLines(0, s.X), s.meshLines(1, s.Y)
+	if columns == nil || rows == nil {
+		return
+	}
+	nx, d := len(columns), view.dots
+	vertices, b := meshes.get(nx*len(rows)), depthBuffer{d.Width, d.Height, fragments.get(d.Width * d.Height)}
+	defer meshes.put(vertices)
+	defer fragments.put(b.fragments)
+	fill(b.fragments, fragment{depth: -math.MaxFloat32})
+	s.mesh(vertices, columns, rows, view)
+	for j := range len(rows) - 1 {
+		for k := j * nx; k < (j+1)*nx-1; k++ {
+			b.triangle(&vertices[k], &vertices[k+1], &vertices[k+nx+1])
+			b.triangle(&vertices[k], &vertices[k+nx+1], &vertices[k+nx])
 		}
 	}
+	d.paint(c, func(line func(y int) []byte) {
+		for y := range d.Height {
+			s.shade(line(y), b.row(y), b.row(min(y+1, d.Height-1)))
+		}
+	})
+	on := drape{s, view, columns, rows, vertices, &b}
+	for _, m := range s.Marks {
+		on.draw(c, m)
+	}
+}
 
+// shade colours a row of dots from its fragments and those above them.
+func (s *Surface) shade(dots []byte, row, above []fragment) {
 	// band counts the contours below a fragment.
 	band := func(f fragment) int {
 		return sort.Search(len(s.Contours), func(i int) bool { return s.Contours[i].Position >= float64(f.height) })
 	}
-	img := image.NewRGBA(image.Rect(0, 0, width, height))
-	for k, f := range b.fragments {
+	for x, f := range row {
 		if f.light == 0 {
 			continue
 		}
-		x, y := k%width, k/width
-		with := s.Colors.Map.At(float64(f.height))
-		for _, other := range [2]fragment{b.fragments[y*width+min(x+1, width-1)], b.fragments[min(y+1, height-1)*width+x]} {
-			// A contour passes between two dots of different bands, unless one is far behind the other,
-			// as at a silhouette. The 12 dots of depth are an empirical choice.
-			if band(other) != band(f) && math.Abs(float64(other.depth-f.depth)) < 12 {
-				with = s.Contours[min(band(other), band(f))].Color
+		with := s.Colors.Map.At(clamp(float64(f.height)))
+		if len(s.Contours) > 0 {
+			own := band(f)
+			for _, other := range [2]fragment{row[min(x+1, len(row)-1)], above[x]} {
+				// A contour passes between two dots of different bands, unless one is far behind the other,
+				// as at a silhouette.
+				if theirs := band(other); theirs != own && math.Abs(float64(other.depth-f.depth)) < sameSheet {
+					with = s.Contours[min(theirs, own)].Color
+				}
 			}
 		}
-		lit := func(v uint8) uint8 { return uint8(float32(v) * f.light) }
-		img.SetRGBA(x, height-1-y, color.RGBA{lit(with.R), lit(with.G), lit(with.B), 0xff})
+		light := min(uint32(f.light*(1<<16)), 1<<16)
+		lit := func(v uint8) uint8 { return uint8(uint32(v) * light >> 16) }
+		setDot(dots, x, color.RGBA{lit(with.R), lit(with.G), lit(with.B), 0xff})
 	}
-	c.DrawImage(view.dots.Rectangle, img)
 }
+
+// sameSheet is the greatest difference in depth, in dots, between neighbouring points of a surface that
+// does not fold between them. It is an empirical choice.
+const sameSheet = 12
