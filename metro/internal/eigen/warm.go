@@ -166,8 +166,8 @@ func (w window) refine(ctx context.Context, a *generator, factor *elim.Factor[fl
 			break
 		}
 		change, before = 0, change
+		factor.SolveBlock(residuals, residuals)
 		for i, r := range residuals {
-			factor.Solve(r, r)
 			a.centre(r)
 			for state, d := range r {
 				x[i][state] -= d

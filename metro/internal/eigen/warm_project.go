@@ -44,10 +44,10 @@ func (a *generator) centre(psi []float64) { vec.Axpy(-vec.Inner(a.null, psi), a.
 
 // images returns Aψ for each ψ. It sums differences of φ, so a slow eigenvector suffers no cancellation.
 func (a *generator) images(basis [][]float64) [][]float64 {
-	g, images := a.net, make([][]float64, len(basis))
+	g, images := a.net, vec.NewBlock(len(basis), a.net.Len())
 	par.With(len(basis), func() []float64 { return make([]float64, g.Len()) }, func(phi []float64, j int, _ bool) {
 		floats.DivTo(phi, basis[j], g.Root)
-		image := make([]float64, len(phi))
+		image := images[j]
 		for i, here := range phi {
 			var sum float64
 			rates := a.rates[g.Start[i]:g.Start[i+1]]
@@ -56,7 +56,6 @@ func (a *generator) images(basis [][]float64) [][]float64 {
 			}
 			image[i] = sum * g.Root[i]
 		}
-		images[j] = image
 	})
 	return images
 }
@@ -70,11 +69,10 @@ func rayleighRitz(basis, images [][]float64) ([]ritz, error) {
 	const dependent = 1e-10
 	m := len(basis)
 	gram, energy := mat.NewSymDense(m, nil), mat.NewSymDense(m, nil)
-	for j := range basis {
-		products := vec.Inners(slices.Concat(basis[j:], images[j:]), basis[j])
+	for j, products := range vec.BlockInners(slices.Concat(basis, images), basis) {
 		for i := j; i < m; i++ {
-			gram.SetSym(j, i, products[i-j])
-			energy.SetSym(j, i, products[i-j+m-j])
+			gram.SetSym(j, i, products[i])
+			energy.SetSym(j, i, products[m+i])
 		}
 	}
 	directions, err := ritzPairs(gram, 0)
