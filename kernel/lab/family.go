@@ -4,14 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"metrolab/kernel/lab/host"
 	"metrolab/metro"
 	"metrolab/metro/fig"
 )
 
-const familyModes = 6
+const (
+	familyModes = 6
+	modeControl = "mode"
+)
 
 // ExploreFamily shows an eigenfunction of a chain that depends on a parameter, beside the diagram of
 // the six lowest levels:
@@ -57,18 +59,19 @@ func (e *familyExplorer) check() error {
 		return errors.New("lab: ExploreFamily got a nil function; give a func(float64) *metro.Chain")
 	case !(e.lo < e.hi) || math.IsInf(e.hi-e.lo, 0):
 		return fmt.Errorf("lab: the parameter %q runs from %g to %g; give two finite numbers, the smaller first", e.name, e.lo, e.hi)
-	case slices.Contains([]string{"mode", "view", "surface", "axis", "slice", "across", "up"}, e.name):
+	case e.name == modeControl:
 		return fmt.Errorf("lab: ExploreFamily has a control %q of its own; give the parameter another name", e.name)
 	}
 	return nil
 }
 
-// chain calls the user's function. A failure in it ends the cell, and knows nothing of the value.
+// chain calls the user's function. A failure in it ends the cell with an error that knows nothing of the
+// value, so that is printed, unless the slider is there to show it.
 func (e *familyExplorer) chain(a float64) *metro.Chain {
-	ctx, returned := Context(), false
+	returned := false
 	defer func() {
-		if !returned && ctx.Err() == nil {
-			fmt.Fprintf(host.Get().Stderr(), "the function of the family failed at %s = %v\n", e.name, a)
+		if !returned && e.family == nil {
+			fmt.Fprintf(host.Get().Stderr(), "ExploreFamily stopped in its function, at %s = %v\n", e.name, a)
 		}
 	}()
 	c := e.user(a)
@@ -83,12 +86,13 @@ func (e *familyExplorer) draw(c *Controls) any {
 	} else {
 		a = c.Slider(e.name, e.lo, e.hi, e.lo/2+e.hi/2)
 	}
-	j := c.IntSlider("mode", 1, e.family.Levels.Len(), 1)
+	j := c.IntSlider(modeControl, 1, e.family.Levels.Len(), 1)
 	show := fig.Aspect(c.choice("view", aspects))
 	if e.spectrum == nil || a != e.value || j != e.mode {
 		e.spectrum = BranchAt(e.family, j, a)
 		e.value, e.mode = a, j
 	}
 	view := askView(c, e.spectrum.Chain, show)
+	c.onClick(e.chooseLevel)
 	return fig.Panels(fig.ModeView(e.spectrum, len(e.spectrum.Values)-1, view), e.diagram()).Widths(4, 3).Resize(880, 420)
 }

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"metrolab/metro"
 	"metrolab/metro/fig"
 )
 
@@ -23,8 +26,11 @@ func (e *familyExplorer) diagram() *fig.Figure {
 		return f
 	}
 	height := math.Exp
-	if f.Plot().Y.Label.Text != "λ" { // some level is too small for a float64
+	if f.Plot().Y.Label.Text != "λ" { // some level is too small for a float64, and the axis shows log₁₀ λ
 		height = func(log float64) float64 { return log / math.Ln10 }
+	}
+	if lo, hi, ok := focus(levels, e.mode); ok {
+		f.YLim(height(lo), height(hi))
 	}
 	logs := e.spectrum.LogValues
 	m := levelMark{values: levels.Values, value: e.value, height: height(logs[len(logs)-1])}
@@ -33,6 +39,31 @@ func (e *familyExplorer) diagram() *fig.Figure {
 	}
 	f.Plot().Add(m)
 	return f
+}
+
+// focus returns the range of log λ to show for branch j, if the whole of it will not do. The level of a
+// deep well falls through so many decades that it would press all the others into one line.
+func focus(levels *metro.Branches, j int) (lo, hi float64, ok bool) {
+	var all []float64
+	for i := range levels.Len() {
+		all = append(all, levels.LogBranch(i+1)...)
+	}
+	lowest, own, top := slices.Min(all), slices.Min(levels.LogBranch(j)), slices.Max(all)
+	lo = own - max(math.Ln10, (top-own)/4)
+	return lo, top + (top-lo)/20, lowest < lo-math.Ln10 && !math.IsInf(lowest, -1)
+}
+
+// chooseLevel takes a click on the diagram to that branch and value.
+func (e *familyExplorer) chooseLevel(at fig.Spot) map[string]float64 {
+	if at.Level < 1 {
+		return nil
+	}
+	// Branches that are equal throughout share a line, which goes by the first of them.
+	const sameLine = 1e-6
+	if levels := e.family.Levels; floats.Distance(levels.LogBranch(at.Level), levels.LogBranch(e.mode), math.Inf(1)) < sameLine {
+		at.Level = e.mode
+	}
+	return map[string]float64{e.name: at.X, modeControl: float64(at.Level)}
 }
 
 // A levelMark draws a branch in bold, a rule at a value, and a dot where they meet. It leaves the
