@@ -43,6 +43,9 @@ func register(dataDir string, write func(dataDir, executable string) error) erro
 		return err
 	}
 	fmt.Printf("The kernel %q is registered in %s\n", install.DisplayName, install.KernelDir(dataDir))
+	if err := install.RegisterExtension(dataDir); err != nil {
+		fmt.Fprintln(os.Stderr, "metrolab: cannot register the JupyterLab extension:", err)
+	}
 	return nil
 }
 
