@@ -34,9 +34,9 @@ const (
 	// A window is widened until its width is at most windowWidth times its gap, and the gap is at least
 	// relativeGap times its eigenvalues and at least leastGap. The first bounds the rate of convergence. The
 	// others keep the offset a million times the rounding error of A.
-	windowWidth, relativeGap, leastGap = 0.03, 1e-2, 1e-6
+	windowWidth, relativeGap, leastGap = 0.05, 1e-3, 1e-6
 	// A wider window, or more steps, would cost about as much as Lowest.
-	widestWindow, warmSteps = 8, 8
+	widestWindow, warmSteps = 8, 12
 
 	// warmTolerance bounds the angle to the true eigenspace, and the last change of φ at every state over
 	// 1 + |φ|. The error that is left after that change is smaller by the rate of convergence.
