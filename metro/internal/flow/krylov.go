@@ -1,14 +1,17 @@
 package flow
 
 import (
-	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
-	"metrolab/metro/internal/progress"
 	"metrolab/metro/internal/vec"
 )
+
+// mostVectors limits a basis. A law needs up to about 45, and more while a narrow front is drifting.
+const mostVectors = 96
 
 // A krylov is an orthonormal basis V of the measures p, pR, pR², ..., by Arnoldi's method, and the matrix H
 // of the resolvent R in it. A function f of R takes p to about V·f(H)·e₁. That needs no more solves than the
@@ -24,7 +27,7 @@ type krylov struct {
 	invariant   bool        // R takes the basis into its own span
 }
 
-// newKrylov takes over a law whose Euclidean norm is 1.
+// newKrylov takes over the law of one state, whose Euclidean norm is 1.
 func newKrylov(f factor, law []float64) *krylov {
 	b := &krylov{factor: f}
 	b.add(law)
@@ -49,37 +52,44 @@ func (b *krylov) grow() {
 	}
 }
 
-// apply returns the law that a Chebyshev series in 2R - I makes of the first vector, or nil if it does
-// not converge. It takes the fewest vectors that suffice, however many there are.
+// law returns the law that a decay makes of the first vector, or nil if it does not converge. It takes the
+// fewest vectors that suffice, however many there are.
 //
-// The error is estimated by the change that the last vector made. That is also small while the basis has yet
+// The error is estimated by the change that the last vectors made. That is also small while the basis has yet
 // to find the slow modes, or when the error stalls for one step. So the total must be 1 as well, and the
 // change before must be nearly as small.
-func (b *krylov) apply(ctx context.Context, coefs []float64) ([]float64, error) {
+func (b *krylov) law(d decay, work *meter) ([]float64, error) {
 	const (
-		tolerance = Resolution / 2 // in the sum of magnitudes, which is twice the total variation
+		tolerance = Resolution // in the sum of magnitudes, which is twice the total variation
 		nearly    = 100
-		noise     = 10 * coefficientNoise // an extrapolated series magnifies it
+		// An exponential costs as much as a solve on some ten thousand states, so it is taken at intervals.
+		interval = 3
 	)
-	for len(coefs) > 1 && math.Abs(coefs[len(coefs)-1]) <= noise {
-		coefs = coefs[:len(coefs)-1]
-	}
 	var before []float64
 	changeBefore := math.Inf(1)
-	for m := 1; m <= degree; m++ {
+	for m := 1; m <= mostVectors; m++ {
 		if m > len(b.columns) {
 			if b.invariant {
 				break
 			}
-			if err := progress.Report(ctx, "following the law", float64(m)/degree); err != nil {
+			if err := work.spend(solveSteps, float64(m)/degree); err != nil {
 				return nil, err
 			}
 			b.grow()
 		}
-		y, largest := b.series(coefs, m)
-		change := b.size(floats.SubTo(make([]float64, m), y, append(before, 0)))
-		settled := change <= tolerance && changeBefore <= nearly*tolerance || b.invariant && m == len(b.columns)
-		if settled && noise*largest <= tolerance && math.Abs(floats.Dot(y, b.sums[:m])-1) <= tolerance {
+		exact := b.invariant && m == len(b.columns)
+		y, largest := b.series(d.coefs, m)
+		if !(seriesNoise*largest <= tolerance/10) {
+			if m%interval != 0 && !exact {
+				continue
+			}
+			y = b.exponential(d.sigmaTime, m)
+		}
+		difference := slices.Clone(y)
+		floats.Sub(difference[:len(before)], before)
+		change := b.size(difference)
+		settled := change <= tolerance && (changeBefore <= nearly*tolerance || m-len(before) >= interval)
+		if (settled || exact) && math.Abs(floats.Dot(y, b.sums[:m])-1) <= tolerance {
 			law := make([]float64, len(b.vectors[0]))
 			vec.AddCombination(law, 1, b.vectors, y)
 			normalise(law, 1)
@@ -88,6 +98,30 @@ func (b *krylov) apply(ctx context.Context, coefs []float64) ([]float64, error) 
 		before, changeBefore = y, change
 	}
 	return nil, nil
+}
+
+// exponential returns exp(σt·(I - H⁻¹))·e₁ on the first m vectors, or NaN if H is too near to singular.
+//
+// It takes over from the series where a drift makes the terms grow. It cannot do so everywhere, since long
+// after the fast modes have died their eigenvalues in H are lost in rounding.
+func (b *krylov) exponential(sigmaTime float64, m int) []float64 {
+	const mostNorm = 1e6 // of the exponent, by which the error of the squarings exceeds rounding at worst
+	h := mat.NewDense(m, m, nil)
+	for j, column := range b.columns[:m] {
+		for i, v := range column[:min(j+2, m)] {
+			h.Set(i, j, v)
+		}
+	}
+	var exponent mat.Dense
+	if err := exponent.Inverse(h); err != nil || !(sigmaTime*mat.Norm(&exponent, 1) <= mostNorm) {
+		return slices.Repeat([]float64{math.NaN()}, m)
+	}
+	for i := range m {
+		exponent.Set(i, i, exponent.At(i, i)-1)
+	}
+	exponent.Scale(-sigmaTime, &exponent)
+	h.Exp(&exponent)
+	return mat.Col(nil, 0, h)
 }
 
 // series returns Σ coefs[k]·Tₖ(2H - I)·e₁ on the first m vectors, and the greatest size of a Tₖ(2H - I)·e₁.

@@ -15,24 +15,40 @@ const (
 	lullEnd, lullNodes = 0.1, 7
 )
 
-// band returns the σ of the factor that serves time number k, and the series in the resolvent for that time.
-func (r *Relaxation) band(k int) (sigma float64, coefs []float64) {
+// seriesNoise is the rounding error of a coefficient of a decay, which extrapolation magnifies.
+const seriesNoise = 10 * coefficientNoise
+
+// A decay is exp(-λt) as a function of the resolvent at σ.
+type decay struct {
+	sigma     float64
+	sigmaTime float64   // σt, or NaN if only the series will do
+	coefs     []float64 // of its Chebyshev series in 2R - I
+}
+
+func newDecay(sigma, sigmaTime float64, f func(ratio float64) float64) decay {
+	coefs := resolventSeries(f)
+	for len(coefs) > 1 && math.Abs(coefs[len(coefs)-1]) <= seriesNoise {
+		coefs = coefs[:len(coefs)-1]
+	}
+	return decay{sigma, sigmaTime, coefs}
+}
+
+// decay returns the decay up to time number k, at the σ of its band.
+func (r *Relaxation) decay(k int) decay {
 	t := r.times[k]
 	if end, ok := r.lull(t); ok {
-		sigma = bandCentre * math.Sqrt(bandWidth) / end
-		return sigma, resolventSeries(extrapolatedDecay(sigma*t, sigma*end))
+		sigma := bandCentre * math.Sqrt(bandWidth) / end
+		return newDecay(sigma, math.NaN(), extrapolatedDecay(sigma*t, sigma*end))
 	}
-	// The bands are counted back from the last time, and each begins at a time that is not in another.
-	first, last := len(r.times), 0
-	for first > k {
-		last = first - 1
-		first = last
-		for first > r.early && r.times[first-1]*bandWidth >= r.times[last] {
-			first--
+	// Each band begins at the first time that is not in an earlier one.
+	first, last := 0, r.early-1
+	for last < k {
+		for first, last = last+1, last+1; last+1 < len(r.times) && r.times[last+1] <= bandWidth*r.times[first]; {
+			last++
 		}
 	}
-	sigma = bandCentre / (math.Sqrt(r.times[first]) * math.Sqrt(r.times[last]))
-	return sigma, resolventSeries(func(ratio float64) float64 { return math.Exp(-sigma * t * ratio) })
+	sigma := bandCentre / (math.Sqrt(r.times[first]) * math.Sqrt(r.times[last]))
+	return newDecay(sigma, sigma*t, func(ratio float64) float64 { return math.Exp(-sigma * t * ratio) })
 }
 
 // lull reports whether a time lies in a lull, long before its end. In a lull the fast modes have died out
