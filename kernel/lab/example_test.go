@@ -18,6 +18,7 @@ import (
 	"metrolab/kernel/lab/host"
 	"metrolab/metro"
 	"metrolab/metro/fig"
+	"metrolab/notebooks/panel"
 )
 
 // A console stands in for the kernel. It prints what a notebook would show, with each control at its start.
@@ -42,11 +43,13 @@ func (console) Display(_ string, value any) {
 	fmt.Println(value)
 }
 
-func (c console) Interact(draw func(ask func(host.Control) float64) any) {
-	c.Display("", draw(func(control host.Control) float64 {
-		fmt.Printf("[%s] ", control.Name)
-		return control.Start
-	}))
+func (c console) Interact(draw func(host.Call) any) { c.Display("", draw(c)) }
+
+func (console) OnClick(func(fig.Spot) map[string]float64) {}
+
+func (console) Ask(control panel.Control) float64 {
+	fmt.Printf("[%s] ", control.Name)
+	return control.Start
 }
 
 func Example() {

@@ -20,68 +20,103 @@ const (
 	maxAngles     = 5 // so an eigenspace of up to six dimensions can be turned through in full
 )
 
-var views = append(slices.Clip(aspects), "relaxation to π")
+// The views that follow the aspects of a mode.
+const (
+	relaxationView = 4
+	walkersView    = 5
+)
 
-const relaxationView = 4
+var views = append(slices.Clip(aspects), "relaxation to π", "walkers")
 
 // Explore shows the eigenfunctions of a spectrum, or the first eight of a chain,
 // beside a ladder of the eigenvalues.
 //
 // Controls choose the mode and the view: φ, √π·φ, the nodal domains, or the
-// density under the nodal line. On a cube they choose an axis and a slice, and
-// for a repeated eigenvalue they turn through its eigenspace. The last view plays
-// the law of the chain, from a chosen start, as it relaxes to π.
+// density under the nodal line. On three axes or more they choose a slice, and
+// for a repeated eigenvalue they turn through its eigenspace. Two more views play
+// the chain from a start: its law as it relaxes to π, and a cloud of walkers over
+// the mode.
+//
+// A click on the ladder chooses a mode, and a click on the map chooses the start.
 func Explore[S Explorable](subject S) {
-	var e explorer
+	var s *metro.Spectrum
 	switch v := any(subject).(type) {
 	case *metro.Spectrum:
-		e.spectrum = v
+		s = v
 	case *metro.Chain:
 		if v != nil && v.Len() > 0 {
-			e.spectrum = Eigen(v, min(exploredModes, v.Len()-v.Removed()-1))
+			s = Eigen(v, min(exploredModes, v.Len()-v.Removed()-1))
 		}
 	}
-	if e.spectrum == nil || e.spectrum.Chain == nil {
+	if s == nil || s.Chain == nil {
 		host.Get().Fail(errors.New("lab: Explore got a nil or empty value; give it a chain from Grid or a spectrum from Eigen"))
 	}
-	e.last = len(e.spectrum.Values) - 1
-	Interact(e.draw)
+	Interact(newExplorer(s).draw)
 }
 
+// An explorer draws the frames of [Explore]. A frame depends only on the controls, since they are
+// what a notebook saves.
 type explorer struct {
-	spectrum *metro.Spectrum // grows if the last eigenvalue has copies beyond its end
-	last     int             // the highest mode on offer
-	latest   moment
+	spectrum *metro.Spectrum
+	chain    *metro.Chain
+	limit    *metro.Profile // π
+	times    []float64      // of the frames
+	offer    int            // the start until another is chosen
+
+	// These are made when first needed.
+	extended   *metro.Spectrum // with the copies of the last eigenvalue that lie beyond the end
+	relaxation *metro.Relaxation
+}
+
+func newExplorer(s *metro.Spectrum) *explorer {
+	return &explorer{spectrum: s, chain: s.Chain, limit: stationary(s.Chain), times: frameTimes(s), offer: slowestStart(s)}
 }
 
 func (e *explorer) draw(c *Controls) any {
-	show := c.choice("view", views)
-	if show == relaxationView {
-		return e.relaxation(c)
+	view := c.choice("view", views)
+	c.onClick(func(at fig.Spot) map[string]float64 { return e.click(view, at) })
+	switch view {
+	case relaxationView:
+		return e.drawRelaxation(c)
+	case walkersView:
+		return e.drawWalkers(c)
 	}
-	j := c.IntSlider("mode", 0, e.last, min(1, e.last))
-	view := askView(c, e.spectrum.Chain, fig.Aspect(show))
-	view.Turn = e.turn(c, j)
-	return fig.Panels(fig.ModeView(e.spectrum, j, view), fig.Ladder(e.spectrum, j)).Widths(5, 2).Resize(800, 440)
+	j := e.askMode(c)
+	look := askView(c, e.chain, fig.Aspect(view))
+	s, turn := e.askTurn(c, j)
+	look.Turn = turn
+	return e.besideLadder(fig.ModeView(s, j, look), j)
 }
 
-var axes = []string{"x", "y", "z"}
-
-// slice asks for a plane, if the chain is a cube.
-func (e *explorer) slice(c *Controls) (axis string, cell int) {
-	shape := e.spectrum.Chain.Shape()
-	if len(shape) != len(axes) {
-		return "", 0
+// click returns what a click in a view sets.
+func (e *explorer) click(view int, at fig.Spot) map[string]float64 {
+	switch {
+	case at.Level >= 0:
+		return map[string]float64{"mode": float64(at.Level)}
+	case at.State < 0 || e.removed(at.State):
+		return nil
 	}
-	axis = c.Dropdown("axis", "z", "y", "x")
-	n := shape[slices.Index(axes, axis)]
-	return axis, c.IntSlider("slice", 0, n-1, n/2)
+	values := e.startControls(at.State)
+	if view != walkersView {
+		values["view"] = relaxationView
+	}
+	return values
 }
 
-// turn asks for an angle towards each other copy of eigenvalue j.
-func (e *explorer) turn(c *Controls, j int) (angles []float64) {
-	first, copies := e.spectrum.Multiplicity(j)
-	needed := j
+func (e *explorer) besideLadder(mode *fig.Figure, j int) *fig.Figure {
+	return fig.Panels(mode, fig.Ladder(e.spectrum, j)).Widths(5, 2).Resize(800, 440)
+}
+
+func (e *explorer) askMode(c *Controls) int {
+	last := len(e.spectrum.Values) - 1
+	return c.IntSlider("mode", 0, last, min(1, last))
+}
+
+// askTurn asks for an angle towards each other copy of eigenvalue j. It returns them, and a spectrum that
+// has the copies which they need.
+func (e *explorer) askTurn(c *Controls, j int) (s *metro.Spectrum, angles []float64) {
+	s = e.spectrum
+	first, copies := s.Multiplicity(j)
 	for other := first; other < first+copies && len(angles) < maxAngles; other++ {
 		if other == j {
 			continue
@@ -91,12 +126,12 @@ func (e *explorer) turn(c *Controls, j int) (angles []float64) {
 			name = fmt.Sprintf("turn %d (°)", len(angles)+1)
 		}
 		angle := c.Slider(name, 0, 360, 0)
-		if angles = append(angles, angle); angle != 0 {
-			needed = other
+		if angles = append(angles, angle); angle != 0 && other >= len(s.Values) {
+			if e.extended == nil {
+				e.extended = Eigen(e.chain, first+min(copies-1, maxAngles))
+			}
+			s = e.extended
 		}
 	}
-	if needed >= len(e.spectrum.Values) {
-		e.spectrum = Eigen(e.spectrum.Chain, max(needed, first+min(copies-1, maxAngles)))
-	}
-	return angles
+	return s, angles
 }

@@ -9,83 +9,92 @@ import (
 	"metrolab/metro/fig"
 )
 
-// relaxationFrames is the number of times after 0 at which the law is shown.
-const relaxationFrames = 50
+const (
+	// relaxationFrames is the number of times after 0 at which the law is shown.
+	relaxationFrames = 50
+	// The scale of the law and π ends within this many times the greatest π, so that π stays visible
+	// beside a law that is still a spike.
+	mostHeadroom = 4
+	// lawError bounds the error of a law, in total variation.
+	lawError = 1e-10
+)
 
-// relaxation draws a row of H_t beside π.
-func (e *explorer) relaxation(c *Controls) any {
-	chain := e.spectrum.Chain
-	frame := c.Play("time", 0, relaxationFrames)
-	start := e.start(c)
-	axis, cell := e.slice(c)
+// drawRelaxation draws a row of H_t beside π, on one scale.
+func (e *explorer) drawRelaxation(c *Controls) *fig.Figure {
+	frame, start := askFrame(c), e.askStart(c)
+	plane := e.askPlaneNear(c, start)
+	surface := askSurface(c, e.chain)
 
-	t := e.time(frame)
-	if e.latest.law == nil || e.latest.start != start || e.latest.time != t {
-		e.latest = moment{start, t, Evolve(chain, t, metro.Dynamics{From: metro.States(start), Absolute: true})}
-	}
-	law, pi := e.latest.law, chain.Pi()
-	distance := 0.0
+	law := e.law(start, frame)
+	var distance, tallest, tallestPi float64
 	for state, p := range law.Values {
-		if !math.IsNaN(p) {
-			distance += math.Abs(p-pi[state]) / 2
+		if pi := e.limit.Values[state]; !e.removed(state) {
+			distance, tallest, tallestPi = distance+math.Abs(p-pi)/2, max(tallest, p), max(tallestPi, pi)
 		}
 	}
+	top := min(max(tallest, tallestPi), mostHeadroom*tallestPi)
 
-	now, limit := fig.Profile(law), fig.Stationary(chain)
-	switch point := chain.Point(start); len(point) {
-	case 2:
-		limit.Scatter(point[:1], point[1:]).Title("π, and the start")
-	case 3:
-		now, limit = fig.Slices(chain, law.Values, axis, cell), fig.Slices(chain, pi, axis, cell)
-		plane := limit.Plot().Title.Text
-		now.Title(law.Name + ", " + plane)
-		limit.Title("π, " + plane)
+	now, limit := drawLaw(law, plane), drawLaw(e.limit, plane)
+	both := fig.Panels(now, limit).Resize(800, 400)
+	switch {
+	case e.chain.Dim() < 2:
+		both.YLim(0, 1.05*top) // a flat π stays clear of the frame
+	case surface:
+		both.ColorLim(0, top).Surface()
+	default:
+		both.ColorLim(0, top)
 	}
-	title := fmt.Sprintf("H_{t} at t = %.3g: total variation from π is %.3g", t, distance)
-	if distance < 1e-10 { // the error of Evolve
-		title = fmt.Sprintf("H_{t} at t = %.3g: total variation from π is below 1e-10", t)
+	if !surface {
+		e.markStart(limit, start, plane)
 	}
-	return fig.Panels(now, limit).Title(title).Resize(800, 400)
+	if distance < lawError {
+		return both.Title(fmt.Sprintf("H_{t} at t = %.3g: total variation from π is below %g", e.times[frame], lawError))
+	}
+	return both.Title(fmt.Sprintf("H_{t} at t = %.3g: total variation from π is %.3g", e.times[frame], distance))
 }
 
-// A moment is a law that has been computed, and is kept while only the slice changes.
-type moment struct {
-	start int
-	time  float64
-	law   *metro.Profile
+// drawLaw draws a law, on a plane unless that is nil.
+func drawLaw(law *metro.Profile, plane *fig.Plane) *fig.Figure {
+	if plane == nil {
+		return fig.Profile(law)
+	}
+	f := fig.Section(law.Chain, law.Values, *plane)
+	return f.Title(law.Name + ", " + f.Plot().Title.Text)
 }
 
-// start asks for a state. It offers the one at which the slowest mode is most
-// concentrated, since that is slow to be forgotten.
-func (e *explorer) start(c *Controls) int {
-	chain := e.spectrum.Chain
-	offer, tallest := 0, 0.0
-	for state, v := range e.spectrum.Weighted(min(1, e.last)) {
-		if math.Abs(v) > tallest*(1+1e-6) { // rounding must not choose between symmetric peaks
-			offer, tallest = state, math.Abs(v)
+// stationary returns π as a law.
+func stationary(c *metro.Chain) *metro.Profile {
+	pi := &metro.Profile{Chain: c, Name: "π", Values: c.Pi(), LogValues: c.LogPi()}
+	for state, l := range pi.LogValues {
+		if math.IsInf(l, -1) {
+			pi.Values[state], pi.LogValues[state] = math.NaN(), math.NaN()
 		}
 	}
-	if chain.Dim() == 0 || chain.Dim() > len(axes) {
-		return c.IntSlider("start", 0, chain.Len()-1, offer)
-	}
-	point := chain.Point(offer)
-	lo, hi := chain.Box()
-	for axis := range point {
-		point[axis] = c.Slider("start "+axes[axis], lo[axis], hi[axis], point[axis])
-	}
-	return chain.StateAt(point...)
+	return pi
 }
 
-// time returns the time of a frame: 0, and then from 1 to eight relaxation times
-// in geometric progression.
-func (e *explorer) time(frame int) float64 {
-	const longest = 1e280 // that Evolve takes
-	if frame == 0 {
-		return 0
+func (e *explorer) removed(state int) bool { return math.IsNaN(e.limit.Values[state]) }
+
+func (e *explorer) law(start, frame int) *metro.Profile {
+	if e.relaxation == nil {
+		e.relaxation = Relax(e.spectrum, e.times)
 	}
-	logEnd := math.Log(float64(e.spectrum.Chain.Len())) * 2 // for a spectrum of zeros alone
-	if i := slices.IndexFunc(e.spectrum.LogValues, func(l float64) bool { return !math.IsInf(l, -1) }); i >= 0 {
-		logEnd = math.Log(8) - e.spectrum.LogValues[i]
+	return LawAt(e.relaxation, start, frame)
+}
+
+func askFrame(c *Controls) int { return c.Play("time", 0, relaxationFrames) }
+
+// frameTimes returns 0, and then times from 1 to eight relaxation times in geometric progression.
+func frameTimes(s *metro.Spectrum) []float64 {
+	const longest = 1e280 // that Relax takes
+
+	logEnd := math.Log(float64(s.Chain.Len())) * 2 // for a spectrum of zeros alone
+	if i := slices.IndexFunc(s.LogValues, func(l float64) bool { return !math.IsInf(l, -1) }); i >= 0 {
+		logEnd = math.Log(8) - s.LogValues[i]
 	}
-	return min(math.Exp(min(logEnd, math.Log(longest))*float64(frame-1)/(relaxationFrames-1)), longest)
+	times := make([]float64, 1+relaxationFrames)
+	for k := range relaxationFrames {
+		times[1+k] = min(math.Exp(min(logEnd, math.Log(longest))*float64(k)/(relaxationFrames-1)), longest)
+	}
+	return times
 }

@@ -1,0 +1,100 @@
+package lab
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro"
+	"metrolab/metro/fig"
+)
+
+// crossedColor stands out on both ends of the colour scale of a mode.
+var crossedColor = color.NRGBA{R: 255, G: 190, A: 255}
+
+// drawWalkers draws a sample of the law over a mode. On a slice it draws all the walkers, wherever they are
+// along the other axes.
+func (e *explorer) drawWalkers(c *Controls) *fig.Figure {
+	j := e.askMode(c)
+	frame, start := askFrame(c), e.askStart(c)
+	view := fig.View{Plane: e.askPlaneNear(c, start)}
+	s, turn := e.askTurn(c, j)
+	view.Turn = turn
+
+	phi := turnedMode(s, j, turn)
+	across := func(state int) bool { return phi[state] < 0 != (phi[start] < 0) }
+	cloud, share := sampleCloud(shapeOf(e.chain), e.law(start, frame).Values, across, frame)
+
+	mode := fig.ModeView(s, j, view)
+	place := e.placeOn(mode, view.Plane)
+	dots := func(crossed bool, with color.Color) {
+		var xs, ys []float64
+		for _, w := range cloud {
+			if x, y := place(w); w.crossed == crossed {
+				xs, ys = append(xs, x), append(ys, y)
+			}
+		}
+		if xs != nil {
+			mode.Scatter(xs, ys).Color(with)
+		}
+	}
+	if e.chain.Dim() < 2 {
+		dots(false, color.Black)
+	} else {
+		dots(false, color.White) // on a map the dots have dark rims
+	}
+	dots(true, crossedColor)
+	walkers := "Walkers"
+	if view.Plane != nil {
+		walkers += ", projected on the slice,"
+	}
+	percent := math.Round(share*1e6) / 1e4 // well above the error of the law
+	return e.besideLadder(mode, j).Title(fmt.Sprintf("%s at t = %.3g: %.3g%% have crossed the nodal line", walkers, e.times[frame], percent))
+}
+
+// placeOn returns the function that gives the point of a walker on the figure of a mode.
+func (e *explorer) placeOn(mode *fig.Figure, plane *fig.Plane) func(walker) (x, y float64) {
+	shape := shapeOf(e.chain)
+	lo, hi := e.chain.Box()
+	if e.chain.Dim() == 0 { // states are drawn at their numbers
+		lo, hi = []float64{-0.5}, []float64{float64(shape[0]) - 0.5}
+		mode.XLim(lo[0], hi[0])
+	}
+	along := func(w walker, axis int) float64 {
+		return lo[axis] + (hi[axis]-lo[axis])*w.cells[axis]/float64(shape[axis])
+	}
+	if len(shape) == 1 {
+		// The walkers of a line fill a band across the middle, whose place only the layout knows.
+		var span fig.Span
+		if screen, err := mode.Screen(nil); err == nil { // the figure reports an error when it is shown
+			span = screen.Regions[0].Y
+		}
+		return func(w walker) (x, y float64) {
+			t := 0.35 + 0.3*w.height
+			return along(w, 0), (1-t)*span.Min + t*span.Max
+		}
+	}
+	if plane == nil {
+		plane = &fig.Plane{Across: 0, Up: 1}
+	}
+	return func(w walker) (x, y float64) { return along(w, plane.Across), along(w, plane.Up) }
+}
+
+// turnedMode returns the eigenfunction that [fig.View.Turn] makes of mode j.
+func turnedMode(s *metro.Spectrum, j int, angles []float64) []float64 {
+	phi := s.Mode(j)
+	other, _ := s.Multiplicity(j)
+	for _, angle := range angles {
+		if other == j {
+			other++
+		}
+		if sin, cos := math.Sincos(angle * math.Pi / 180); angle != 0 {
+			floats.Scale(cos, phi)
+			floats.AddScaled(phi, sin, s.Mode(other))
+		}
+		other++
+	}
+	return phi
+}
