@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"metrolab/kernel/lab"
@@ -168,9 +169,11 @@ func TestEachVerbHasAnExample(t *testing.T) {
 		runnable[example.Name] = example.Output != ""
 	}
 	verbs := 0
-	for _, file := range parse("*.go") {
+	sources, _ := filepath.Glob("*.go")
+	sources = slices.DeleteFunc(sources, func(name string) bool { return strings.HasSuffix(name, "_test.go") })
+	for _, file := range parse(sources...) {
 		for _, decl := range file.Decls {
-			if f, ok := decl.(*ast.FuncDecl); ok && file.Name.Name == "lab" && f.Recv == nil && f.Name.IsExported() {
+			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && f.Name.IsExported() {
 				if verbs++; !runnable[f.Name.Name] {
 					t.Errorf("lab.%s has no example with an output", f.Name.Name)
 				}
