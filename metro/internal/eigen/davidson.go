@@ -56,7 +56,7 @@ func (s *solver) byMultigrid(grid *multigrid.Hierarchy) error {
 	}
 	for {
 		p, err := d.run()
-		if err != nil || p.vector == nil || s.lock(p) {
+		if err != nil || p.vector == nil || s.lock(p.value, p) {
 			return err
 		}
 	}
@@ -64,13 +64,14 @@ func (s *solver) byMultigrid(grid *multigrid.Hierarchy) error {
 
 // run returns no vector if the lowest unknown eigenvalue is clearly not wanted.
 func (d *davidson) run() (pair, error) {
-	locked, stage := d.locked(), d.stage()
+	locked, stage := d.locked(), d.stage(0)
 	cutoff := math.Inf(1)
 	if len(d.known) >= d.count {
 		cutoff = d.cutoff().Float64()
 	}
 	h := mat.NewSymDense(davidsonBasis, nil)
-	start := d.startingVector()
+	start := budget.Make[float64](d.net.Len())
+	d.random(start)
 	vec.Orthogonalise(start, locked)
 	d.grid.Solve(d.basis[0], start)
 	var previous []float64           // the coefficients of the Ritz vector of the step before
@@ -83,7 +84,7 @@ func (d *davidson) run() (pair, error) {
 		for i, c := range vec.Inners(d.basis[:m], d.images[m-1]) {
 			h.SetSym(i, m-1, c)
 		}
-		pairs, err := ritzPairs(h.SliceSym(0, m), 0)
+		pairs, err := ritzPairs(h.SliceSym(0, m))
 		if err != nil || pairs[m-1].theta < multigridFloor {
 			break
 		}

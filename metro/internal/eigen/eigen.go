@@ -43,7 +43,7 @@ func Gap(ctx context.Context, g *network.Network) (wide.Float, error) {
 func Lowest(ctx context.Context, g *network.Network, k int) (*Result, error) {
 	// Each eigenvector is held in float64 and in wide numbers. Beside them are a Lanczos basis, the wide
 	// steps of a tail, and a round allowance for the rest. A factor checks its own size.
-	arrays := 3*(k+1) + 2*min(k, maxWant) + 2*extrapolationSteps + 50
+	arrays := 3*(k+1) + 2*min(k, maxSingle) + 2*extrapolationSteps + 50
 	if err := budget.Check(fmt.Sprintf("finding %d eigenfunctions on %d states", k, g.Len()), 8*float64(arrays)*float64(g.Len())); err != nil {
 		return nil, err
 	}

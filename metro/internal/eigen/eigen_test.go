@@ -127,9 +127,9 @@ func TestTwoWellsAtTheEndOfFloat64(t *testing.T) {
 // unresolving has a dense spectrum, with no gap at its top.
 type unresolving struct{ inverse }
 
-func (unresolving) apply(dst, src []float64) {
-	for i, v := range src {
-		dst[i] = v * (1 - math.Pow(float64(i)/float64(len(src)), 8))
+func (unresolving) apply(dst, src [][]float64) {
+	for i, v := range src[0] {
+		dst[0][i] = v * (1 - math.Pow(float64(i)/float64(len(src[0])), 8))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"metrolab/metro/internal/linsolve"
+	"metrolab/metro/internal/vec"
 	"metrolab/metro/internal/wide"
 )
 
@@ -45,12 +46,19 @@ func (s *solver) newInverse(sigma wide.Float) (*inverse, error) {
 	return &inverse{sigma: sigma, scale: sigma, solver: solver}, err
 }
 
-func (op *inverse) apply(dst, src []float64) {
+func (op *inverse) apply(dst, src [][]float64) {
 	if op.scale.IsZero() {
-		op.scale = op.solver.SolveNormalised(dst, src)
-	} else {
-		op.solver.Solve(dst, src, op.scale)
+		op.scale = op.solver.SolveNormalised(dst[0], src[0])
+		dst, src = dst[1:], src[1:]
 	}
+	op.solver.SolveBlock(dst, src, op.scale)
+}
+
+func (op *inverse) width() int {
+	if op.solver.IsWide() {
+		return 1
+	}
+	return vec.Lanes
 }
 
 func (op *inverse) value(theta float64) wide.Float { return op.scale.Scale(1 / theta).Sub(op.sigma) }

@@ -33,11 +33,12 @@ func (s *solver) locked() [][]float64 {
 // of those, with its copies.
 func (s *solver) cutoff() wide.Float { return s.known[s.count-1].value.Scale(1 + sameValue) }
 
-// lock records the pairs of one search, ascending, and reports whether no more searches are needed.
+// lock records the pairs of one search, which has shown that no eigenvalue below lowest is unknown. It
+// reports whether no more searches are needed.
 //
-// Knowing s.count values is not enough. A Krylov space holds one vector of each eigenspace, so a
-// search shows only that nothing unknown lies below its first value. Its others may have copies.
-func (s *solver) lock(pairs ...pair) (done bool) {
+// Knowing s.count values is not enough. A Krylov space holds only as many vectors of an eigenspace as it
+// had starting vectors, so a value that was found so often may have more copies.
+func (s *solver) lock(lowest wide.Float, pairs ...pair) (done bool) {
 	for _, p := range pairs {
 		at := len(s.known)
 		for at > 0 && p.value.Less(s.known[at-1].value) {
@@ -48,7 +49,6 @@ func (s *solver) lock(pairs ...pair) (done bool) {
 	if len(s.known) < s.count {
 		return false
 	}
-	lowest := pairs[0].value
 	switch {
 	case len(s.known)+len(s.nulls) == s.net.Len(), s.cutoff().Less(lowest):
 		return true
@@ -84,13 +84,13 @@ func eigenspaces(pairs []pair) iter.Seq2[int, int] {
 	}
 }
 
-// stage names the next search in reports of progress.
-func (s *solver) stage() string {
-	switch {
-	case s.count == 1 && len(s.known) == 0:
+// stage names a search in reports of progress, once it has found some pairs.
+func (s *solver) stage(found int) string {
+	switch found += len(s.known); {
+	case s.count == 1 && found == 0:
 		return "finding the eigenvalue"
-	case len(s.known) < s.count:
-		return fmt.Sprintf("finding eigenvalue %d of %d", len(s.known)+1, s.count)
+	case found < s.count:
+		return fmt.Sprintf("finding eigenvalue %d of %d", found+1, s.count)
 	}
 	return "looking for repeated eigenvalues"
 }

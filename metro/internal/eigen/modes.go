@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"metrolab/metro/internal/multigrid"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/vec"
@@ -25,33 +27,48 @@ type Mode struct {
 // error instead, so that elimination gets its turn.
 func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode, error) {
 	n := s.net.Len()
-	root, logRoot := make([]float64, n), make([]float64, n)
-	for i, v := range zeros[0] {
-		root[i], logRoot[i] = v.Float64(), v.Log()
-	}
+	root := make([]float64, n)
+	vec.Narrow(root, zeros[0], wide.From(1))
 	fixBases(s.net, root, s.known, s.count)
-	floors := make([]wide.Float, s.count)
-	tails := 0 // how many to refine: the modes below one with a tail are projected out of it, so they count too
-	for j, p := range s.known[:s.count] {
-		if floors[j] = noiseFloor(p.vector, logRoot); !floors[j].IsZero() {
-			tails = j + 1
-		}
+	floors, leastRoot := make([]wide.Float, s.count), zeros[0][floats.MinIdx(s.net.LogMass)]
+	par.For(s.count, func(j int) { floors[j] = noiseFloor(s.known[j].vector, root, zeros[0], leastRoot) })
+	tails := s.count // how many to refine: the modes below one with a tail are projected out of it, so they count too
+	for tails > 0 && floors[tails-1].IsZero() {
+		tails--
+	}
+	ready, err := s.refineInBlocks(root, tails)
+	if err != nil {
+		return nil, err
+	}
+	if ready == tails {
+		ready = s.count
 	}
 
-	var modes []Mode
+	modes := make([]Mode, len(zeros)+ready)
 	var refined []refinedMode
 	var unrefined [][]wide.Float
-	for _, psi := range zeros {
-		modes = append(modes, Mode{Psi: psi})
-		if tails > 0 {
-			refined = append(refined, refinedMode{psi: psi, peak: peakOf(psi, zeros[0])})
+	par.For(len(modes), func(i int) {
+		if i < len(zeros) {
+			modes[i].Psi = zeros[i]
+		} else {
+			modes[i].Psi = make([]wide.Float, n)
+			vec.Widen(modes[i].Psi, s.known[i-len(zeros)].vector)
+		}
+	})
+	if ready == s.count {
+		return modes, nil
+	}
+	for i, m := range modes {
+		refined = append(refined, refinedMode{psi: m.Psi, peak: peakOf(m.Psi, zeros[0])})
+		if i >= len(zeros) {
+			refined[i].value = s.known[i-len(zeros)].value.Float64()
 		}
 	}
-	for j, p := range s.known[:s.count] {
-		m := Mode{Psi: make([]wide.Float, n)}
+	for j := ready; j < s.count; j++ {
+		p, m := s.known[j], Mode{Psi: make([]wide.Float, n)}
 		var err error
 		if j < tails {
-			t := newTail(s.ctx, fmt.Sprintf("refining eigenfunction %d of %d", j+1, s.count), m.Psi, p.vector, zeros[0])
+			t := newTail(s.ctx, s.refining(j), m.Psi, p.vector, zeros[0])
 			if err = s.refine(t, p.value, refined, grid); err == nil {
 				refined, err = appendRefined(refined, refinedMode{m.Psi, p.value.Float64(), peakOf(m.Psi, zeros[0])})
 			}
@@ -65,14 +82,17 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 		}
 		modes = append(modes, m)
 	}
-	if tails > 0 {
-		others := vectorsOf(refined)
-		for _, psi := range unrefined {
-			orthonormalise(psi, others)
-			others = append(others, psi)
-		}
+	others := vectorsOf(refined)
+	for _, psi := range unrefined {
+		orthonormalise(psi, others)
+		others = append(others, psi)
 	}
 	return modes, nil
+}
+
+// refining names the work on the tail of known eigenvector j in reports of progress.
+func (s *solver) refining(j int) string {
+	return fmt.Sprintf("refining eigenfunction %d of %d", j+1, s.count)
 }
 
 // A refinedMode is an eigenvector whose tail is accurate.
@@ -98,12 +118,14 @@ func appendRefined(refined []refinedMode, m refinedMode) ([]refinedMode, error) 
 	return append(refined, m), nil
 }
 
+// maxGain is the most by which another mode may magnify an error of ψ in φ. It is empirical.
+const maxGain = 1e3
+
 // spoiltBy reports whether the error of projecting other out of m could show in m's φ.
 //
 // Their inner product is off by δ·Σ|ψ·ψ'|, where δ is the relative error of the elements. That
 // multiple of the other φ is then left in this one, and it may be at most maxGain·δ of its peak.
 func (m refinedMode) spoiltBy(other refinedMode) bool {
-	const maxGain = 1e3 // empirical
 	limit := m.peak.Scale(maxGain).Div(other.peak)
 	if wide.From(1).Less(limit) { // the sum is at most 1
 		return false

@@ -1,10 +1,14 @@
 package eigen
 
 import (
+	"cmp"
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"metrolab/metro/internal/vec"
 )
 
 var errNotFinite = errors.New("the iteration met a number that is not finite")
@@ -15,21 +19,25 @@ type ritz struct {
 	vector          []float64 // its coefficients in the basis, and at the end the vector itself
 }
 
-// ritzPairs diagonalises the projection h of an operator on a basis, largest value first. For a Lanczos
-// basis whose next vector had the norm beta, a residual is beta times the last coefficient.
-func ritzPairs(h mat.Symmetric, beta float64) ([]ritz, error) {
-	m := h.SymmetricDim()
-	var eig mat.EigenSym
-	if sum := beta + mat.Sum(h); math.IsNaN(sum) || math.IsInf(sum, 0) || !eig.Factorize(h, true) {
-		return nil, errNotFinite
+// ritzPairs diagonalises the projection h of an operator on a basis, largest value first.
+func ritzPairs(h mat.Symmetric) ([]ritz, error) {
+	identity := vec.NewBlock(h.SymmetricDim(), h.SymmetricDim())
+	for i, row := range identity {
+		row[i] = 1
 	}
-	var vectors mat.Dense
-	eig.VectorsTo(&vectors)
-	pairs := make([]ritz, m)
-	for i, theta := range eig.RawValues() {
-		pairs[m-1-i] = ritz{theta, beta * math.Abs(vectors.At(m-1, i)), mat.Col(nil, i, &vectors)}
+	return transformed(h, identity)
+}
+
+// transformed is like ritzPairs, but gives for each eigenvector of h that combination of the rows z,
+// which it overwrites.
+func transformed(h mat.Symmetric, z [][]float64) ([]ritz, error) {
+	values, err := diagonalise(h, z)
+	pairs := make([]ritz, len(values))
+	for i, theta := range values {
+		pairs[i] = ritz{theta: theta, vector: z[i]}
 	}
-	return pairs, nil
+	slices.SortStableFunc(pairs, func(a, b ritz) int { return cmp.Compare(b.theta, a.theta) })
+	return pairs, err
 }
 
 func coefficients(pairs []ritz) [][]float64 {

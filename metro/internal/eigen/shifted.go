@@ -94,17 +94,21 @@ func (op *shifted) setResidual(x []float64, a float64, b []float64) float64 {
 
 // apply uses iterative refinement, since an indefinite elimination without pivoting can lose digits.
 // It stops at a backward error of a few ε, which is all that the residual's own rounding can show.
-func (op *shifted) apply(dst, src []float64) {
+func (op *shifted) apply(dst, src [][]float64) {
 	const maxRefinements = 3 // empirical; pair measures what is left
-	op.factor.Solve(dst, src)
-	for range maxRefinements {
-		if op.setResidual(dst, 1, src) <= 4*epsilon*op.norm*vec.Norm(dst) {
-			break
+	op.factor.SolveBlock(dst, src)
+	for k, x := range dst {
+		for range maxRefinements {
+			if op.setResidual(x, 1, src[k]) <= 4*epsilon*op.norm*vec.Norm(x) {
+				break
+			}
+			op.factor.Solve(op.residual, op.residual)
+			vec.Axpy(1, op.residual, x)
 		}
-		op.factor.Solve(op.residual, op.residual)
-		vec.Axpy(1, op.residual, dst)
 	}
 }
+
+func (op *shifted) width() int { return vec.Lanes }
 
 func (op *shifted) value(theta float64) wide.Float { return wide.From(op.shift + 1/theta) }
 

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/linsolve"
 	"metrolab/metro/internal/multigrid"
@@ -136,13 +135,12 @@ func (s *solver) norm() float64 {
 	return 2 * s.maxRate
 }
 
-// startingVector returns new numbers in (-1, 1) at each call, and the same ones in every run. They come
+// random fills v with new numbers in (-1, 1) at each call, and the same ones in every run. They come
 // from SplitMix64, which can make each element from its index alone.
-func (s *solver) startingVector() []float64 {
+func (s *solver) random(v []float64) {
 	s.seed++
-	n, seed := s.net.Len(), s.seed
-	v := budget.Make[float64](n)
-	par.Blocks(n, func(lo, hi int) {
+	seed := s.seed
+	par.Blocks(len(v), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			z := (seed<<32 + uint64(i) + 1) * 0x9e3779b97f4a7c15
 			z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
@@ -150,5 +148,18 @@ func (s *solver) startingVector() []float64 {
 			v[i] = float64(int64(z^z>>31)) / (1 << 63)
 		}
 	})
-	return v
+}
+
+// leastWeight is the least factor by which lightTailed scales an element. A search that gains the 14 digits
+// of an eigenvector magnifies as much any other that it should find. So this and missRisk leave two to spare.
+const leastWeight = 1e-6
+
+// lightTailed is like random, but is small where π is. So then are the errors of a search that starts from it.
+func (s *solver) lightTailed(v []float64) {
+	s.random(v)
+	par.Blocks(len(v), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			v[i] *= max(s.net.Root[i], leastWeight)
+		}
+	})
 }

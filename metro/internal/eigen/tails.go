@@ -49,16 +49,18 @@ type tail struct {
 func tailBound(n int) float64 { return tailLevel / math.Sqrt(float64(n)) }
 
 // noiseFloor returns the √π below which the errors of ψ could show in φ, or zero if √π is nowhere
-// that small. logRoot is log √π.
-func noiseFloor(psi, logRoot []float64) wide.Float {
-	bound, logPeak := tailBound(len(psi)), math.Inf(-1)
+// that small. root is √π, which may have underflowed in narrowRoot, and leastRoot is its minimum.
+func noiseFloor(psi, narrowRoot []float64, root []wide.Float, leastRoot wide.Float) wide.Float {
+	var peak wide.Float
+	bound, narrowPeak := tailBound(len(psi)), 0.0
 	for i, v := range psi {
-		if math.Abs(v) >= bound {
-			logPeak = max(logPeak, math.Log(math.Abs(v))-logRoot[i])
+		if a := math.Abs(v); a >= bound && a > narrowPeak*narrowRoot[i] {
+			peak = wide.Max(peak, wide.From(a).Div(root[i]))
+			narrowPeak = min(peak.Float64(), math.MaxFloat64)
 		}
 	}
-	if floor := math.Log(bound) - logPeak; slices.Min(logRoot) < floor {
-		return wide.Exp(floor)
+	if floor := wide.From(bound).Div(peak); leastRoot.Less(floor) {
+		return floor
 	}
 	return wide.Float{}
 }

@@ -24,6 +24,10 @@ const (
 	shiftedRounds   = 6
 )
 
+// leastSeparation is the least relative distance between two eigenvalues at which an iteration with
+// no shift can tell their eigenvectors apart.
+const leastSeparation = 1e-2
+
 // refine chooses the inverse iteration for the tail of an eigenvector, and runs it. It uses the factor
 // at hand if that soon converges. Otherwise it pays for new ones, with ever closer shifts, which
 // converge faster and round worse.
@@ -53,7 +57,7 @@ func (s *solver) refine(t *tail, value wide.Float, lower []refinedMode, grid *mu
 	// has not. So no shift is further off than the separation, and no shift at all needs one of 1%.
 	err := ErrNotConverged
 	separation := s.separation(value.Float64())
-	if resolves && separation > 1e-2 {
+	if resolves && separation > leastSeparation {
 		err = t.iterate(op.step(value), lower, trialRounds)
 	}
 	for _, distance := range []float64{1e-5, 1e-8, 1e-11} { // down to the accuracy of the eigenvalue

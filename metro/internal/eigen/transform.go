@@ -12,7 +12,8 @@ const WorstError = 1e-10
 
 // These limits on the work are empirical.
 const (
-	maxWant    = 32    // eigenvalues in one search
+	maxWant    = 400   // eigenvalues in one search, and the most other vectors in its basis
+	maxSingle  = 32    // eigenvalues in a search from one vector, or in one for copies
 	maxSteps   = 10000 // of a search that no other operator can help
 	maxChanges = 60    // of operator in a row, with nothing found
 )
@@ -20,7 +21,9 @@ const (
 // An operator is a spectral transformation. It has the eigenvectors of A, and its eigenvalues θ fall
 // as the unknown λ rise, so that a search for its largest finds their lowest.
 type operator interface {
-	apply(dst, src []float64)
+	// apply acts on each vector of a block, and width is how many cost little more than one.
+	apply(dst, src [][]float64)
+	width() int
 	// value returns the λ of a θ, and theta the θ of a λ: +Inf if λ is below all that are unknown.
 	value(theta float64) wide.Float
 	theta(value wide.Float) float64
@@ -37,24 +40,28 @@ func (s *solver) byLanczos() error {
 		if math.IsInf(q.cutoff, 1) { // the pivots of the shift have shown that nothing is left below it
 			return nil
 		}
-		result, found, err := q.run(s.ctx, s.startingVector())
-		if err != nil || result == noneWanted {
+		f, err := q.run(s.ctx)
+		if err != nil || f.outcome == noneWanted {
 			return err
 		}
-		if result != converged {
-			if err := s.changeOperator(result, found[0]); err != nil {
+		if f.outcome != converged {
+			if err := s.changeOperator(f.outcome, f.pairs[0]); err != nil {
 				return err
 			}
 			changes++
 			continue
 		}
-		pairs := make([]pair, len(found))
-		for i, r := range found {
-			if pairs[i] = s.op.pair(r, found[0].theta); !(pairs[i].err <= WorstError) {
+		pairs := make([]pair, len(f.pairs))
+		for i, r := range f.pairs {
+			if pairs[i] = s.op.pair(r, f.pairs[0].theta); !(pairs[i].err <= WorstError) {
 				return fmt.Errorf("%w: the eigenvalue near %.6g has a relative error of %.1g", ErrNotConverged, pairs[i].value.Float64(), pairs[i].err)
 			}
 		}
-		if s.lock(pairs...) {
+		lowest := pairs[min(f.sure, len(pairs)-1)].value
+		if f.sure == len(pairs) {
+			lowest = s.op.value(f.ceiling)
+		}
+		if s.lock(lowest, pairs...) {
 			return nil
 		}
 		changes, s.triedScale, s.lastResort = 0, false, false
@@ -64,12 +71,23 @@ func (s *solver) byLanczos() error {
 
 // nextSearch asks for the eigenvalues that are missing or, if none is, for any below the cutoff.
 func (s *solver) nextSearch() *search {
-	q := &search{op: s.op, locked: s.locked(), want: min(s.count-len(s.known), maxWant), tolerance: lanczosTolerance, stage: s.stage()}
-	if q.want <= 0 {
-		q.want, q.cutoff = min(s.count, maxWant), s.op.theta(s.cutoff())
+	q := &search{
+		op: s.op, states: s.net.Len(), locked: s.locked(), nulls: len(s.nulls), width: 1, start: s.random, random: s.random,
+		want: s.count - len(s.known), tolerance: lanczosTolerance, stage: s.stage,
+	}
+	if s.wantVectors {
+		q.width = s.op.width()
+	}
+	switch {
+	case q.want <= 0:
+		q.want, q.cutoff = min(s.count, maxSingle), s.op.theta(s.cutoff())
+	case q.width == 1:
+		q.want = min(q.want, maxSingle)
+	default:
+		q.want, q.start = min(q.want, maxWant), s.lightTailed
 	}
 	// Past this many steps, an empirical number, a new factor with a shift is taken to be cheaper.
-	q.maxSteps = 60 + 10*q.want
+	q.maxSteps = 60 + 10*q.want/q.width
 	if s.lastResort {
 		q.maxSteps = maxSteps
 	}

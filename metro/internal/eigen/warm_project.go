@@ -75,7 +75,7 @@ func rayleighRitz(basis, images [][]float64) ([]ritz, error) {
 			energy.SetSym(j, i, products[m+i])
 		}
 	}
-	directions, err := ritzPairs(gram, 0)
+	directions, err := ritzPairs(gram)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func rayleighRitz(basis, images [][]float64) ([]ritz, error) {
 			projected.SetSym(i, j, mat.Inner(u, energy, v))
 		}
 	}
-	pairs, err := ritzPairs(projected, 0)
+	pairs, err := ritzPairs(projected)
 	for i, p := range pairs {
 		pairs[i].vector = make([]float64, m)
 		vec.AddCombination(pairs[i].vector, 1, coefficients(directions), p.vector)

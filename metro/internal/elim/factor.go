@@ -124,7 +124,7 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 					return
 				}
 				updates[front.id] = f.store(w, j < len(tasks[i])-1)
-				entries += front.panel.Entries()
+				entries += p.panels[front.id].Entries()
 			}
 			if total := done.Add(int64(entries)); caller {
 				_ = progress.Report(ctx, "eliminating", float64(total)/float64(p.entries)) // work sees the error
@@ -171,7 +171,7 @@ func (f *Factor[T]) assemble(w *worker[T], front *front, updates [][]T, stacked 
 // for the parent. It goes on the worker's stack if the parent belongs to the same task.
 func (f *Factor[T]) store(w *worker[T], stacked bool) []T {
 	d := &w.dense
-	columns := f.columns[d.factorAt:]
+	columns := f.columns[f.plan.panels[d.id].at:]
 	for j := range d.pivots() {
 		column := d.below(j, j)
 		columns = columns[copy(columns, column[:len(column)-1]):]

@@ -18,9 +18,7 @@ type front struct {
 	boundary   []int32   // the later states that the subtree is coupled to, ascending
 	inParent   []int32   // the parent's row for each boundary state, and for the ground
 	id         int       // the index in Plan.fronts
-	factorAt   int       // where its columns start in a factor
 	slot       int32     // at the top of a task, where its copy of the boundary starts in the work vector of a solve
-	panel      vec.Panel // where its rows lie in that vector
 }
 
 func (f *front) pivots() int { return int(f.end - f.first) }
@@ -56,30 +54,41 @@ type task []*front
 
 func (t task) top() *front { return t[len(t)-1] }
 
-// placeRows sets the panels. A state of the task lies at its position, and a later one in a slot.
-func (t task) placeRows() {
+// A panel is what a solve needs of a front: where its rows lie in the work vector, and where its columns
+// start in a factor. Panels and their rows are stored in the order in which a solve reads them.
+type panel struct {
+	vec.Panel
+	at int
+}
+
+// panelsOf returns the panels of the fronts of a task.
+func (s *structure) panelsOf(t task) []panel { return s.panels[t[0].id : t.top().id+1] }
+
+// placeRows sets the rows of a task's panels. A state of the task lies at its position, and a later one in a slot.
+func (s *structure) placeRows(t task) {
 	size := 0
 	for _, f := range t {
 		size += f.size()
 	}
-	all := make([]int32, 0, size)
-	var place func(f, parent *front)
-	place = func(f, parent *front) {
-		from := len(all)
-		for at := f.first; at < f.end; at++ {
-			all = append(all, at)
+	all := make([]int32, size)
+	var place func(f *front, parent []int32)
+	place = func(f *front, parent []int32) {
+		rows := all[len(all)-f.size():]
+		all = all[:len(all)-f.size()]
+		for i := range f.pivots() {
+			rows[i] = f.first + int32(i)
 		}
 		for i := range f.boundary {
-			if parent == nil {
-				all = append(all, f.slot+int32(i))
+			if f == t.top() {
+				rows[f.pivots()+i] = f.slot + int32(i)
 			} else {
-				all = append(all, parent.panel.Rows()[f.inParent[i]])
+				rows[f.pivots()+i] = parent[f.inParent[i]]
 			}
 		}
-		f.panel = vec.NewPanel(all[from:], f.pivots())
+		s.panels[f.id].Panel = vec.NewPanel(rows, f.pivots())
 		if len(t) > 1 {
-			for _, child := range f.subtrees() {
-				place(child, f)
+			for _, child := range slices.Backward(f.subtrees()) {
+				place(child, rows)
 			}
 		}
 	}
@@ -97,6 +106,7 @@ type structure struct {
 	order    []int32  // the state at each position
 	position []int32  // of each state
 	fronts   []*front // children before parents
+	panels   []panel  // of each front
 	stages   [][]task // a task needs only those of earlier stages
 	entries  int      // in a factor
 	slots    int      // the rows of the work vector of a solve: the positions, and then the boundary of each task
@@ -140,10 +150,11 @@ func Analyse(ctx context.Context, g *network.Network) (*Plan, error) {
 		t.top().slot = int32(p.slots)
 		p.slots += len(t.top().boundary)
 	}
-	par.For(len(tasks), func(i int) { tasks[i].placeRows() })
+	p.panels = make([]panel, len(p.fronts))
+	par.For(len(tasks), func(i int) { p.placeRows(tasks[i]) })
 	for _, f := range p.fronts {
-		f.factorAt = p.entries
-		p.entries += f.panel.Entries()
+		p.panels[f.id].at = p.entries
+		p.entries += p.panels[f.id].Entries()
 		p.largest = max(p.largest, f.size())
 		p.work += f.work()
 	}

@@ -63,15 +63,16 @@ func (s *sweep[T]) forward(t task) {
 		}
 	}
 	clear(s.rows(top.slot, len(top.boundary)))
+	panels := s.plan.panelsOf(t)
 	if len(t) == 1 {
 		for _, child := range top.subtrees() {
 			for i, row := range child.inParent[:len(child.boundary)] {
-				s.math.Add(s.rows(top.panel.Rows()[row], 1), s.rows(child.slot+int32(i), 1))
+				s.math.Add(s.rows(panels[0].Rows()[row], 1), s.rows(child.slot+int32(i), 1))
 			}
 		}
 	}
-	for _, front := range t {
-		s.math.Forward(&front.panel, s.columns[front.factorAt:], s.x, s.lanes)
+	for i := range panels {
+		s.math.Forward(&panels[i].Panel, s.columns[panels[i].at:], s.x, s.lanes)
 	}
 }
 
@@ -81,8 +82,9 @@ func (s *sweep[T]) backward(t task) {
 	for i, at := range top.boundary {
 		copy(s.rows(top.slot+int32(i), 1), s.rows(at, 1))
 	}
-	for _, front := range slices.Backward(t) {
-		s.math.Backward(&front.panel, s.columns[front.factorAt:], s.x, s.lanes)
+	panels := s.plan.panelsOf(t)
+	for i := len(panels) - 1; i >= 0; i-- {
+		s.math.Backward(&panels[i].Panel, s.columns[panels[i].at:], s.x, s.lanes)
 	}
 	states := s.plan.order[t[0].first:top.end]
 	x := s.rows(t[0].first, len(states))

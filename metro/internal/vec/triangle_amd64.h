@@ -9,7 +9,11 @@
 //
 // Columns are taken four at a time, so that a row of x is loaded once for them all. R8 to R11 point
 // to the four, each moved back so that they share an index. SI is at the row of the first one's
-// pivot, CX counts the rows from there on, and DX the pivots that are left.
+// pivot, CX counts the rows from there on, and DX the pivots that are left. The processor cannot foresee
+// such short streams, so R12 runs ahead through the columns, and on into the next panel, to fetch them.
+
+#define AHEAD 2048
+#define FETCH(bytes) PREFETCHT0 (R12); ADDQ $bytes, R12
 
 #define ROW(m) MOVL m, AX; SHLQ $SHIFT, AX
 #define FOUR_COLUMNS LEAQ -8(R8)(CX*8), R9; LEAQ -16(R9)(CX*8), R10; LEAQ -24(R10)(CX*8), R11
@@ -33,11 +37,15 @@ TEXT FORWARD(SB), NOSPLIT, $0-80
 	MOVQ rows_base+48(FP), SI
 	MOVQ rows_len+56(FP), CX
 	MOVQ pivots+72(FP), DX
+	PREFETCHT0 512(SI)
+	PREFETCHT0 576(SI)
 
 four:
 	CMPQ DX, $4
 	JLT one
 	FOUR_COLUMNS
+	LEAQ AHEAD(R8), R12
+	FETCH(64)
 	ROW((SI))
 	MOV (DI)(AX*1), V0
 	SCALE((R8), V0)
@@ -60,6 +68,7 @@ four:
 	JMP fourTest
 
 fourRow:
+	FETCH(32)
 	ROW((SI)(BX*4))
 	MOV (DI)(AX*1), V4
 	ADDMUL((R8)(BX*8), V0, V4, V5)
@@ -88,6 +97,7 @@ one:
 	JMP oneTest
 
 oneRow:
+	PREFETCHT0 AHEAD(R8)(BX*8)
 	ROW((SI)(BX*4))
 	MOV (DI)(AX*1), V4
 	ADDMUL((R8)(BX*8), V0, V4, V5)
@@ -116,6 +126,8 @@ TEXT BACKWARD(SB), NOSPLIT, $0-80
 	MOVQ rows_base+48(FP), SI
 	MOVQ rows_len+56(FP), CX
 	MOVQ pivots+72(FP), DX
+	PREFETCHT0 -512(SI)
+	PREFETCHT0 -576(SI)
 	LEAQ (SI)(DX*4), SI
 	SUBQ DX, CX
 	VPCMPEQQ Y9, Y9, Y9
@@ -135,6 +147,7 @@ one:
 	JEQ oneEnd
 
 oneRow:
+	PREFETCHT0 -AHEAD(R8)(BX*8)
 	ROW((SI)(BX*4))
 	MOV (DI)(AX*1), V4
 	ADDMUL((R8)(BX*8), V4, V0, V5)
@@ -148,6 +161,8 @@ oneEnd:
 four:
 	TESTQ DX, DX
 	JEQ done
+	LEAQ -AHEAD(R8), R12
+	FETCH(-64)
 	SUBQ $16, SI
 	ADDQ $4, CX
 	SUBQ $4, DX
@@ -164,6 +179,7 @@ four:
 	JMP fourTest
 
 fourRow:
+	FETCH(-32)
 	ROW((SI)(BX*4))
 	MOV (DI)(AX*1), V4
 	ADDMUL((R8)(BX*8), V4, V0, V5)

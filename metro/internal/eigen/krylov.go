@@ -1,0 +1,139 @@
+package eigen
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"metrolab/metro/internal/vec"
+)
+
+// A krylov is an orthonormal basis Q of a block Krylov space of an operator T, on the complement of
+// some locked vectors. With F the block that comes next, T·Q = Q·h + F·(the couplings to the last block).
+type krylov struct {
+	op     operator
+	random func(dst []float64)
+
+	all      [][]float64   // the locked vectors, Q, and then F
+	locked   int           // how many of them are locked
+	nulls    int           // how many of those are null vectors
+	size     int           // of Q
+	recent   int           // the first vector of Q to which F is coupled
+	h        *mat.SymDense // with room for the largest Q
+	coupling [][]float64   // for each vector of the last block, the components of its image along F
+	spare    [][]float64
+}
+
+// newKrylov starts with an empty Q, and a random F of the given width. Q can grow to limit vectors.
+func newKrylov(q *search, limit int) *krylov {
+	k := &krylov{op: q.op, random: q.random, all: slices.Clip(q.locked), locked: len(q.locked), nulls: q.nulls, h: mat.NewSymDense(limit, nil)}
+	for _, v := range k.take(min(q.width, q.states-k.locked), q.states) {
+		q.start(v)
+		_, norm := vec.Orthogonalise(v, k.all)
+		vec.Scale(1/norm, v)
+		k.all = append(k.all, v)
+	}
+	return k
+}
+
+func (k *krylov) basis() [][]float64 { return k.all[k.locked:][:k.size] }
+func (k *krylov) next() [][]float64  { return k.all[k.locked+k.size:] }
+
+// take returns vectors of n elements, with any contents.
+func (k *krylov) take(count, n int) [][]float64 {
+	if len(k.spare) < count {
+		k.spare = append(k.spare, vec.NewBlock(count*count, n)...) // a wide search takes many steps, and large allocations are cheaper
+	}
+	block := k.spare[:count:count]
+	k.spare = k.spare[count:]
+	return block
+}
+
+// grow moves F into Q, and makes the next F from its image.
+func (k *krylov) grow() {
+	first, old, n := k.size, len(k.all), len(k.all[0])
+	images := k.take(len(k.next()), n)
+	k.op.apply(images, k.next())
+	k.size += len(images)
+
+	// But for rounding, an image has components only along the null vectors and the recent ones. Once
+	// those are gone, one pass of Gram-Schmidt over the whole basis is enough.
+	near := slices.Concat(k.all[:k.nulls], k.all[k.locked+k.recent:])
+	large := vec.BlockInners(near, images)
+	vec.AddCombinations(images, -1, near, large)
+	columns := vec.BlockInners(k.all, images)
+	vec.AddCombinations(images, -1, k.all, columns)
+
+	k.coupling = k.coupling[:0]
+	for j, v := range images {
+		column := columns[j]
+		along, norm := vec.Orthogonalise(v, k.all[old:])
+		// A vector that has lost most of its length since it was projected has lost as much of its orthogonality.
+		const mostLoss = 8
+		if floats.Norm(column, 2) > norm || floats.Norm(along, 2) > mostLoss*norm {
+			var more []float64
+			more, norm = vec.Orthogonalise(v, k.all)
+			floats.Add(column, more[:old])
+			floats.Add(along, more[old:])
+		}
+		floats.Add(column[k.locked+k.recent:], large[j][k.nulls:])
+		for i, c := range column[k.locked:][:first+j+1] {
+			k.h.SetSym(i, first+j, c)
+		}
+		if len(k.all) < n { // or else the basis spans the whole complement, and v is rounding error
+			along = append(along, k.extend(v, norm, floats.Norm(column[k.locked:], 2)))
+		}
+		k.coupling = append(k.coupling, along)
+	}
+	k.recent = first
+}
+
+// extend adds to F what is left of an image of a given size, and returns its coupling. If that is
+// nothing, the space is invariant in this direction, and a random vector takes its place.
+func (k *krylov) extend(v []float64, norm, size float64) (coupling float64) {
+	coupling = norm
+	if norm <= epsilon*size {
+		k.random(v)
+		_, norm = vec.Orthogonalise(v, k.all)
+		coupling = 0
+	}
+	vec.Scale(1/norm, v)
+	k.all = append(k.all, v)
+	return coupling
+}
+
+// estimates returns the Ritz values and their residuals, largest value first.
+func (k *krylov) estimates() ([]ritz, error) {
+	z := vec.NewBlock(k.size, len(k.coupling))
+	for j, along := range k.coupling {
+		if sum := floats.Sum(along); math.IsNaN(sum) || math.IsInf(sum, 0) {
+			return nil, errNotFinite
+		}
+		copy(z[k.recent+j], along)
+	}
+	pairs, err := transformed(k.h.SliceSym(0, k.size), z)
+	for i, r := range pairs {
+		pairs[i] = ritz{theta: r.theta, residual: floats.Norm(r.vector, 2)}
+	}
+	return pairs, err
+}
+
+// restart shrinks Q to its leading Ritz vectors. On them h is diagonal, and the next step fills in
+// their couplings to F.
+func (k *krylov) restart(count int) error {
+	pairs, err := ritzPairs(k.h.SliceSym(0, k.size))
+	if err != nil {
+		return err
+	}
+	vec.Rotate(k.basis(), coefficients(pairs[:count]))
+	k.spare = append(k.spare, k.basis()[count:]...)
+	k.all = slices.Delete(k.all, k.locked+count, k.locked+k.size)
+	k.size, k.recent = count, 0
+	k.h.Zero()
+	for i, r := range pairs[:count] {
+		k.h.SetSym(i, i, r.theta)
+	}
+	return nil
+}

@@ -1,0 +1,199 @@
+package eigen
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/vec"
+)
+
+// These limits are empirical.
+const (
+	blockSteps = 80 // cost about as much as a shifted factor for each vector of a block
+	blockStall = 12 // steps in which the change must halve
+	// A search leaves errors in a tail of about this much of the root mean square of ψ. If they are below
+	// the scale of φ, the tail as it stands is a better start than zero.
+	tailNoise = 1e-20
+	// A tail that ends further than this from where the search left it may hold some of another mode.
+	maxBlockChange = 1e-12
+)
+
+// A blockTails does the work of a [tail] for the common case, many times faster: in float64, for
+// [vec.Lanes] eigenvectors at a time, with the factor of the last search, and with no extrapolation.
+type blockTails struct {
+	*solver
+	op            *inverse
+	root, invRoot []float64 // √π and its reciprocal
+	leastRoot     float64
+	sizes         []phiSize // of each known eigenvector: on its bulk, or everywhere once it is refined
+	x, next       [][]float64
+	lanes         [vec.Lanes]lane
+}
+
+// A phiSize holds the maximum of |φ| and its mean under π.
+type phiSize struct{ peak, mean float64 }
+
+func (s *phiSize) add(psi, root, invRoot float64) {
+	a := math.Abs(psi)
+	if s.mean += a * root; a*invRoot > s.peak {
+		s.peak = a * invRoot
+	}
+}
+
+// A lane is the iteration for one eigenvector.
+type lane struct {
+	states        []int32 // of the tail
+	bulk, size    phiSize
+	change, least float64 // in the last step, and when that last halved
+	stalled       int     // the steps since
+}
+
+// refineInBlocks makes accurate, in place, the tails of as many as it can of the first count
+// eigenvectors. It stops at the first that needs more care, and returns the number before it.
+func (s *solver) refineInBlocks(root []float64, count int) (int, error) {
+	op, ok := s.op.(*inverse)
+	if !ok || count == 0 || op.solver.IsWide() {
+		return 0, nil
+	}
+	b := &blockTails{solver: s, op: op, root: root, invRoot: make([]float64, len(root)), leastRoot: floats.Min(root), sizes: make([]phiSize, len(s.known))}
+	for i, r := range root {
+		b.invRoot[i] = 1 / r
+	}
+	par.For(len(s.known), func(j int) {
+		var size phiSize
+		bound := tailBound(len(root))
+		for i, v := range s.known[j].vector {
+			if math.Abs(v) >= bound {
+				size.add(v, root[i], b.invRoot[i])
+			}
+		}
+		b.sizes[j] = size
+	})
+	b.x, b.next = vec.NewBlock(min(count, vec.Lanes), len(root)), vec.NewBlock(min(count, vec.Lanes), len(root))
+	for lo := 0; lo < count; lo += vec.Lanes {
+		hi := min(lo+vec.Lanes, count)
+		if done, err := b.refine(lo, hi); err != nil || done < hi {
+			return done, err
+		}
+	}
+	return count, nil
+}
+
+// suits reports whether a small step shows that the tail of eigenvector j has converged. An error
+// along a higher one with nearly the same θ hardly changes in a step, so it must not matter.
+func (b *blockTails) suits(j int) bool {
+	theta, size := b.op.theta(b.known[j].value), b.sizes[j]
+	for i := j + 1; i < len(b.known) && b.op.theta(b.known[i].value) > (1-leastSeparation)*theta; i++ {
+		if b.sizes[i].peak > maxGain*size.peak || b.sizes[i].mean > maxGain*size.mean {
+			return false
+		}
+	}
+	lo, hi := b.op.resolved(b.known)
+	return theta >= lo && b.op.theta(b.known[len(b.known)-1].value) <= hi
+}
+
+// refine iterates on the eigenvectors [lo, hi), and returns the first that it could not refine, or hi.
+func (b *blockTails) refine(lo, hi int) (int, error) {
+	for j := lo; j < hi; j++ {
+		if !b.suits(j) {
+			hi = j
+		}
+	}
+	par.For(hi-lo, func(k int) { b.begin(k, lo+k) })
+	below := slices.Concat(b.locked()[:len(b.nulls)+lo], b.x)
+	for step, converged := 1, 0; converged < hi-lo; step++ {
+		b.step(lo, below[:len(b.nulls)+hi])
+		for converged = 0; converged < hi-lo && b.lanes[converged].change <= tailTolerance; {
+			converged++
+		}
+		if converged == hi-lo {
+			break
+		}
+		l := &b.lanes[converged]
+		if step >= blockSteps || l.stalled > blockStall {
+			hi = lo + converged
+		}
+		if err := progress.Report(b.ctx, b.refining(lo+converged), progressOf(l.change)); err != nil {
+			return lo, err
+		}
+	}
+	for j := lo; j < hi; j++ {
+		if !b.accept(j-lo, j) {
+			return j, nil
+		}
+	}
+	return hi, progress.Report(b.ctx, b.refining(max(hi-1, lo)), 1)
+}
+
+// begin puts eigenvector j in lane k.
+func (b *blockTails) begin(k, j int) {
+	x, bulk, bound := b.x[k], b.sizes[j], tailBound(len(b.root))
+	copy(x, b.known[j].vector)
+	noise := tailNoise / math.Sqrt(float64(len(x)))
+	noisy := noise > b.leastRoot*bulk.peak || noise > bulk.mean
+	states := b.lanes[k].states[:0]
+	for i, v := range x {
+		if math.Abs(v) < bound {
+			if states = append(states, int32(i)); noisy {
+				x[i] = 0
+			}
+		}
+	}
+	b.lanes[k] = lane{states: states, bulk: bulk, least: math.Inf(1)}
+}
+
+// step does one inverse iteration on each lane. vectors holds the null vectors, the lo eigenvectors that are
+// refined, and those of the lanes. Each has those before it projected out.
+func (b *blockTails) step(lo int, vectors [][]float64) {
+	first := len(b.nulls) + lo
+	x := vectors[first:]
+	next := b.next[:len(x)]
+	b.op.apply(next, x)
+	overlaps := vec.BlockInners(vectors, next)
+	for k := range overlaps {
+		overlaps[k] = overlaps[k][:first+k]
+	}
+	vec.AddCombinations(next, -1, vectors, overlaps)
+	par.For(len(x), func(k int) {
+		l, x, next, scale := &b.lanes[k], x[k], next[k], 1/b.op.theta(b.known[lo+k].value)
+		size, step, squares := l.bulk, phiSize{}, 0.0
+		for _, i := range l.states {
+			v := scale * next[i]
+			d := v - x[i]
+			x[i], squares = v, squares+d*d
+			size.add(v, b.root[i], b.invRoot[i])
+			step.add(d, b.root[i], b.invRoot[i])
+		}
+		l.size, l.change = size, max(step.peak/size.peak, step.mean/size.mean, math.Sqrt(squares)/tailLevel)
+		if l.stalled++; l.change < l.least/2 {
+			l.least, l.stalled = l.change, 0
+		}
+	})
+}
+
+// accept replaces eigenvector j with that of lane k, unless it fails the tests of [tail.check].
+func (b *blockTails) accept(k, j int) bool {
+	x, size := b.x[k], b.lanes[k].size
+	for i, lower := range b.known[:j] {
+		if gain := b.sizes[i].peak / size.peak; gain > maxGain {
+			var overlap float64
+			for state, v := range lower.vector {
+				overlap += math.Abs(v * x[state])
+			}
+			if gain*overlap > maxGain {
+				return false
+			}
+		}
+	}
+	moved := floats.SubTo(b.next[k], x, b.known[j].vector)
+	if !(vec.Norm(moved) <= maxBlockChange) {
+		return false
+	}
+	copy(b.known[j].vector, x)
+	b.sizes[j] = size
+	return true
+}
