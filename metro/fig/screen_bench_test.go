@@ -21,7 +21,7 @@ import (
 )
 
 func twoWells(kT float64) metro.Target {
-	return metro.Boltzmann(func(x, y float64) float64 { return math.Pow(x*x-1, 2) + (y-x/3)*(y-x/3) }, kT).On(-1.6, 1.6, -1.6, 1.6)
+	return metro.Boltzmann(func(x, y float64) float64 { return (x*x-1)*(x*x-1) + (y-x/3)*(y-x/3) }, kT).On(-1.6, 1.6, -1.6, 1.6)
 }
 
 func twoWellLevels(t testing.TB) *metro.Branches {
