@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"metrolab/kernel/jupyter"
@@ -40,11 +39,7 @@ func (p *Panel) take(c *Call) {
 		p.frame.Value = c.notes.takeValue()
 	}
 	p.frame.Notes = c.notes.outputs()
-	values := make([]string, len(p.frame.Controls))
-	for i, control := range p.frame.Controls {
-		values[i] = control.String()
-	}
-	p.frame.Caption = strings.Join(values, ", ")
+	p.frame.Caption = panel.Caption(p.frame.Controls)
 	p.handlers, p.frame.Clickable = c.handlers, c.screen != nil && c.handlers != nil
 	p.setScreen(c.screen)
 }

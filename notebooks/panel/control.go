@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 )
 
 // A Kind is the form of a control.
@@ -80,4 +81,13 @@ func (c Control) String() string {
 		digits = max(digits, 12)
 	}
 	return fmt.Sprintf("%s = %.*g", c.Name, digits, c.Value)
+}
+
+// Caption gives the names and the values of controls.
+func Caption(controls []Control) string {
+	values := make([]string, len(controls))
+	for i, control := range controls {
+		values[i] = control.String()
+	}
+	return strings.Join(values, ", ")
 }
