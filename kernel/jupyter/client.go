@@ -162,8 +162,7 @@ func (c *Client) keepLate(ch channel, m *message) {
 }
 
 // start sends a request. The caller reads its answers until it calls end.
-func (c *Client) start(ch channel, kind string, content json.RawMessage) (answers *call, end func()) {
-	m := c.session.message(kind, nil, content)
+func (c *Client) start(ch channel, m *message) (answers *call, end func()) {
 	answers = &call{make(chan *message), make(chan *message), make(chan *message), make(chan struct{})}
 	c.mu.Lock()
 	c.calls[m.ID] = answers
@@ -184,7 +183,7 @@ func (c *Client) ask(ctx context.Context, ch channel, kind string, content json.
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	answers, end := c.start(ch, kind, content)
+	answers, end := c.start(ch, c.session.message(kind, nil, content))
 	defer end()
 	for {
 		select {

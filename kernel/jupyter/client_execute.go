@@ -9,6 +9,8 @@ import (
 // A Request is code that a [Client] asks a kernel to execute.
 type Request struct {
 	Code string
+	// CellID, if not empty, names the cell, as JupyterLab does.
+	CellID string
 	// Silent asks for no output, no history and no new execution count.
 	Silent bool
 	// Late has the client keep, from now on, what is shown after a request has ended, as by
@@ -70,10 +72,14 @@ func (c *Client) Execute(ctx context.Context, req Request, handle func(Event)) (
 	c.mu.Lock()
 	c.keepsLate = c.keepsLate || req.Late
 	c.mu.Unlock()
-	answers, end := c.start(shellChannel, "execute_request", Encode(executeRequest{
+	request := c.session.message("execute_request", nil, Encode(executeRequest{
 		Code: req.Code, Silent: req.Silent, StoreHistory: !req.Silent,
 		UserExpressions: map[string]string{}, AllowStdin: req.Input != nil, StopOnError: true,
 	}))
+	if req.CellID != "" {
+		request.metadata = Encode(map[string]string{"cellId": req.CellID})
+	}
+	answers, end := c.start(shellChannel, request)
 	defer end()
 
 	var reply *message
@@ -87,11 +93,9 @@ func (c *Client) Execute(ctx context.Context, req Request, handle func(Event)) (
 		select {
 		case reply = <-answers.replies:
 		case m := <-answers.outputs:
-			if err = c.reportLate(handle); err == nil {
-				var ended bool
-				ended, err = report(m, handle)
-				idle = idle || ended
-			}
+			var ended bool
+			ended, err = c.reportInOrder(m, handle)
+			idle = idle || ended
 		case m := <-answers.prompts:
 			err = c.answer(ctx, m, req)
 		case <-lost:
@@ -106,18 +110,18 @@ func (c *Client) Execute(ctx context.Context, req Request, handle func(Event)) (
 	return parseReply(reply)
 }
 
-// reportLate hands on the output of earlier requests that has arrived so far.
-func (c *Client) reportLate(handle func(Event)) error {
+// reportInOrder is [report], after the output of earlier requests that has arrived so far.
+func (c *Client) reportInOrder(m *message, handle func(Event)) (idle bool, err error) {
 	c.mu.Lock()
 	late := c.late
 	c.late = nil
 	c.mu.Unlock()
 	for _, m := range late {
 		if _, err := report(m, handle); err != nil {
-			return err
+			return false, err
 		}
 	}
-	return nil
+	return report(m, handle)
 }
 
 // report hands m to handle if it is an output, and tells whether it says idle.

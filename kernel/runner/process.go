@@ -96,7 +96,7 @@ func (p *process) spawn(ctx context.Context, opts Options) (jupyter.Connection, 
 
 // execute runs code. If a positive limit passes first, it interrupts the kernel,
 // whose reply then tells where the code was, and reports that it is late.
-func (p *process) execute(code string, limit time.Duration, handle func(jupyter.Event)) (reply jupyter.Reply, late bool, err error) {
+func (p *process) execute(request jupyter.Request, limit time.Duration, handle func(jupyter.Event)) (reply jupyter.Reply, late bool, err error) {
 	ctx, giveUp := context.WithCancel(p.ctx)
 	defer giveUp()
 	inTime := func() bool { return true }
@@ -109,7 +109,7 @@ func (p *process) execute(code string, limit time.Duration, handle func(jupyter.
 			}
 		}).Stop
 	}
-	reply, err = p.client.Execute(ctx, jupyter.Request{Code: code, Late: true}, handle)
+	reply, err = p.client.Execute(ctx, request, handle)
 	switch late = !inTime(); {
 	case err == nil:
 		return reply, late, nil

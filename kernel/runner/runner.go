@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"metrolab/kernel/jupyter"
 	"metrolab/notebooks/ipynb"
+	"metrolab/notebooks/panel"
 )
 
 // Options says which kernel to run, and where.
@@ -79,8 +81,8 @@ func (e *CellError) Error() string {
 func (e *CellError) Unwrap() error { return e.Err }
 
 // Execute runs the code cells of nb in order in a fresh kernel, and replaces
-// their outputs. Skipped cells stay as they are. The kernel and its files are gone
-// when it returns.
+// their outputs. Controls start where they were saved. Skipped cells stay as they
+// are. The kernel and its files are gone when it returns.
 //
 // It stops at the first cell that fails, with a [*CellError], or at the death of the
 // kernel or the end of ctx. Then nb holds the outputs so far, which end in an error,
@@ -89,9 +91,12 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 	if err := checkLanguage(nb.Kernelspec(), opts.Kernelspec); err != nil {
 		return err
 	}
+	states, err := savedStates(nb, opts)
+	if err != nil {
+		return err
+	}
 	var parameters *ipynb.Cell
 	if opts.ParameterRequest != "" {
-		var err error
 		if parameters, err = prepareParameters(nb, opts); err != nil {
 			return err
 		}
@@ -108,7 +113,7 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 		return err
 	}
 
-	r := &run{opts: opts, kernel: kernel, nb: nb}
+	r := &run{opts: opts, kernel: kernel, nb: nb, states: states}
 	defer r.dropVolatile()               // Not sooner: a later cell may fill a blank display.
 	for i := 0; i < len(nb.Cells); i++ { // The notebook may grow.
 		if !opts.runs(nb.Cells[i]) {
@@ -135,11 +140,30 @@ func (o Options) runs(cell *ipynb.Cell) bool {
 	return cell.Type == ipynb.Code && strings.TrimSpace(cell.Source) != "" && !cell.IsSkipped(o.Checking)
 }
 
+// savedStates returns the states of the stored panels of each cell that is to run.
+func savedStates(nb *ipynb.Notebook, opts Options) (map[*ipynb.Cell][]panel.State, error) {
+	states := map[*ipynb.Cell][]panel.State{}
+	for i, cell := range nb.Cells {
+		if !opts.runs(cell) {
+			continue
+		}
+		for _, output := range cell.Outputs {
+			if frame, err := panel.Read(output); err != nil {
+				return nil, fmt.Errorf("cell %d: %w", i+1, err)
+			} else if frame != nil {
+				states[cell] = append(states[cell], frame.State)
+			}
+		}
+	}
+	return states, nil
+}
+
 // A run is a notebook that is being executed.
 type run struct {
 	opts    Options
 	kernel  *process
 	nb      *ipynb.Notebook
+	states  map[*ipynb.Cell][]panel.State
 	outputs recorder
 }
 
@@ -153,7 +177,7 @@ func (r *run) cell(i int) error {
 	}
 	report("")
 	r.outputs.begin(cell)
-	reply, late, err := r.kernel.execute(cell.Source, r.opts.Timeout, func(event jupyter.Event) {
+	reply, late, err := r.execute(i, func(event jupyter.Event) {
 		if event.Bundle.Data[ipynb.ProgressMIME] != nil {
 			bar, _ := event.Bundle.Text("text/plain")
 			report(bar)
@@ -182,7 +206,17 @@ func (r *run) cell(i int) error {
 	return nil
 }
 
-// dropVolatile removes from the cells that were run what depends on the machine's speed.
+// execute sends the cell with the index i as a front end that shows frames does.
+func (r *run) execute(i int, handle func(jupyter.Event)) (reply jupyter.Reply, late bool, err error) {
+	cell, id := r.nb.Cells[i], strconv.Itoa(i) // Old notebooks have no ids of their own.
+	prepare := panel.Request{Cell: id, States: r.states[cell]}
+	if err := r.kernel.client.OpenComm(r.kernel.ctx, panel.Target, jupyter.Encode(prepare), handle); err != nil {
+		return reply, false, r.kernel.explain(err)
+	}
+	return r.kernel.execute(jupyter.Request{Code: cell.Source, CellID: id, Late: true}, r.opts.Timeout, handle)
+}
+
+// dropVolatile removes from the cells that were run what depends on the machine's speed, or ends with the kernel.
 func (r *run) dropVolatile() {
 	for i, cell := range r.nb.Cells {
 		if !r.opts.runs(cell) {
@@ -194,6 +228,9 @@ func (r *run) dropVolatile() {
 			}
 		}
 		cell.DropTransients()
+		for _, output := range cell.Outputs {
+			delete(output.Metadata, panel.LinkKey)
+		}
 	}
 }
 

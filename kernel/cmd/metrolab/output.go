@@ -9,6 +9,7 @@ import (
 
 	"metrolab/notebooks/atomicfile"
 	"metrolab/notebooks/ipynb"
+	panels "metrolab/notebooks/panel"
 )
 
 // namePlace stands, after -o, for the name of each notebook.
@@ -78,15 +79,31 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-func printOutputs(cell *ipynb.Cell) {
+// partsOf returns the cell's outputs, with each panel taken apart.
+func partsOf(cell *ipynb.Cell) (parts []*ipynb.Output) {
 	for _, output := range cell.Outputs {
+		frame, _ := panels.Read(output)
+		if frame == nil { // One that cannot be read still has its text.
+			parts = append(parts, output)
+			continue
+		}
+		if frame.Value == nil { // The first call failed.
+			frame.Caption = panels.Caption(frame.Controls)
+		}
+		parts = append(parts, frame.Parts()...)
+	}
+	return parts
+}
+
+func printOutputs(cell *ipynb.Cell) {
+	for _, output := range partsOf(cell) {
 		printOutput(output)
 	}
 }
 
 // printUntilError leaves the error itself to the final message.
 func printUntilError(cell *ipynb.Cell) {
-	for _, output := range cell.Outputs {
+	for _, output := range partsOf(cell) {
 		if output.Type != ipynb.Error {
 			printOutput(output)
 		}

@@ -176,7 +176,7 @@ func (j job) execute(ctx context.Context, nb *ipynb.Notebook, opts runOptions) (
 	defer status.hide()
 	afterCell := func(printCell func(*ipynb.Cell)) func(*ipynb.Cell) {
 		return func(cell *ipynb.Cell) {
-			report.hasResults = report.hasResults || slices.ContainsFunc(cell.Outputs, isResult)
+			report.hasResults = report.hasResults || slices.ContainsFunc(partsOf(cell), isResult)
 			if j.prints(opts) {
 				status.hide()
 				printCell(cell)
