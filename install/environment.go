@@ -20,13 +20,13 @@ import (
 const finishedMark = ".metrolab-finished"
 
 // packages is what the private environment holds, by the names that both
-// conda-forge and PyPI use.
+// conda-forge and PyPI use. The widgets stand in where our extension cannot serve.
 var packages = []string{"jupyterlab", "jupyterlab_widgets"}
 
 // Advice tells a user how to get JupyterLab by hand.
 const Advice = `Install JupyterLab with one of these commands, and run metrolab again:
-    conda install --override-channels -c conda-forge jupyterlab jupyterlab_widgets
-    python3 -m pip install jupyterlab jupyterlab_widgets
+    conda install --override-channels -c conda-forge jupyterlab
+    python3 -m pip install jupyterlab
 Or install micromamba, conda, uv, or Python 3 with its venv module (python3-venv on
 Debian and Ubuntu), and metrolab will offer to do the rest.
 "metrolab run NOTEBOOK -o OUT.html" works without any of them.`

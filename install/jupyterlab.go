@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,6 +18,8 @@ var ErrNoJupyterLab = errors.New("JupyterLab was not found")
 
 // A JupyterLab is an installation of JupyterLab that is known to start.
 type JupyterLab struct {
+	Version string // "" if JupyterLab gave none that could be read
+
 	argv []string // the command, before JupyterLab's own arguments
 	path []string // folders to put at the front of PATH
 }
@@ -63,12 +66,16 @@ func openArgs(dir, notebook string, extra []string) []string {
 	return append(args, extra...)
 }
 
-// check returns an error, with the last line of the complaint, unless
-// JupyterLab can report its version.
+// versionLine tells JupyterLab's version from any warnings around it.
+var versionLine = regexp.MustCompile(`(?m)^\d+\.\d+\.\S+`)
+
+// check records JupyterLab's version. If JupyterLab cannot report it, the error
+// has the last line of the complaint.
 func (j *JupyterLab) check(ctx context.Context) error {
 	cmd := j.command(ctx, "--version")
 	out, err := cmd.CombinedOutput()
 	if err == nil {
+		j.Version = string(versionLine.Find(out))
 		return nil
 	}
 	if text := strings.TrimSpace(string(out)); text != "" {

@@ -2,10 +2,7 @@ package install
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -58,28 +55,7 @@ func Register(dataDir, executable string) error {
 // RegisterForAll is [Register] for a folder that other users read. Whatever the
 // umask, they can enter the folders that it makes.
 func RegisterForAll(dataDir, executable string) error {
-	folders := []string{KernelDir(dataDir)}
-	for dir := filepath.Dir(folders[0]); !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		folders = append(folders, dir)
-	}
-	if err := Register(dataDir, executable); err != nil {
-		return err
-	}
-	for _, dir := range folders {
-		info, err := os.Stat(dir)
-		if err == nil && info.Mode()&0o055 != 0o055 {
-			err = os.Chmod(dir, info.Mode()|0o055)
-		}
-		if err != nil {
-			return fmt.Errorf("cannot open the kernel to other users: %w", withRemedy(err))
-		}
-	}
-	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return !errors.Is(err, fs.ErrNotExist)
+	return openToAll(func() error { return Register(dataDir, executable) }, KernelDir(dataDir))
 }
 
 func writeKernelspec(dir string, program []byte) error {
@@ -93,16 +69,12 @@ func writeKernelspec(dir string, program []byte) error {
 			return err
 		}
 	}
-	spec, err := json.MarshalIndent(kernelspec{
+	return writeJSON(filepath.Join(dir, specFile), kernelspec{
 		Argv:          []string{lasting, "kernel", connectionFile},
 		DisplayName:   DisplayName,
 		Language:      Language,
 		InterruptMode: "message",
-	}, "", " ")
-	if err != nil {
-		return err
-	}
-	return replace(filepath.Join(dir, specFile), append(spec, '\n'), 0o644)
+	})
 }
 
 // holds reports whether the file at path is the given program, ready to run.
@@ -126,11 +98,4 @@ func Unregister(dataDir string) (found bool, err error) {
 		return true, fmt.Errorf("cannot remove the kernel from %s: %w", dir, withRemedy(err))
 	}
 	return true, nil
-}
-
-func withRemedy(err error) error {
-	if errors.Is(err, fs.ErrPermission) {
-		return fmt.Errorf("%w; run the command as that folder's owner, or choose another with --prefix DIR", err)
-	}
-	return err
 }

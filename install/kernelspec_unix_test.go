@@ -19,10 +19,16 @@ func TestOtherUsersCanStartASharedKernel(t *testing.T) {
 	if err := RegisterForAll(filepath.Join(prefix, "share", "jupyter"), executable); err != nil {
 		t.Fatal(err)
 	}
+	if err := RegisterExtensionForAll(filepath.Join(prefix, "share", "jupyter"), "1.0.0"); err != nil {
+		t.Fatal(err)
+	}
 	err := filepath.Walk(prefix, func(path string, info fs.FileInfo, err error) error {
 		want := fs.FileMode(0o755)
-		if filepath.Base(path) == specFile {
+		switch filepath.Ext(path) {
+		case ".json", ".js":
 			want = 0o644
+		case lockFile:
+			want = 0o600 // Only the owner has a use for it.
 		}
 		if err == nil && info.Mode().Perm() != want {
 			t.Errorf("%s has the mode %v, want %v", path, info.Mode().Perm(), want)

@@ -10,18 +10,28 @@ import (
 	"slices"
 )
 
-// SearchPath returns the Jupyter data folders in the order in which Jupyter
-// looks for kernels and extensions. It asks lab, which may be nil; failing that
-// it gives the folders that belong to no Python environment.
-func SearchPath(ctx context.Context, lab *JupyterLab) ([]string, error) {
+// Paths are the folders that Jupyter searches, each list in the order of the search.
+type Paths struct {
+	Data   []string // for kernels and extensions
+	Config []string
+}
+
+// SearchPaths asks lab, which may be nil, for its paths. Failing that it gives
+// the data folders that belong to no Python environment.
+func SearchPaths(ctx context.Context, lab *JupyterLab) (Paths, error) {
 	if lab != nil {
-		var paths struct{ Data []string }
+		var paths Paths
 		if out, err := lab.jupyter().command(ctx, "--paths", "--json").Output(); err == nil && json.Unmarshal(out, &paths) == nil {
-			return paths.Data, nil
+			return paths, nil
 		}
 	}
 	user, err := UserDataDir()
-	return slices.Concat(filepath.SplitList(os.Getenv("JUPYTER_PATH")), []string{user}, host.sharedData()), err
+	return Paths{Data: slices.Concat(filepath.SplitList(os.Getenv("JUPYTER_PATH")), []string{user}, host.sharedData())}, err
+}
+
+// EnvironmentPaths returns the paths of just the environment whose [PrefixDataDir] is dataDir.
+func EnvironmentPaths(dataDir string) Paths {
+	return Paths{Data: []string{dataDir}, Config: []string{filepath.Join(dataDir, "..", "..", "etc", "jupyter")}}
 }
 
 // jupyter returns the command jupyter of the same installation.
@@ -30,14 +40,6 @@ func (j *JupyterLab) jupyter() *JupyterLab {
 		return &JupyterLab{argv: []string{"jupyter"}}
 	}
 	return &JupyterLab{argv: []string{j.argv[0], "-I", "-m", "jupyter"}, path: j.path}
-}
-
-// HasWidgets reports whether any of the Jupyter data folders holds the extension
-// with which JupyterLab shows sliders.
-func HasWidgets(dataDirs []string) bool {
-	return slices.ContainsFunc(dataDirs, func(dir string) bool {
-		return exists(filepath.Join(dir, "labextensions", "@jupyter-widgets", "jupyterlab-manager"))
-	})
 }
 
 // IsRegistered reports whether the Jupyter data folder dataDir has a kernelspec
@@ -57,13 +59,10 @@ type Registration struct {
 // error says what would keep Jupyter from starting it.
 func ReadRegistration(dataDir string) (Registration, error) {
 	path := filepath.Join(KernelDir(dataDir), specFile)
-	data, err := os.ReadFile(path)
+	var spec kernelspec
+	err := readJSON(path, &spec)
 	if err != nil {
 		return Registration{}, err
-	}
-	var spec kernelspec
-	if err := json.Unmarshal(data, &spec); err != nil {
-		return Registration{}, fmt.Errorf("%s is damaged: %w", path, err)
 	}
 	last := len(spec.Argv) - 1
 	if last < 1 || spec.Argv[last] != connectionFile {

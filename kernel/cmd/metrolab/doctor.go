@@ -17,8 +17,8 @@ import (
 
 const doctorDetails = `
 It finds the kernel as Jupyter does, starts it, and has it compute and draw. It
-also looks for JupyterLab and its widgets. It changes nothing. The status is 1
-if the kernel does not work.
+also looks for JupyterLab and the extension for controls. It changes nothing.
+The status is 1 if the kernel does not work.
 
 Options:
   --prefix DIR   try the kernel of the environment at DIR
@@ -33,13 +33,15 @@ func doctor(in invocation) error {
 		return err
 	}
 	return interruptibly(func(ctx context.Context) error {
-		searched, err := examineJupyter(ctx)
+		version, paths, err := examineJupyter(ctx)
 		if err != nil {
 			return err
 		}
+		searched := paths.Data
 		if shared {
 			if !slices.ContainsFunc(searched, func(dir string) bool { return sameFile(dir, chosen) }) {
 				finding("note", "Only a Jupyter installed in that environment, or with this on JUPYTER_PATH, looks in "+chosen)
+				version, paths = "", install.EnvironmentPaths(chosen)
 			}
 			searched = []string{chosen}
 		}
@@ -54,6 +56,7 @@ func doctor(in invocation) error {
 				finding("note", "It hides the one in "+install.KernelDir(hidden), "To use that one, run: "+commandFor("uninstall", found[0]))
 			}
 		}
+		examineControls(install.ReadFrontend(version, paths), found[0])
 		return examineKernel(ctx, found[0])
 	})
 }
@@ -75,46 +78,44 @@ func commandFor(verb, dataDir string) string {
 	return fmt.Sprintf("metrolab %s, with JUPYTER_DATA_DIR set to %s", verb, dataDir)
 }
 
-// examineJupyter returns the folders in which Jupyter looks for kernels.
-func examineJupyter(ctx context.Context) ([]string, error) {
+// examineJupyter returns JupyterLab's version, if it has one, and the folders that Jupyter searches.
+func examineJupyter(ctx context.Context) (version string, paths install.Paths, err error) {
 	envDir, err := install.EnvironmentDir()
 	if err != nil {
-		return nil, err
+		return "", paths, err
 	}
 	jupyterLab, missing := install.FindJupyterLab(ctx, envDir)
-	searched, err := install.SearchPath(ctx, jupyterLab)
+	paths, err = install.SearchPaths(ctx, jupyterLab)
 	switch {
 	case err != nil || ctx.Err() != nil:
-		return nil, errors.Join(err, ctx.Err())
+		return "", paths, errors.Join(err, ctx.Err())
 	case missing != nil:
 		finding("note", missing.Error()+".", `"metrolab lab" offers to install it. "metrolab run" does not need it.`)
-	case install.HasWidgets(searched):
-		finding("ok", "JupyterLab starts, and has the extension for widgets")
-	default:
-		finding("note", "JupyterLab starts, but cannot show sliders.", "Install jupyterlab_widgets beside it, with conda or pip, and restart it.")
+		return "", paths, nil
 	}
-	return searched, nil
+	finding("ok", strings.TrimSpace("JupyterLab "+jupyterLab.Version)+" starts")
+	return jupyterLab.Version, paths, nil
 }
 
 func examineKernel(ctx context.Context, dataDir string) error {
 	remedy := "Run: " + commandFor("install", dataDir)
 	registration, err := install.ReadRegistration(dataDir)
 	if err != nil {
-		finding("PROBLEM", "Jupyter cannot start it: "+err.Error(), remedy)
+		finding("PROBLEM", "Jupyter cannot start the kernel: "+err.Error(), remedy)
 		return errUnwell
 	}
 	if self, err := os.Executable(); err == nil && !registration.Runs(self) {
-		finding("note", "Its program is another build than this metrolab.", "To replace it, run: "+commandFor("install", dataDir))
+		finding("note", "The kernel's program is another build than this metrolab.", "To replace it, run: "+commandFor("install", dataDir))
 	}
 	if err := tryKernel(ctx, registration.Command); ctx.Err() != nil {
 		return err
 	} else if err != nil {
-		finding("PROBLEM", "It cannot run a cell: "+err.Error(), remedy,
+		finding("PROBLEM", "The kernel cannot run a cell: "+err.Error(), remedy,
 			"If that does not help, check that programs may be run from its folder and may listen on 127.0.0.1,",
 			"and that files can be written in "+os.TempDir())
 		return errUnwell
 	}
-	finding("ok", "It starts, computes and draws")
+	finding("ok", "The kernel starts, computes and draws")
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"metrolab/install"
+	"metrolab/kernel"
 )
 
 const placeOptions = `
@@ -16,11 +17,12 @@ Options:
 
 const installDetails = `
 Jupyter shows the kernel as "` + install.DisplayName + `". It gets its own copy of this
-executable, so run the command again after an upgrade.
+executable, so run the command again after an upgrade. The extension that shows
+controls in JupyterLab 4 and Notebook 7 is registered with it.
 ` + placeOptions
 
 const uninstallDetails = `
-Notebooks are never removed.
+The extension for controls goes with it. Notebooks are never removed.
 ` + placeOptions
 
 func installKernel(in invocation) error {
@@ -28,39 +30,53 @@ func installKernel(in invocation) error {
 	if err != nil {
 		return err
 	}
-	if shared {
-		return register(dataDir, install.RegisterForAll)
-	}
-	return register(dataDir, install.Register)
+	return register(dataDir, shared)
 }
 
-func register(dataDir string, write func(dataDir, executable string) error) error {
+// register writes the kernelspec and the extension. The kernel is of use
+// without the extension, so a failure of the second is only a warning.
+func register(dataDir string, shared bool) error {
+	writeKernel, writeExtension := install.Register, install.RegisterExtension
+	if shared {
+		writeKernel, writeExtension = install.RegisterForAll, install.RegisterExtensionForAll
+	}
 	executable, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	if err := write(dataDir, executable); err != nil {
+	if err := writeKernel(dataDir, executable); err != nil {
 		return err
 	}
 	fmt.Printf("The kernel %q is registered in %s\n", install.DisplayName, install.KernelDir(dataDir))
-	if err := install.RegisterExtension(dataDir); err != nil {
-		fmt.Fprintln(os.Stderr, "metrolab: cannot register the JupyterLab extension:", err)
+	if err := writeExtension(dataDir, kernel.Version); err != nil {
+		fmt.Fprintf(os.Stderr, extensionWarning, err, install.ExtensionDir(dataDir))
 	}
 	return nil
 }
+
+const extensionWarning = `metrolab: cannot register the extension for controls: %v
+The kernel works, but without the extension JupyterLab shows controls only if it has jupyterlab_widgets 3 or later.
+See that metrolab can write the folder %s, and run this command again.
+`
 
 func uninstallKernel(in invocation) error {
 	dataDir, _, err := chooseDataDir(in)
 	if err != nil {
 		return err
 	}
-	found, err := install.Unregister(dataDir)
+	hadKernel, err := install.Unregister(dataDir)
 	if err != nil {
 		return err
 	}
-	if found {
+	if hadKernel {
 		fmt.Println("Removed", install.KernelDir(dataDir))
-	} else {
+	}
+	switch hadExtension, err := install.UnregisterExtension(dataDir); {
+	case err != nil:
+		return err
+	case hadExtension:
+		fmt.Println("Removed", install.ExtensionDir(dataDir))
+	case !hadKernel:
 		fmt.Println("Nothing to remove: there is no kernel in", install.KernelDir(dataDir))
 	}
 	if envDir, err := install.EnvironmentDir(); err == nil && isDir(envDir) {

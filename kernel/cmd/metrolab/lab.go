@@ -45,7 +45,7 @@ func lab(in invocation) error {
 	if err != nil {
 		return err
 	}
-	if err := register(dataDir, install.Register); err != nil {
+	if err := register(dataDir, false); err != nil {
 		return err
 	}
 	first, err := unpackTutorials(opts.dir)
@@ -56,6 +56,11 @@ func lab(in invocation) error {
 	if err != nil {
 		return err
 	}
+	paths, err := install.SearchPaths(context.Background(), jupyterLab)
+	if err != nil {
+		return err
+	}
+	warnOfControls(install.ReadFrontend(jupyterLab.Version, paths), dataDir)
 	if os.Geteuid() == 0 && !slices.Contains(opts.jupyterArgs, "--allow-root") {
 		fmt.Println(`If JupyterLab refuses to run as root, end this command with "-- --allow-root".`)
 	}
