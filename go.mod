@@ -2,6 +2,8 @@ module metrolab
 
 go 1.26.0
 
+ignore ./notebooks/web/node_modules
+
 require (
 	codeberg.org/go-fonts/dejavu v0.4.0
 	git.sr.ht/~sbinet/gg v0.7.0
