@@ -204,3 +204,13 @@ func TestClickMovesAPoint(t *testing.T) {
 		p.has(fmt.Sprint(p.try("", "lab.Interact(func(c *lab.Controls) any { "+code+"; return 0 })")), want)
 	}
 }
+
+func TestExactSettingsNeedNoEarlierFrame(t *testing.T) {
+	p := newWidgetPage(t)
+	p.runAt(`lab.Interact(func(c *lab.Controls) any { n := c.IntSlider("n", 1, 9, 2); return c.IntSlider("k", 0, n, n/2) })`)
+	n, k := panel.Key{Kind: panel.IntSlider, Name: "n"}, panel.Key{Kind: panel.IntSlider, Name: "k"}
+	p.change(panel.Request{Exactly: []panel.Setting{{Key: n, Value: 8}, {Key: k, Value: 7}}})
+	p.is(p.frame().Caption, "n = 8, k = 7")
+	p.change(panel.Request{Exactly: []panel.Setting{{Key: n, Value: 6}}})
+	p.is(p.frame().Caption, "n = 6, k = 3")
+}

@@ -13,6 +13,9 @@ func (p *Panel) serve(ctx context.Context, out jupyter.Output, r panel.Request) 
 	if r.Reset {
 		p.settings, p.looks, p.moved = settings{}, map[string]panel.Look{}, true
 	}
+	if len(r.Exactly) > 0 {
+		p.settings, p.moved = settings{saved: r.Exactly, exact: true}, true
+	}
 	p.set(r.Settings)
 	if at, ok := p.spot(r.Click); ok {
 		for _, handler := range p.handlers {

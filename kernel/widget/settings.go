@@ -11,6 +11,7 @@ import (
 type settings struct {
 	controls []*panel.Control   // all that have been asked for, in the order of their first time
 	saved    []panel.Setting    // of controls that have not
+	exact    bool               // saved holds whatever the controls' starts are
 	clicked  map[string]float64 // by name, until a call asks for the control
 }
 
@@ -50,7 +51,7 @@ func (s *settings) restore(c *panel.Control) {
 		return
 	}
 	// A start that is computed may differ in its last digits on another machine.
-	if saved := s.saved[i]; math.Abs(c.Nearest(saved.Start)-c.Start) <= 1e-9*min(math.Abs(c.Start), c.Max-c.Min) {
+	if saved := s.saved[i]; s.exact || math.Abs(c.Nearest(saved.Start)-c.Start) <= 1e-9*min(math.Abs(c.Start), c.Max-c.Min) {
 		apply(c, saved)
 	}
 	s.saved = slices.Delete(slices.Clone(s.saved), i, i+1)

@@ -11,6 +11,9 @@ import (
 // Hint is the text of the output that holds a panel's standard widgets, where the front end may not know frames.
 const Hint = "Run this cell in JupyterLab to move its controls."
 
+// IsHint reports whether an output is that one, with or without its widgets.
+func IsHint(out *ipynb.Output) bool { return out.Type == ipynb.DisplayData && out.PlainText() == Hint }
+
 // Parts returns the ordinary outputs that the frame stands for: its caption, its value and its notes.
 func (f Frame) Parts() []*ipynb.Output {
 	var parts []*ipynb.Output

@@ -28,6 +28,7 @@ type Request struct {
 	Link
 	// The changes are applied in this order, and give one new frame.
 	Reset    bool             `json:"reset,omitempty"`    // to the zero State
+	Exactly  []Setting        `json:"exactly,omitempty"`  // calls the function at these, shown or not, with other controls at their start
 	Settings []Setting        `json:"settings,omitempty"` // of controls that have been shown
 	Click    *Point           `json:"click,omitempty"`
 	Looks    map[string]*Look `json:"looks,omitempty"` // nil shows the whole plot again
