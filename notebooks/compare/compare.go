@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"metrolab/notebooks/ipynb"
+	"metrolab/notebooks/panel"
 )
 
 // A Difference is a cell whose outputs were not reproduced.
@@ -43,18 +44,21 @@ func Notebooks(stored, fresh *ipynb.Notebook) []Difference {
 		if !cell.IsChecked() {
 			continue
 		}
-		if details := compareOutputs(results(stored.Cells[i]), results(cell), counts); details != nil {
+		was, is := takePanelsApart(results(stored.Cells[i]), results(cell))
+		if details := compareOutputs(was, is, counts); details != nil {
 			differences = append(differences, Difference{i + 1, cell.Source, details})
 		}
 	}
 	return differences
 }
 
-// results returns the cell's outputs without those that depend on speed.
+// results returns the cell's outputs without those that depend on speed or on the front end.
 func results(cell *ipynb.Cell) []*ipynb.Output {
 	own := new(ipynb.Cell)
 	for _, output := range cell.Outputs {
-		own.Outputs = append(own.Outputs, new(*output))
+		if !panel.IsHint(output) {
+			own.Outputs = append(own.Outputs, new(*output))
+		}
 	}
 	own.TakeTimings()
 	own.DropTransients()

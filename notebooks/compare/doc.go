@@ -6,4 +6,6 @@
 // of itself, and a picture by a shade in a few pixels. Nothing is excused for being
 // small or for looking like a time. Only what the kernel has marked as a progress bar
 // or a timing is ignored, along with widget ids and execution counts.
+//
+// A panel is compared by its parts: the values of its controls, its value and its notes.
 package compare
