@@ -13,6 +13,8 @@ import (
 const (
 	// negligible is a probability that may be dropped from every state at every step.
 	negligible = 1e-25
+	// truncation bounds the terms that are left out of a law, as if each were as large as the largest so far.
+	truncation = Resolution / 20
 	// mostGrowth limits the sum of the sizes of the terms of a law. Rounding leaves up to 1e-16·√t of it.
 	mostGrowth = 1e3
 )
@@ -103,8 +105,8 @@ func (x *expansion) weights(t float64) []float64 {
 func (x *expansion) next(work *meter) ([]float64, error) {
 	for sum := &x.pending[0]; sum.size <= mostGrowth; x.advance() {
 		last := len(sum.tails) - 1
-		if sum.tails[min(x.order, last)]*x.largest <= sumTolerance {
-			if sum.weights[last]*x.largest > sumTolerance {
+		if sum.tails[min(x.order, last)]*x.largest <= truncation {
+			if sum.weights[last]*x.largest > truncation {
 				break
 			}
 			x.pending, x.given = x.pending[1:], x.given+1

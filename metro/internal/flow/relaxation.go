@@ -64,7 +64,7 @@ func NewRelaxation(ctx context.Context, g *network.Network, times, logValues []f
 
 // factorSteps returns about the number of steps that cost as much as a factorisation.
 func (r *Relaxation) factorSteps() float64 {
-	return r.course.plan.Work() / denseSpeedup / float64(r.course.net.Len()+len(r.course.net.To))
+	return assemblySteps + r.course.plan.Work()/denseSpeedup/float64(r.course.net.Len()+len(r.course.net.To))
 }
 
 // Law returns the law at time number k from a state, with the error [Resolution] in total variation. The
@@ -171,7 +171,7 @@ func (r *Relaxation) factor(sigma float64, work *meter) (factor, error) {
 	if i := slices.IndexFunc(r.factors, func(f factor) bool { return f.sigma == sigma }); i >= 0 {
 		return r.factors[i], nil
 	}
-	if err := work.spend(frameSteps+r.factorSteps(), 0); err != nil {
+	if err := work.spend(r.factorSteps(), 0); err != nil {
 		return factor{}, err
 	}
 	if room := int(math.Min(keptWork/r.course.plan.Work(), keptFactors)); len(r.factors) >= max(room, 1) {

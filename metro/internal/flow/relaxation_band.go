@@ -7,12 +7,13 @@ import (
 )
 
 const (
-	// One factor serves times within this ratio, with σt = bandCentre at their geometric mean. A wider band
-	// needs fewer factors, and more solves for its ends. Both are empirical.
-	bandWidth, bandCentre = 16, 18
-	// A lull ends when λt reaches this for the fastest mode that is left, and its laws are polynomials in t with so
-	// many coefficients. The remainder is then 2·(0.1·15/64)⁷/7!·T₇(17/15) = 3e-14 of each mode.
-	lullEnd, lullNodes = 0.1, 7
+	// One factor serves times within this ratio. The basis is smallest at σt = bandCentre, and grows slowly
+	// above that and fast below leastSigmaTime. All three are empirical.
+	bandWidth, bandCentre, leastSigmaTime = 64, 12, 3
+	// A lull ends when λt reaches lullEnd for the fastest mode that is left. Its laws are polynomials in t,
+	// through lullNodes times within a ratio of lullWidth from its end. The remainder is then at most
+	// 2·(0.1·15/64)⁷/7!·T₇(17/15) = 3e-14 of each mode.
+	lullEnd, lullNodes, lullWidth = 0.1, 7, 16
 )
 
 // seriesNoise is the rounding error of a coefficient of a decay, which extrapolation magnifies.
@@ -37,7 +38,7 @@ func newDecay(sigma, sigmaTime float64, f func(ratio float64) float64) decay {
 func (r *Relaxation) decay(k int) decay {
 	t := r.times[k]
 	if end, ok := r.lull(t); ok {
-		sigma := bandCentre * math.Sqrt(bandWidth) / end
+		sigma := bandSigma(end/lullWidth, end)
 		return newDecay(sigma, math.NaN(), extrapolatedDecay(sigma*t, sigma*end))
 	}
 	// Each band begins at the first time that is not in an earlier one.
@@ -47,8 +48,13 @@ func (r *Relaxation) decay(k int) decay {
 			last++
 		}
 	}
-	sigma := bandCentre / (math.Sqrt(r.times[first]) * math.Sqrt(r.times[last]))
+	sigma := bandSigma(r.times[first], r.times[last])
 	return newDecay(sigma, sigma*t, func(ratio float64) float64 { return math.Exp(-sigma * t * ratio) })
+}
+
+// bandSigma returns the σ for the times from first to last.
+func bandSigma(first, last float64) float64 {
+	return max(bandCentre/(math.Sqrt(first)*math.Sqrt(last)), leastSigmaTime/first)
 }
 
 // lull reports whether a time lies in a lull, long before its end. In a lull the fast modes have died out
@@ -60,7 +66,7 @@ func (r *Relaxation) lull(t float64) (end float64, ok bool) {
 	for j := 1; j < len(r.logValues); j++ {
 		if r.logValues[j]+math.Log(t) >= math.Log(dead) {
 			end = min(lullEnd*math.Exp(-r.logValues[j-1]), r.times[len(r.times)-1])
-			return end, t*bandWidth <= end
+			return end, t*lullWidth <= end
 		}
 	}
 	return 0, false
@@ -73,7 +79,7 @@ func extrapolatedDecay(at, end float64) func(ratio float64) float64 {
 	var nodes, weights, decays [lullNodes]float64
 	for i := range nodes {
 		share := (1 + math.Cos(math.Pi*float64(i)/(lullNodes-1))) / 2
-		nodes[i] = end * (share + (1-share)/bandWidth)
+		nodes[i] = end * (share + (1-share)/lullWidth)
 	}
 	for i := range weights {
 		weights[i] = 1

@@ -9,12 +9,13 @@ import (
 
 // The work of a [Relaxation] is counted in steps of the whole chain. These costs are empirical, from squares.
 const (
-	solveSteps       = 14 // a solve, with its orthogonalisation
+	solveSteps       = 12 // a solve, with its orthogonalisation
 	combinationSteps = 4  // a law from a basis that is there
-	krylovSteps      = 30 * solveSteps
-	// frameSteps is the work up to which a call works ahead. Fifty calls then do all that a film needs, and each
-	// takes less time than it does to draw the law.
-	frameSteps = 40
+	assemblySteps    = 40 // a factorisation, besides its dense products
+	krylovSteps      = 25 * solveSteps
+	// frameSteps is the work up to which a call works ahead. On 256² cells the thirty calls
+	// at early times then do the work of the first band too.
+	frameSteps = 24
 )
 
 // errEnough stops the work ahead.
