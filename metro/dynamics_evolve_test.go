@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -198,5 +199,24 @@ func TestAutocorrelationTimeThatCancelsIsNotNoise(t *testing.T) {
 	checkRelative(t, "τ", tau(1e-6), 1e-6/(1-1e-6), 1e-8)
 	if tau(0) != 0 || !math.IsNaN(tau(1e-12)) {
 		t.Errorf("τ is %v with no holding, and %v with a holding of 1e-12", tau(0), tau(1e-12))
+	}
+}
+
+// BenchmarkEvolve reports the cost of the small probabilities, as a ratio to that of the absolute law.
+func BenchmarkEvolve(b *testing.B) {
+	c := succeed(metro.Grid(b.Context(), 256, valleyTarget(2, 256)))(b)
+	for _, at := range []float64{1, 10, 100, 1000} {
+		b.Run(fmt.Sprint(at), func(b *testing.B) {
+			spent := map[bool]time.Duration{}
+			for b.Loop() {
+				for _, absolute := range []bool{false, true} {
+					begun := time.Now()
+					succeed(metro.Evolve(b.Context(), c, at, metro.Dynamics{From: metro.Cell(0.3, 0.3), Absolute: absolute}))(b)
+					spent[absolute] += time.Since(begun)
+				}
+			}
+			b.ReportMetric(float64(spent[true].Milliseconds())/float64(b.N), "absolute-ms")
+			b.ReportMetric(float64(spent[false])/float64(spent[true]), "pointwise/absolute")
+		})
 	}
 }

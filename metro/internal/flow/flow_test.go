@@ -122,14 +122,20 @@ func pointwise(t *testing.T, g *network.Network, discrete bool, state int, time 
 	return law
 }
 
+// The least probability, 2^-steps, is below every float64. The second is beyond a narrowStepper too.
 func TestPointwiseByStepsIsBinomial(t *testing.T) {
-	const n, steps = 2400, 1100 // the least probability, 2^-1100, is below every float64
-	law := pointwise(t, grid(make([]float64, n), true, n), true, n/2, steps)
+	checkBinomial(t, 2400, 1100)
+	checkBinomial(t, 4200, 2000)
+}
+
+func checkBinomial(t *testing.T, n, steps int) {
+	t.Helper()
+	law := pointwise(t, grid(make([]float64, n), true, n), true, n/2, float64(steps))
 	logFactorial := func(k int) float64 { l, _ := math.Lgamma(float64(k + 1)); return l }
 	for i, p := range law.P {
 		want := math.Inf(-1)
 		if twice := i - n/2 + steps; twice >= 0 && twice <= 2*steps && twice%2 == 0 {
-			want = logFactorial(steps) - logFactorial(twice/2) - logFactorial(steps-twice/2) - steps*math.Ln2
+			want = logFactorial(steps) - logFactorial(twice/2) - logFactorial(steps-twice/2) - float64(steps)*math.Ln2
 		}
 		if got := p.Log(); !law.Known(i) || got != want && !(math.Abs(got-want) <= 1e-10) {
 			t.Fatalf("state %d: exp(%v), want exp(%v); known: %v", i, got, want, law.Known(i))

@@ -13,14 +13,28 @@ import (
 // every probability keeps its digits.
 type wideStepper struct {
 	*problem
-	hold, inward []wide.Float
+	narrow       *narrowStepper // takes the steps until it is nil
+	hold, inward []wide.Float   // nil until then
 	law, next    []wide.Float
 	steps        int32
 }
 
 func (p *problem) newWideStepper() *wideStepper {
-	g, n := p.net, p.net.Len()
-	s := &wideStepper{problem: p, hold: make([]wide.Float, n), inward: make([]wide.Float, len(g.To)), law: slices.Clone(p.start), next: make([]wide.Float, n)}
+	return &wideStepper{problem: p, narrow: p.newNarrowStepper(), law: slices.Clone(p.start)}
+}
+
+// leaveNarrow brings the law and the sum up to date, if the steps have been taken in float64.
+func (s *wideStepper) leaveNarrow(sum []wide.Float) {
+	if s.narrow != nil {
+		s.narrow.flush(sum)
+		s.narrow.widen(s.law)
+		s.narrow = nil
+	}
+}
+
+func (s *wideStepper) makeRates() {
+	g, n := s.net, s.net.Len()
+	s.hold, s.inward, s.next = make([]wide.Float, n), make([]wide.Float, len(g.To)), make([]wide.Float, n)
 	par.Blocks(n, func(lo, hi int) {
 		for i := int32(lo); i < int32(hi); i++ {
 			s.hold[i] = wide.From(Hold(g, i))
@@ -29,13 +43,19 @@ func (p *problem) newWideStepper() *wideStepper {
 			}
 		}
 	})
-	return s
 }
 
 // step moves the law on, and accumulates it into sum with a weight.
 func (s *wideStepper) step(weight wide.Float, sum []wide.Float) {
 	g := s.net
-	s.steps++
+	if s.steps++; s.narrow != nil && s.narrow.mayStep() {
+		s.narrow.step(s.steps, weight, sum)
+		return
+	}
+	if s.hold == nil {
+		s.leaveNarrow(sum)
+		s.makeRates()
+	}
 	par.Blocks(len(s.law), func(lo, hi int) {
 		reached := false
 		for i := lo; i < hi; i++ {
@@ -67,7 +87,7 @@ func (p *problem) bySteps(ctx context.Context) (Law, error) {
 		weight = weight.Scale(p.time).Scale(1 / k)
 		s.step(weight, law.P)
 	}
-	if p.discrete {
+	if s.leaveNarrow(law.P); p.discrete {
 		law.P = s.law
 	}
 	var total wide.Float
@@ -93,6 +113,9 @@ func (s *wideStepper) seriesMayEnd(law Law, weight wide.Float) bool {
 	rest := weight.Scale(fall / (1 - fall))
 	if s.steps%interval != 0 || wide.From(rounding).Less(rest) {
 		return false
+	}
+	if s.narrow != nil {
+		s.narrow.flush(law.P)
 	}
 	outOfWork := rest.Scale(1/Tolerance).Float64() == 0 && float64(s.steps)*s.stepWork() > tailWork
 	for i, v := range law.P {
