@@ -84,6 +84,22 @@ func TestRelaxationAgreesWithSquaringInAnyOrder(t *testing.T) {
 	t.Logf("the greatest error is %.1e", worst)
 }
 
+// On a long slope the drift outlasts the early times. The steepest is too much for Chebyshev's polynomials,
+// and for a basis.
+func TestRelaxationFollowsADrift(t *testing.T) {
+	for fall, n := range map[float64]int{15: 400, 40: 500, 120: 800, 2000: 2400} {
+		g, times := grid(floats.Span(make([]float64, n), -fall, 0), false, n), []float64{0, 3, 20, 700, 800, 2500, 4000, 6000, 9000}
+		r, steps := relaxation(t, g, times, nil), newStepper(g, false)
+		want, now := pointMass(n, 0), 0.0
+		for k, time := range times {
+			want, now = steps.advance(t.Context(), want, time-now), time
+			if miss := floats.Distance(lawFrom(t, r, 0, k), want, 1) / 2; !(miss <= Resolution) {
+				t.Errorf("a fall of %v: off by %.1e at the time %.3g", fall, miss, time)
+			}
+		}
+	}
+}
+
 // Two wells of one state each are joined over a barrier, and the gap is e^-barrier/2.
 func TestOneFactorServesALull(t *testing.T) {
 	const barrier = 300
