@@ -286,7 +286,7 @@ func TestProgressAndCancellation(t *testing.T) {
 		stages []string
 	}{
 		70: {doubleWellTarget(2, 200), []string{"evaluating", "ordering", "eliminating", "finding eigenvalue 2 of 2", "looking", "refining"}},
-		24: {valleyTarget(3, 24), []string{"coarsening", "finding eigenvalue 1 of 2"}},
+		36: {valleyTarget(3, 36), []string{"coarsening", "finding eigenvalue 1 of 2"}},
 	} {
 		for _, stopAt := range test.stages {
 			ctx, cancel := context.WithCancel(t.Context())

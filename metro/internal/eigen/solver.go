@@ -70,26 +70,38 @@ func (s *solver) solve(finish func(*multigrid.Hierarchy) error) error {
 	return finish(nil)
 }
 
-// eliminationIsCostly reports whether a factorisation costs more than some hundred multigrid cycles,
-// each of which is linear in the states. Multigrid needs a connected chain.
+// eliminationIsCostly reports whether a factorisation costs more than multigrid does, which takes some
+// hundred cycles for each eigenvector, each linear in the states. Multigrid needs a connected chain.
 func (s *solver) eliminationIsCostly() (bool, error) {
-	// These break-even points are empirical. The second is reached by a cube of side 22.
+	// These break-even points are empirical, and are those of one eigenvalue. The second is reached by
+	// a cube of side 22. Each further eigenvector raises them by perVector times as much.
 	const (
 		leastStates         = 4000
 		sectionWorkPerState = 1e4
 		workPerState        = 2e4
+		perVector           = 3
 	)
 	n := float64(s.net.Len())
 	if n < leastStates || len(s.nulls) > 1 {
 		return false, nil
 	}
+	var ratio float64 // of the work to its break-even point
 	if l := s.net.Lattice; l != nil {
 		// The work is of the order of the cube of the largest separator, a cross-section. That saves ordering the states.
 		section := n / float64(slices.Max(l.Shape))
-		return section*section*section > sectionWorkPerState*n, nil
+		ratio = section * section * section / (sectionWorkPerState * n)
+	} else {
+		plan, err := s.analyse()
+		if err != nil {
+			return false, err
+		}
+		ratio = plan.Work() / (workPerState * n)
+	}
+	if ratio <= 1 || !s.wantVectors || ratio > 1+perVector*float64(s.count-1) {
+		return ratio > 1, nil
 	}
 	plan, err := s.analyse()
-	return err == nil && plan.Work() > workPerState*n, err
+	return err == nil && !plan.Fits(), err
 }
 
 func (s *solver) analyse() (*elim.Plan, error) {

@@ -134,7 +134,10 @@ func (s *search) nothingAboveCutoff(pairs []ritz, step int) bool {
 // too small is given some steps to rise. It is given none once it has converged: the Krylov space
 // may then be invariant, and more steps would build on rounding errors.
 func (s *search) isUnresolved(top ritz, step int) bool {
-	const stepsToRise = 8 // empirical
+	stepsToRise := 8 // these are empirical
+	if top.theta < s.lo/searchRange {
+		stepsToRise = 3
+	}
 	hasConverged := top.residual <= s.tolerance*math.Abs(top.theta)
 	return top.theta > s.hi || top.theta <= s.lo && (step >= stepsToRise || hasConverged)
 }

@@ -14,10 +14,10 @@ import (
 // These limits are empirical.
 const (
 	blockSteps = 80 // cost about as much as a shifted factor for each vector of a block
-	blockStall = 12 // steps in which the change must halve
+	blockStall = 30 // steps in which the change must halve
 	// A search leaves errors in a tail of about this much of the root mean square of ψ. If they are below
-	// the scale of φ, the tail as it stands is a better start than zero.
-	tailNoise = 1e-20
+	// the scale of φ, the tail as it stands is a good start. If not, sweeps make one with errors of about sweepTolerance.
+	tailNoise, sweepTolerance = 1e-20, 1e-9
 	// A tail that ends further than this from where the search left it may hold some of another mode.
 	maxBlockChange = 1e-12
 )
@@ -30,6 +30,7 @@ type blockTails struct {
 	root, invRoot []float64 // √π and its reciprocal
 	leastRoot     float64
 	sizes         []phiSize // of each known eigenvector: on its bulk, or everywhere once it is refined
+	slope         *slope    // made when first needed
 	x, next       [][]float64
 	lanes         [vec.Lanes]lane
 }
@@ -103,7 +104,7 @@ func (b *blockTails) refine(lo, hi int) (int, error) {
 			hi = j
 		}
 	}
-	par.For(hi-lo, func(k int) { b.begin(k, lo+k) })
+	b.begin(lo, hi)
 	below := slices.Concat(b.locked()[:len(b.nulls)+lo], b.x)
 	for step, converged := 1, 0; converged < hi-lo; step++ {
 		b.step(lo, below[:len(b.nulls)+hi])
@@ -129,21 +130,31 @@ func (b *blockTails) refine(lo, hi int) (int, error) {
 	return hi, progress.Report(b.ctx, b.refining(max(hi-1, lo)), 1)
 }
 
-// begin puts eigenvector j in lane k.
-func (b *blockTails) begin(k, j int) {
-	x, bulk, bound := b.x[k], b.sizes[j], tailBound(len(b.root))
-	copy(x, b.known[j].vector)
-	noise := tailNoise / math.Sqrt(float64(len(x)))
-	noisy := noise > b.leastRoot*bulk.peak || noise > bulk.mean
-	states := b.lanes[k].states[:0]
-	for i, v := range x {
-		if math.Abs(v) < bound {
-			if states = append(states, int32(i)); noisy {
-				x[i] = 0
+// begin puts the eigenvectors [lo, hi) in the lanes.
+func (b *blockTails) begin(lo, hi int) {
+	bound := tailBound(len(b.root))
+	noise := tailNoise / tailLevel * bound
+	var values, swept lanes
+	par.For(hi-lo, func(k int) {
+		x, bulk := b.x[k], b.sizes[lo+k]
+		copy(x, b.known[lo+k].vector)
+		states := b.lanes[k].states[:0]
+		for i, v := range x {
+			if math.Abs(v) < bound {
+				states = append(states, int32(i))
 			}
 		}
+		b.lanes[k] = lane{states: states, bulk: bulk, least: math.Inf(1)}
+		if noise > b.leastRoot*bulk.peak || noise > bulk.mean {
+			values[k], swept[k] = b.known[lo+k].value.Float64(), noise/sweepTolerance
+		}
+	})
+	if swept != (lanes{}) {
+		if b.slope == nil {
+			b.slope = newSlope(b.net, b.root)
+		}
+		b.slope.extend(b.x[:hi-lo], values, swept, sweepTolerance)
 	}
-	b.lanes[k] = lane{states: states, bulk: bulk, least: math.Inf(1)}
 }
 
 // step does one inverse iteration on each lane. vectors holds the null vectors, the lo eigenvectors that are

@@ -16,6 +16,7 @@ import (
 	"metrolab/metro/internal/progress"
 	"metrolab/metro/internal/vec"
 	"metrolab/metro/internal/wide"
+	"metrolab/metro/memlimit"
 )
 
 // ErrSingular reports a pivot of zero: some state cannot reach any killing.
@@ -86,15 +87,23 @@ func (p *workers[T]) take() *worker[T] {
 	return p.all[p.busy-1]
 }
 
+// bytes estimates the peak of memory for numbers of a given size. Beside the factor, a few of the
+// largest fronts and their updates are alive at once. The network, the plan and the caller's vectors
+// get a round allowance.
+func (p *Plan) bytes(size uintptr, lanes int) float64 {
+	const bytesPerState = 400
+	numbers := float64(p.entries+p.slots*lanes) + 4*float64(p.largest)*float64(p.largest)
+	return numbers*float64(size) + bytesPerState*float64(len(p.order))
+}
+
+// Fits reports whether a factor in float64 would fit in memory, with as much again to spare.
+func (p *Plan) Fits() bool { return memlimit.Fits(2 * p.bytes(8, vec.Lanes)) }
+
 // factor eliminates the fronts, stage by stage, with the tasks of a stage in parallel.
 func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor[T], error) {
 	// Above these sizes, a collection costs little beside the work, and lowers the peak of memory.
 	const collectBytes, collectRows = 250e6, 2000
-	// Beside the factor, a few of the largest fronts and their updates are alive at once. The
-	// network, the plan and the caller's vectors get a round allowance.
-	const bytesPerState = 400
-	numbers := float64(p.entries+p.slots*math.Lanes()) + 4*float64(p.largest)*float64(p.largest)
-	bytes := numbers*float64(unsafe.Sizeof(*new(T))) + bytesPerState*float64(len(p.order))
+	bytes := p.bytes(unsafe.Sizeof(*new(T)), math.Lanes())
 	if err := budget.Check(fmt.Sprintf("eliminating %d states", len(p.order)), bytes); err != nil {
 		return nil, err
 	}
