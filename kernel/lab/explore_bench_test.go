@@ -12,8 +12,9 @@ import (
 )
 
 // BenchmarkRelaxationFrame reports the time from the controls to a PNG on 256² cells, as a ratio to that of
-// a mode. A new explorer plays from its own start. Then each fifth time is the first frame from a new start,
-// as after a click; the starts are spread over the box, so some are far up a slope.
+// a mode. A new explorer plays from its own start, and then shows the same laws as walkers. Then each fifth
+// time is the first frame from a new start, as after a click. Those starts are spread over the box, so some
+// are far up a slope.
 func BenchmarkRelaxationFrame(b *testing.B) {
 	for _, test := range []struct {
 		name  string
@@ -37,7 +38,7 @@ func BenchmarkRelaxationFrame(b *testing.B) {
 				for _, view := range []float64{relaxationView, walkersView} {
 					for frame := range relaxationFrames + 1 {
 						measure("mode", settings{"view": 0, "mode": float64(1 + frame%exploredModes)})
-						measure(map[float64]string{relaxationView: "play", walkersView: "again-walkers"}[view], settings{"view": view, "time": float64(frame)})
+						measure(map[float64]string{relaxationView: "play", walkersView: "walkers"}[view], settings{"view": view, "time": float64(frame)})
 					}
 				}
 				for frame := 0; frame <= relaxationFrames; frame += 5 {
@@ -52,7 +53,7 @@ func BenchmarkRelaxationFrame(b *testing.B) {
 			}
 			mode := median("mode")
 			b.ReportMetric(1000*mode, "mode-ms")
-			b.ReportMetric(median("again-walkers")/mode, "walkers-median/mode")
+			b.ReportMetric(median("walkers")/mode, "walkers-median/mode")
 			b.ReportMetric(stat.Mean(times["play"], nil)/mode, "play-mean/mode")
 			for _, kind := range []string{"play", "click"} {
 				b.ReportMetric(median(kind)/mode, kind+"-median/mode")

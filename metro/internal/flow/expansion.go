@@ -1,12 +1,14 @@
 package flow
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/progress"
 	"metrolab/metro/internal/vec"
 )
 
@@ -102,7 +104,7 @@ func (x *expansion) weights(t float64) []float64 {
 }
 
 // next returns the law at the first pending time, or nil if the terms grow too much for it.
-func (x *expansion) next(work *meter) ([]float64, error) {
+func (x *expansion) next(ctx context.Context) ([]float64, error) {
 	for sum := &x.pending[0]; sum.size <= mostGrowth; x.advance() {
 		last := len(sum.tails) - 1
 		if sum.tails[min(x.order, last)]*x.largest <= truncation {
@@ -113,7 +115,7 @@ func (x *expansion) next(work *meter) ([]float64, error) {
 			normalise(sum.law[x.lo:x.hi], 1)
 			return sum.law, nil
 		}
-		if err := work.spend(float64(x.hi-x.lo)/float64(len(x.term)), float64(x.order)/float64(last)); err != nil {
+		if err := progress.Report(ctx, "following the law", float64(x.order)/float64(last)); err != nil {
 			return nil, err
 		}
 	}

@@ -1,12 +1,14 @@
 package flow
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"metrolab/metro/internal/progress"
 	"metrolab/metro/internal/vec"
 )
 
@@ -58,7 +60,7 @@ func (b *krylov) grow() {
 // The error is estimated by the change that the last vectors made. That is also small while the basis has yet
 // to find the slow modes, or when the error stalls for one step. So the total must be 1 as well, and the
 // change before must be nearly as small.
-func (b *krylov) law(d decay, work *meter) ([]float64, error) {
+func (b *krylov) law(ctx context.Context, d decay) ([]float64, error) {
 	const (
 		tolerance = Resolution // in the sum of magnitudes, which is twice the total variation
 		nearly    = 100
@@ -72,7 +74,7 @@ func (b *krylov) law(d decay, work *meter) ([]float64, error) {
 			if b.invariant {
 				break
 			}
-			if err := work.spend(solveSteps, float64(m)/degree); err != nil {
+			if err := progress.Report(ctx, "following the law", float64(m)/degree); err != nil {
 				return nil, err
 			}
 			b.grow()

@@ -11,6 +11,9 @@ import (
 	"metrolab/metro/internal/progress"
 )
 
+// krylovSteps is about the number of steps that cost as much as a basis and a sparse factor. It is empirical.
+const krylovSteps = 420
+
 // keptWork limits the factors that are kept, by the multiplications that made them: to some hundreds of
 // megabytes, unless a single one is larger.
 const keptWork, keptFactors = 2e9, 8
@@ -29,7 +32,6 @@ type Relaxation struct {
 
 	// These belong to the latest start.
 	start     int32
-	latest    int         // the number of the time last asked for
 	laws      [][]float64 // by time; nil until found
 	expansion *expansion
 	basis     *krylov
@@ -54,7 +56,7 @@ func NewRelaxation(ctx context.Context, g *network.Network, times, logValues []f
 		if err := r.course.planResolvent(ctx); err != nil {
 			return nil, err
 		}
-		steps += r.factorSteps()
+		steps += r.course.plan.Work() / denseSpeedup / float64(n+len(g.To))
 	}
 	for r.early < len(times) && expansionSteps(times[r.early]) <= steps && times[r.early] <= mostSteps {
 		r.early++
@@ -62,44 +64,20 @@ func NewRelaxation(ctx context.Context, g *network.Network, times, logValues []f
 	return r, nil
 }
 
-// factorSteps returns about the number of steps that cost as much as a factorisation.
-func (r *Relaxation) factorSteps() float64 {
-	return assemblySteps + r.course.plan.Work()/denseSpeedup/float64(r.course.net.Len()+len(r.course.net.To))
-}
-
 // Law returns the law at time number k from a state, with the error [Resolution] in total variation. The
 // caller must not change it.
-//
-// Most laws cost next to nothing, and the first of a band costs as much as hundreds of steps. So while the
-// times are asked for in turn, a call that has had little to do works ahead, and the calls take about equally long.
-func (r *Relaxation) Law(ctx context.Context, start int32, k int) ([]float64, error) {
-	inTurn := start == r.start && k == r.latest+1
-	if r.latest = k; start != r.start {
+func (r *Relaxation) Law(ctx context.Context, start int32, k int) (law []float64, err error) {
+	if start != r.start {
 		r.start, r.laws, r.expansion, r.basis = start, make([][]float64, len(r.times)), nil, nil
 	}
-	work := &meter{ctx: ctx}
-	if err := r.find(k, work); err != nil {
-		return nil, err
-	}
-	work.optional = true
-	for later := k + 1; inTurn && later < len(r.times); later++ {
-		if r.find(later, work) != nil { // a failure will come again when that law is asked for
-			break
-		}
-	}
-	return r.laws[k], nil
-}
-
-// find sets r.laws[k]. After an error it can be called again, and goes on from where it was.
-func (r *Relaxation) find(k int, work *meter) (err error) {
 	switch {
 	case r.laws[k] != nil:
 	case k < r.early:
-		err = r.expandTo(k, work)
+		err = r.expandTo(ctx, k)
 	default:
-		r.laws[k], err = r.late(k, work)
+		r.laws[k], err = r.late(ctx, k)
 	}
-	return err
+	return r.laws[k], err
 }
 
 // initial returns the law at the time 0.
@@ -111,7 +89,7 @@ func (r *Relaxation) initial() []float64 {
 
 // expandTo finds the laws in turn up to number k. Where a drift spoils the expansion, a new one sets out
 // from the last law that was found. If that cannot reach even the next time, plain steps do.
-func (r *Relaxation) expandTo(k int, work *meter) error {
+func (r *Relaxation) expandTo(ctx context.Context, k int) error {
 	for r.laws[k] == nil {
 		next := slices.IndexFunc(r.laws, func(law []float64) bool { return law == nil })
 		from := func() moment[[]float64] {
@@ -123,7 +101,7 @@ func (r *Relaxation) expandTo(k int, work *meter) error {
 		if r.expansion == nil || len(r.expansion.pending) == 0 {
 			r.expansion = r.course.expand(from(), r.times[next:r.early], false)
 		}
-		law, err := r.expansion.next(work)
+		law, err := r.expansion.next(ctx)
 		switch {
 		case err != nil:
 			return err
@@ -139,27 +117,21 @@ func (r *Relaxation) expandTo(k int, work *meter) error {
 }
 
 // late returns the law at a time that is not early.
-func (r *Relaxation) late(k int, work *meter) ([]float64, error) {
-	if err := work.spend(combinationSteps, 0); err != nil {
-		return nil, err
-	}
+func (r *Relaxation) late(ctx context.Context, k int) ([]float64, error) {
 	d := r.decay(k)
 	if r.basis == nil || r.basis.sigma != d.sigma {
 		r.basis = nil // frees its memory for the factor
-		f, err := r.factor(d.sigma, work)
+		f, err := r.factor(ctx, d.sigma)
 		if err != nil {
 			return nil, err
 		}
 		r.basis = newKrylov(f, r.initial())
 	}
-	if law, err := r.basis.law(d, work); law != nil || err != nil {
+	if law, err := r.basis.law(ctx, d); law != nil || err != nil {
 		return law, err
 	}
-	if work.optional {
-		return nil, errEnough
-	}
 	r.course.kept = moment[[]float64]{0, r.initial()}
-	laws, err := r.course.At(work.ctx, r.times[k])
+	laws, err := r.course.At(ctx, r.times[k])
 	if r.course.window = nil; err != nil {
 		return nil, err
 	}
@@ -167,17 +139,14 @@ func (r *Relaxation) late(k int, work *meter) ([]float64, error) {
 }
 
 // factor returns the factor at σ, which it makes unless it has been kept.
-func (r *Relaxation) factor(sigma float64, work *meter) (factor, error) {
+func (r *Relaxation) factor(ctx context.Context, sigma float64) (factor, error) {
 	if i := slices.IndexFunc(r.factors, func(f factor) bool { return f.sigma == sigma }); i >= 0 {
 		return r.factors[i], nil
-	}
-	if err := work.spend(r.factorSteps(), 0); err != nil {
-		return factor{}, err
 	}
 	if room := int(math.Min(keptWork/r.course.plan.Work(), keptFactors)); len(r.factors) >= max(room, 1) {
 		r.factors = slices.Delete(r.factors, 0, 1)
 	}
-	resolve, err := r.course.resolvent(progress.With(work.ctx, nil), sigma)
+	resolve, err := r.course.resolvent(progress.With(ctx, nil), sigma)
 	if err != nil {
 		return factor{}, err
 	}
