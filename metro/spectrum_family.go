@@ -59,9 +59,13 @@ func FollowFamily(ctx context.Context, lo, hi float64, k int, family func(a floa
 
 // anchors spaces values from lo to hi. Their number is halved on large chains, to shorten the wait.
 func (f *Family) anchors(lo, hi float64) []float64 {
-	steps := 32
-	for _, states := range []int{10_000, 50_000, 200_000} {
-		if f.track.Frame.Chain.Net.Len() > states {
+	c := f.track.Frame.Chain
+	steps, cost := 32, c.Net.Len()
+	if dim := len(c.Grid); dim == 0 || dim > 2 {
+		cost *= 8 // about how much longer a solve takes than on a square of as many states
+	}
+	for _, limit := range []int{10_000, 50_000, 500_000} {
+		if cost > limit {
 			steps /= 2
 		}
 	}

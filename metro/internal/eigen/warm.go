@@ -21,9 +21,6 @@ const (
 	// With masses down to e^-warmSpan, √m times a rounding error is a normal float64, and the rule of
 	// package linsolve allows float64 for the shifts that are used here.
 	warmSpan = 1200
-	// A factorisation of more multiplications for each state, as on a cube of side 40 or so, costs more
-	// than all that Lowest does with multigrid.
-	warmWork = 1.5e5
 	// Rounding the vector leaves its eigenvalue in doubt by ε² over the offset of the shift. Below this
 	// that is more than WorstError.
 	warmFloor = 1e-15
@@ -71,15 +68,21 @@ func Near(ctx context.Context, g *network.Network, guesses [][]float64, target [
 	return w, nil
 }
 
-// SuitsNear reports whether [Near] may be able to find an eigenvalue of about a given size.
-func SuitsNear(g *network.Network, value wide.Float) bool {
-	return g.Pieces == 1 && value.Float64() >= warmFloor && g.Span() <= warmSpan
+// SuitsNear reports whether [Near] is worth trying for an eigenvalue of about a given size and rank. It is not
+// where Lowest would find that many by multigrid for less than a factorisation costs.
+func SuitsNear(ctx context.Context, g *network.Network, value wide.Float, rank int) bool {
+	if g.Pieces > 1 || value.Float64() < warmFloor || g.Span() > warmSpan {
+		return false
+	}
+	// Counting one more allows for the solves of a search, which Near saves.
+	costly, err := (&solver{ctx: ctx, net: g, wantVectors: true, count: rank + 1}).eliminationIsCostly()
+	return err == nil && !costly
 }
 
 func near(ctx context.Context, g *network.Network, guesses [][]float64, target []float64) (*Window, error) {
 	plan, err := elim.Analyse(ctx, g)
-	if err != nil || plan.Work() > warmWork*float64(g.Len()) {
-		return nil, ErrColdStart
+	if err != nil {
+		return nil, err
 	}
 	a := newGenerator(g)
 	for _, v := range guesses {

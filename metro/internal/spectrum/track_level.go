@@ -78,7 +78,7 @@ func findLevel(ctx context.Context, c *markov.Chain, guide, other *Branches, j i
 	_, otherEnd := other.eigenspace(j)
 	end = max(end, otherEnd)
 
-	if eigen.SuitsNear(c.Net, guide.Value(j)) && sameStates(guide.Frame.Chain, c) {
+	if sameStates(guide.Frame.Chain, c) && eigen.SuitsNear(ctx, c.Net, guide.Value(j), end-1) {
 		// Two more eigenvectors show how far it is to the next level.
 		guesses := guide.Frame.guesses(c, end+2)
 		if other.Frame != guide.Frame && sameStates(other.Frame.Chain, c) {
