@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"
@@ -18,7 +19,8 @@ import (
 // diagram draws the levels, and marks the latest mode on them.
 func (e *familyExplorer) diagram() *fig.Figure {
 	levels := e.family.Levels
-	f := fig.Levels(levels).Legend().XLabel(e.name).XLim(e.lo, e.hi).Title(fmt.Sprintf("mode %d at %s = %.4g", e.mode, e.name, e.value))
+	value := strings.ReplaceAll(fmt.Sprintf("%.4g", e.value), "-", "−")
+	f := fig.Levels(levels).Legend().XLabel(e.name).XLim(e.lo, e.hi).Title(fmt.Sprintf("mode %d at %s = %s", e.mode, e.name, value))
 	if e.family.Logarithmic {
 		f.LogX()
 	}

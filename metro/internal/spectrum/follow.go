@@ -19,16 +19,23 @@ const (
 	// may be shared between close levels, and any of them continues the branch. So a match within a few
 	// ranks may have less.
 	leastOverlap, closeRanks = 0.25, 2
-	// The usual value of [Follower.narrowest].
-	narrowestAvoidance = 1e-6
-	// Halving a step this often resolves such a distance, between levels that move by a factor e^1000 in the step.
-	maxHalvings = 30
 	// Where a step cannot be halved, the frame is doubled up to this often in search of a branch.
 	maxWidenings = 4
-	// Going into and out of the narrowest avoided crossing takes up to 2·maxHalvings chains, as does
+	// Going into and out of the narrowest avoided crossing takes up to two chains for each halving, as does
 	// a jump. These allow dozens between two values, and end the halving of a family that is rough everywhere.
 	chainsPerMove, chainsPerBranch = 2000, 500
 )
+
+// A resolution says how closely a follower looks.
+type resolution struct {
+	// Levels that miss each other by less than this relative distance may be taken to cross.
+	narrowest float64
+	// A step is halved at most this often.
+	halvings int
+}
+
+// fine resolves its distance even between levels that move by a factor e^1000 in a step.
+var fine = resolution{1e-6, 30}
 
 // A Family gives the chain at a value of the parameter, or nil if there is none.
 type Family func(value float64) *markov.Chain
@@ -53,9 +60,8 @@ type Follower struct {
 
 	family Family
 	value  float64
-	// Levels that miss each other by less than this relative distance may be taken to cross.
-	narrowest float64
-	stepped   func() // is called after each step, unless it is nil
+	resolution
+	stepped func() // is called after each step, unless it is nil
 	// The frames of the value that is being approached and of the latest solve. A family that is
 	// constant in pieces, as one of masks or of sizes is, returns the same chains many times.
 	goal, latest *Frame
@@ -71,7 +77,7 @@ func Follow(ctx context.Context, family Family, value float64, k int) (*Follower
 	if err != nil {
 		return nil, failedAt(ctx, value, err)
 	}
-	return &Follower{Branches: b, family: family, value: value, narrowest: narrowestAvoidance}, nil
+	return &Follower{Branches: b, family: family, value: value, resolution: fine}, nil
 }
 
 // MoveTo follows the branches to another value. It halves each step until the overlaps leave no
@@ -79,7 +85,7 @@ func Follow(ctx context.Context, family Family, value float64, k int) (*Follower
 // those of some value on the way, and can be moved again.
 func (f *Follower) MoveTo(ctx context.Context, goal float64) error {
 	start, before := f.value, f.Between
-	shortest := math.Abs(math.Ldexp(goal, -maxHalvings) - math.Ldexp(start, -maxHalvings))
+	shortest := math.Abs(math.Ldexp(goal, -f.halvings) - math.Ldexp(start, -f.halvings))
 	defer func() { f.goal, f.latest = nil, nil }()
 	// pending holds the values to reach, the nearest last.
 	for pending := []float64{goal}; len(pending) > 0 && f.value != goal; {

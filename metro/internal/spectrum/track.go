@@ -9,9 +9,9 @@ import (
 	"metrolab/metro/memlimit"
 )
 
-// Levels that miss each other by less than this relative distance look in a diagram as if they crossed. Were a
-// branch to turn there, its eigenfunction would become another between two places of a slider.
-const visibleAvoidance = 1e-3
+// visible is the resolution of a diagram and a slider. Levels that miss each other by less look as if they crossed.
+// Were a branch to turn there, its eigenfunction would become another between two places of the slider.
+var visible = resolution{1e-3, 14}
 
 // A Track remembers where a [Follower] has been, so that a branch can be found at any value between. What
 // it finds depends on nothing but the value. It is safe for concurrent use once it is complete, if the family is.
@@ -40,7 +40,7 @@ func NewTrack(ctx context.Context, family Family, value float64, k int) (*Track,
 		return nil, err
 	}
 	t := &Track{Follower: f, room: min(mostKept, memlimit.Limit()/8)}
-	f.narrowest, f.stepped = visibleAvoidance, t.anchor
+	f.resolution, f.stepped = visible, t.anchor
 	t.restored.Store(new(map[*Anchor]*Frame))
 	t.anchor()
 	return t, nil

@@ -40,7 +40,7 @@ func (t *Track) At(ctx context.Context, c *markov.Chain, value float64, j int) (
 	side := t.guide(i, value, j)
 	l, err := findLevel(ctx, c, pair[side], pair[1-side], j)
 	if err == nil && l == nil {
-		from := &Follower{Branches: pair[side], family: t.family, value: t.Anchors[i+side].At, narrowest: visibleAvoidance}
+		from := &Follower{Branches: pair[side], family: t.family, value: t.Anchors[i+side].At, resolution: visible}
 		if err := from.MoveTo(ctx, value); err != nil {
 			return nil, err
 		}
