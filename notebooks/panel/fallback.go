@@ -17,6 +17,9 @@ func IsHint(out *ipynb.Output) bool { return out.Type == ipynb.DisplayData && ou
 // Parts returns the ordinary outputs that the frame stands for: its caption, its value and its notes.
 func (f Frame) Parts() []*ipynb.Output {
 	var parts []*ipynb.Output
+	if f.Value == nil { // No call has completed, so the values are those of the notes.
+		f.Caption = Caption(f.Controls)
+	}
 	if f.Caption != "" {
 		parts = append(parts, &ipynb.Output{Type: ipynb.Stream, Name: "stdout", Text: "Controls: " + f.Caption})
 	}
@@ -24,6 +27,14 @@ func (f Frame) Parts() []*ipynb.Output {
 		parts = append(parts, f.Value)
 	}
 	return append(parts, f.Notes...)
+}
+
+// PartsOf returns the parts of the frame that an output holds. If it holds none that can be read, it is its own only part.
+func PartsOf(out *ipynb.Output) []*ipynb.Output {
+	if f, _ := Read(out); f != nil {
+		return f.Parts()
+	}
+	return []*ipynb.Output{out}
 }
 
 // fallback returns the forms for a front end that knows no frames. It shows only one form, and would show a picture
