@@ -485,6 +485,10 @@
     /** Ends whatever the control does by itself. */
     stop() {
     }
+    /** Whether the host has only one value for the control. */
+    get fixed() {
+      return this.host.stops(this.control)?.length === 1;
+    }
     label(...children) {
       this.node.append(element("label", "", ...children));
     }
@@ -508,6 +512,7 @@
     }
     draw() {
       this.box.checked = this.control.value === 1;
+      this.box.disabled = this.fixed;
     }
   };
   var Dropdown = class extends Input {
@@ -529,6 +534,11 @@
       if (this.list.selectedIndex !== value) {
         this.list.selectedIndex = value;
       }
+      const stops = this.host.stops(this.control);
+      for (const option of stops ? this.list.options : []) {
+        option.disabled = !stops?.includes(option.index);
+      }
+      this.list.disabled = this.fixed;
     }
   };
   var NumberBox = class extends Input {
@@ -566,6 +576,7 @@
       if (!this.typing) {
         this.box.value = format(this.control.value);
       }
+      this.box.disabled = this.fixed;
     }
   };
   var Slider = class extends NumberBox {
@@ -599,11 +610,16 @@
       super(control, host);
       this.node.append(this.button);
     }
+    draw() {
+      super.draw();
+      this.button.disabled = this.fixed;
+    }
     start() {
       this.button.textContent = "Pause";
       this.timer = window.setInterval(() => this.advance(), PLAY_INTERVAL);
-      if (this.control.value >= this.control.max) {
-        this.choose(this.control.min);
+      const { track } = this;
+      if (track.position(this.control.value) >= track.max) {
+        this.choose(track.value(track.min));
       }
     }
     advance() {

@@ -8,7 +8,7 @@ const PLAY_INTERVAL = 100; // milliseconds
 
 export interface ControlHost {
   set(setting: Setting): void;
-  /** Returns the only values that a slider can take, if there are such. */
+  /** Returns the only values that a control can take, if there are such. */
   stops(control: Control): number[] | undefined;
 }
 
@@ -31,6 +31,11 @@ abstract class Input {
   stop(): void {}
 
   protected abstract draw(): void;
+
+  /** Whether the host has only one value for the control. */
+  protected get fixed(): boolean {
+    return this.host.stops(this.control)?.length === 1;
+  }
 
   protected label(...children: (Node | string)[]): void {
     this.node.append(element("label", "", ...children));
@@ -59,6 +64,7 @@ class Checkbox extends Input {
 
   protected draw(): void {
     this.box.checked = this.control.value === 1;
+    this.box.disabled = this.fixed;
   }
 }
 
@@ -83,6 +89,11 @@ class Dropdown extends Input {
     if (this.list.selectedIndex !== value) {
       this.list.selectedIndex = value;
     }
+    const stops = this.host.stops(this.control);
+    for (const option of stops ? this.list.options : []) {
+      option.disabled = !stops?.includes(option.index);
+    }
+    this.list.disabled = this.fixed;
   }
 }
 
@@ -125,6 +136,7 @@ class NumberBox extends Input {
     if (!this.typing) {
       this.box.value = format(this.control.value);
     }
+    this.box.disabled = this.fixed;
   }
 }
 
@@ -166,11 +178,17 @@ class Player extends Slider {
     this.node.append(this.button);
   }
 
+  protected override draw(): void {
+    super.draw();
+    this.button.disabled = this.fixed;
+  }
+
   private start(): void {
     this.button.textContent = "Pause";
     this.timer = window.setInterval(() => this.advance(), PLAY_INTERVAL);
-    if (this.control.value >= this.control.max) {
-      this.choose(this.control.min);
+    const { track } = this;
+    if (track.position(this.control.value) >= track.max) {
+      this.choose(track.value(track.min));
     }
   }
 

@@ -15,7 +15,7 @@ export interface Source {
   send(change: Change): Promise<Answer>;
   /** Whether it reads, clicks, zooms and turns. */
   readonly followsPointer: boolean;
-  /** Returns the only values that a slider can take, in rising order, if there are such. */
+  /** Returns the only values that a control can take, in rising order, if there are such. */
   stops?(control: Control): number[] | undefined;
 }
 
