@@ -94,9 +94,9 @@ func (p *process) spawn(ctx context.Context, opts Options) (jupyter.Connection, 
 	return conn, nil
 }
 
-// execute runs code. If a positive limit passes first, it interrupts the kernel,
-// whose reply then tells where the code was, and reports that it is late.
-func (p *process) execute(request jupyter.Request, limit time.Duration, handle func(jupyter.Event)) (reply jupyter.Reply, late bool, err error) {
+// within makes a request of the client. If a positive limit passes first, it interrupts the kernel,
+// whose answer then tells where the code was, and reports that it is late.
+func (p *process) within(limit time.Duration, request func(context.Context) error) (late bool, err error) {
 	ctx, giveUp := context.WithCancel(p.ctx)
 	defer giveUp()
 	inTime := func() bool { return true }
@@ -109,14 +109,14 @@ func (p *process) execute(request jupyter.Request, limit time.Duration, handle f
 			}
 		}).Stop
 	}
-	reply, err = p.client.Execute(ctx, request, handle)
+	err = request(ctx)
 	switch late = !inTime(); {
 	case err == nil:
-		return reply, late, nil
+		return late, nil
 	case ctx.Err() != nil && p.ctx.Err() == nil:
-		return reply, late, fmt.Errorf("it reached the time limit of %v and ignored an interrupt, so the kernel was killed", limit)
+		return late, fmt.Errorf("it reached the time limit of %v and ignored an interrupt, so the kernel was killed", limit)
 	}
-	return reply, late, p.explain(err)
+	return late, p.explain(err)
 }
 
 // explain replaces an error of the client by its cause, if that is known. The

@@ -31,6 +31,9 @@ type Options struct {
 	CellDone func(*ipynb.Cell)
 	// CellStopped, if not nil, is called after the cell that does, whatever the cause.
 	CellStopped func(*ipynb.Cell)
+	// Panel, if not nil, is called after each cell that does not stop the run, with each
+	// panel that the cell has made. An error stops the run, and is returned.
+	Panel func(*Panel) error
 	// Timing, if not nil, receives at the end each line that %time showed, with the
 	// number of its cell. The lines are then left out of the notebook.
 	Timing func(cell int, line string)
@@ -140,24 +143,6 @@ func (o Options) runs(cell *ipynb.Cell) bool {
 	return cell.Type == ipynb.Code && strings.TrimSpace(cell.Source) != "" && !cell.IsSkipped(o.Checking)
 }
 
-// savedStates returns the states of the stored panels of each cell that is to run.
-func savedStates(nb *ipynb.Notebook, opts Options) (map[*ipynb.Cell][]panel.State, error) {
-	states := map[*ipynb.Cell][]panel.State{}
-	for i, cell := range nb.Cells {
-		if !opts.runs(cell) {
-			continue
-		}
-		for _, output := range cell.Outputs {
-			if frame, err := panel.Read(output); err != nil {
-				return nil, fmt.Errorf("cell %d: %w", i+1, err)
-			} else if frame != nil {
-				states[cell] = append(states[cell], frame.State)
-			}
-		}
-	}
-	return states, nil
-}
-
 // A run is a notebook that is being executed.
 type run struct {
 	opts    Options
@@ -203,7 +188,7 @@ func (r *run) cell(i int) error {
 	case r.opts.CellDone != nil:
 		r.opts.CellDone(cell)
 	}
-	return nil
+	return r.offerPanels(i)
 }
 
 // execute sends the cell with the index i as a front end that shows frames does.
@@ -213,7 +198,11 @@ func (r *run) execute(i int, handle func(jupyter.Event)) (reply jupyter.Reply, l
 	if err := r.kernel.client.OpenComm(r.kernel.ctx, panel.Target, jupyter.Encode(prepare), handle); err != nil {
 		return reply, false, r.kernel.explain(err)
 	}
-	return r.kernel.execute(jupyter.Request{Code: cell.Source, CellID: id, Late: true}, r.opts.Timeout, handle)
+	late, err = r.kernel.within(r.opts.Timeout, func(ctx context.Context) (err error) {
+		reply, err = r.kernel.client.Execute(ctx, jupyter.Request{Code: cell.Source, CellID: id, Late: true}, handle)
+		return err
+	})
+	return reply, late, err
 }
 
 // dropVolatile removes from the cells that were run what depends on the machine's speed, or ends with the kernel.

@@ -27,19 +27,39 @@ var pictureFormats = []pictureFormat{
 	{"image/webp", []string{".webp"}},
 }
 
-// ImageElement returns the output's picture as an img element, or "" if it has none.
-// The output's plain text becomes the description.
-func (o *Output) ImageElement() string {
+// A Picture is the image that an output holds.
+type Picture struct {
+	URI         string
+	Description string // the output's plain text
+	// The size is in CSS pixels, or zero if the image's own is meant.
+	Width, Height float64
+}
+
+// Picture returns the output's picture, and whether it has one.
+func (o *Output) Picture() (Picture, bool) {
 	uri, mime := o.Data.PictureURI()
 	if uri == "" {
-		return ""
+		return Picture{}, false
 	}
-	var attributes string
+	picture := Picture{URI: uri, Description: o.PlainText()}
 	var size struct{ Width, Height float64 }
 	if json.Unmarshal(o.Metadata[mime], &size) == nil && size.Width > 0 && size.Height > 0 {
-		attributes = fmt.Sprintf(` width="%.0f" height="%.0f"`, size.Width, size.Height)
+		picture.Width, picture.Height = size.Width, size.Height
 	}
-	return fmt.Sprintf(`<img alt="%s"%s src="%s">`, html.EscapeString(o.PlainText()), attributes, html.EscapeString(uri))
+	return picture, true
+}
+
+// ImageElement returns the output's picture as an img element, or "" if it has none.
+func (o *Output) ImageElement() string {
+	p, ok := o.Picture()
+	if !ok {
+		return ""
+	}
+	var size string
+	if p.Width > 0 {
+		size = fmt.Sprintf(` width="%.0f" height="%.0f"`, p.Width, p.Height)
+	}
+	return fmt.Sprintf(`<img alt="%s"%s src="%s">`, html.EscapeString(p.Description), size, html.EscapeString(p.URI))
 }
 
 // PictureURI returns the bundle's picture as a data URI, or empty strings.

@@ -5,4 +5,7 @@
 // printed text are always escaped. HTML in Markdown and in outputs is kept, but
 // the page's content security policy stops it from running scripts or loading
 // anything. TeX in Markdown becomes MathML, which the browser typesets.
+//
+// A panel's controls move through an [Album] of frames that were drawn beforehand. A page
+// that has one holds a script of ours, which is the only one that its policy lets run.
 package page

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"metrolab/notebooks/ipynb"
+	"metrolab/notebooks/panel"
 )
 
 var (
@@ -21,19 +22,22 @@ var (
 	style string
 )
 
-// Options says where a notebook came from.
+// Options says where a notebook came from, and what has been drawn for its controls.
 type Options struct {
 	// Name is the page's title if the notebook has no top-level heading.
 	Name string
 	// Dir is the folder against which the paths of pictures in Markdown are
 	// resolved, so that they can be embedded.
 	Dir string
+	// Albums holds frames for the notebook's panels. One that has none shows its saved frame, without controls.
+	Albums map[*ipynb.Output]*Album
 }
 
 type document struct {
-	Title string
-	Style template.CSS
-	Cells []section
+	Title  string
+	Style  template.CSS
+	Cells  []section
+	Script *script // nil if nothing moves
 }
 
 // A section is one cell, ready for the layout.
@@ -46,9 +50,9 @@ type section struct {
 
 // Render returns the page for nb. Equal notebooks give equal bytes.
 func Render(nb *ipynb.Notebook, opts Options) ([]byte, error) {
-	doc := document{Style: template.CSS(style)}
+	doc := document{Style: template.CSS(style), Script: newScript(nb, opts.Albums)}
 	for i, cell := range nb.Cells {
-		s, err := renderCell(cell, opts.Dir)
+		s, err := renderCell(cell, opts.Dir, doc.Script)
 		if err != nil {
 			return nil, fmt.Errorf("cell %d: %w", i+1, err)
 		}
@@ -70,7 +74,7 @@ func Render(nb *ipynb.Notebook, opts Options) ([]byte, error) {
 	return page.Bytes(), nil
 }
 
-func renderCell(cell *ipynb.Cell, dir string) (section, error) {
+func renderCell(cell *ipynb.Cell, dir string, script *script) (section, error) {
 	s := section{Type: cell.Type, Count: cell.ExecutionCount}
 	source := strings.ReplaceAll(cell.Source, "\r\n", "\n")
 	switch {
@@ -80,23 +84,46 @@ func renderCell(cell *ipynb.Cell, dir string) (section, error) {
 		if err != nil {
 			return s, err
 		}
-		s.Body = template.HTML(embedPictures(body, cell.Attachments, dir))
+		s.Body = template.HTML(embedPictures(disarm(body), cell.Attachments, dir))
 	case cell.Type == ipynb.Code:
 		s.Body = template.HTML(highlight(strings.TrimRight(source, "\n")))
 	default:
 		s.Body = template.HTML(preformatted("raw", source))
 	}
 	for _, output := range cell.Outputs {
-		body, err := renderOutput(output)
+		body, err := renderOutputs(panel.PartsOf(output))
 		if err != nil {
 			return s, err
 		}
-		if body != "" {
-			s.Outputs = append(s.Outputs, template.HTML(body))
+		if body != "" && !panel.IsHint(output) {
+			s.Outputs = append(s.Outputs, template.HTML(script.mount(output, body)))
 		}
 	}
 	return s, nil
 }
+
+func renderOutputs(outputs []*ipynb.Output) (string, error) {
+	var bodies []string
+	for _, output := range outputs {
+		body, err := renderOutput(output)
+		if err != nil {
+			return "", err
+		}
+		if body != "" {
+			bodies = append(bodies, disarm(body))
+		}
+	}
+	if len(bodies) > 1 {
+		return "<div>" + strings.Join(bodies, "</div><div>") + "</div>", nil
+	}
+	return strings.Join(bodies, ""), nil
+}
+
+// reachesOut matches the tags that can leave the page or look up a host in spite of its content security policy.
+var reachesOut = regexp.MustCompile(`(?i)<(?:meta|link)\b`)
+
+// disarm turns those into an element that is as empty, and does nothing.
+func disarm(markup string) string { return reachesOut.ReplaceAllString(markup, "<wbr") }
 
 func renderOutput(output *ipynb.Output) (string, error) {
 	class := "text"

@@ -9,6 +9,7 @@ import (
 
 	"metrolab/notebooks/atomicfile"
 	"metrolab/notebooks/ipynb"
+	"metrolab/notebooks/page"
 	panels "metrolab/notebooks/panel"
 )
 
@@ -18,7 +19,8 @@ const namePlace = "{}"
 // A job is a notebook to run, and where to save it, if anywhere.
 type job struct {
 	input, output string
-	replaces      fingerprint // of what the output held before the run
+	replaces      fingerprint                   // of what the output held before the run
+	albums        map[*ipynb.Output]*page.Album // for a page, once they are drawn
 }
 
 // plan gives each notebook its output, and refuses those that would collide.
@@ -82,15 +84,7 @@ func sameFile(a, b string) bool {
 // partsOf returns the cell's outputs, with each panel taken apart.
 func partsOf(cell *ipynb.Cell) (parts []*ipynb.Output) {
 	for _, output := range cell.Outputs {
-		frame, _ := panels.Read(output)
-		if frame == nil { // One that cannot be read still has its text.
-			parts = append(parts, output)
-			continue
-		}
-		if frame.Value == nil { // The first call failed.
-			frame.Caption = panels.Caption(frame.Controls)
-		}
-		parts = append(parts, frame.Parts()...)
+		parts = append(parts, panels.PartsOf(output)...)
 	}
 	return parts
 }

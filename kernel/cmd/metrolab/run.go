@@ -16,6 +16,7 @@ import (
 	"metrolab/kernel"
 	"metrolab/kernel/runner"
 	"metrolab/notebooks/ipynb"
+	"metrolab/notebooks/page"
 )
 
 const runDetails = `
@@ -31,6 +32,10 @@ Options:
   --check          compare the results with the stored outputs
   --timeout LIMIT  stop a cell that takes longer, as in 90s or 2h
   --keep-timings   save what %time shows, which differs from run to run
+  --frames MB      the size of the frames that let a page's controls move, 25
+                   unless given; the notebook runs again for them, unless it is 0
+  --frames-time LIMIT
+                   the time for drawing them, 2m unless given
 
 After a failing cell OUT holds the results up to the error, unless OUT is the
 notebook itself, which is replaced only by a complete run. Results that cannot go
@@ -47,6 +52,7 @@ type runOptions struct {
 	inPlace, check, keepTimings bool
 	parameters                  []kernel.Parameter
 	timeout                     time.Duration
+	frames                      budget
 }
 
 func parseRun(in invocation) (opts runOptions, inputs []string, err error) {
@@ -56,7 +62,10 @@ func parseRun(in invocation) (opts runOptions, inputs []string, err error) {
 	flags.BoolVar(&opts.check, "check", false, "")
 	flags.BoolVar(&opts.keepTimings, "keep-timings", false, "")
 	flags.FuncP("parameter", "p", "", opts.addParameter)
-	flags.Func("timeout", "", opts.setTimeout)
+	flags.Func("timeout", "", setLimit(&opts.timeout))
+	opts.frames = defaultBudget
+	flags.Func("frames", "", opts.frames.setSize)
+	flags.Func("frames-time", "", setLimit(&opts.frames.time))
 	switch inputs, err = in.parse(flags, 1, len(in.args)); {
 	case err != nil:
 	case opts.inPlace && opts.output != "":
@@ -79,14 +88,16 @@ func (o *runOptions) addParameter(text string) error {
 	return nil
 }
 
-func (o *runOptions) setTimeout(text string) (err error) {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
+func setLimit(limit *time.Duration) func(string) error {
+	return func(text string) (err error) {
+		if _, err := strconv.ParseFloat(text, 64); err == nil {
+			text += "s"
+		}
+		if *limit, err = time.ParseDuration(text); err != nil || *limit <= 0 {
+			return errors.New("give a positive time, such as 90s or 2h")
+		}
+		return nil
 	}
-	if o.timeout, err = time.ParseDuration(text); err != nil || o.timeout <= 0 {
-		return errors.New("give a positive time, such as 90s or 2h")
-	}
-	return nil
 }
 
 func run(in invocation) error {
@@ -141,6 +152,7 @@ func (j job) run(ctx context.Context, opts runOptions) (err error) {
 		}
 	}
 	report, err := j.execute(ctx, nb, opts)
+	j.albums = report.albums
 
 	// Saving comes first, since printing to a closed pipe ends the process.
 	var saveErr error
@@ -151,7 +163,7 @@ func (j job) run(ctx context.Context, opts runOptions) (err error) {
 	case report.hasResults:
 		j.setAside(nb, "The results so far")
 	}
-	fmt.Print(report.timings)
+	fmt.Print(report.timings, report.frames)
 	if err == nil && opts.check {
 		err = check(j.input, stored, nb)
 	}
@@ -163,8 +175,10 @@ func (j job) run(ctx context.Context, opts runOptions) (err error) {
 
 // A runReport is what a run tells besides the notebook.
 type runReport struct {
-	hasResults bool   // a cell gave an output other than an error
-	timings    string // the lines of %time that were left out of the notebook
+	hasResults bool                          // a cell gave an output other than an error
+	timings    string                        // the lines of %time that were left out of the notebook
+	albums     map[*ipynb.Output]*page.Album // for the controls of a page
+	frames     string                        // what those hold, and what they lack
 }
 
 func (j job) execute(ctx context.Context, nb *ipynb.Notebook, opts runOptions) (report runReport, err error) {
@@ -201,7 +215,9 @@ func (j job) execute(ctx context.Context, nb *ipynb.Notebook, opts runOptions) (
 		options.Timing = func(cell int, line string) { report.timings += fmt.Sprintf("Cell %d: %s\n", cell, line) }
 	}
 	nb.SetVersions(versions())
-	err = runner.Execute(ctx, nb, options)
+	if err = runner.Execute(ctx, nb, options); err == nil && isPage(j.output) && opts.frames.size > 0 {
+		report.albums, report.frames, err = drawFrames(ctx, nb, options, opts.frames)
+	}
 	return report, err
 }
 

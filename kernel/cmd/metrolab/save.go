@@ -47,7 +47,7 @@ func (j job) encode(nb *ipynb.Notebook) ([]byte, error) {
 	if nb = nb.WithoutErrorBanners(); !isPage(j.output) {
 		return nb.Encode(), nil
 	}
-	return page.Render(nb, page.Options{Name: stem(j.input), Dir: filepath.Dir(j.input)})
+	return page.Render(nb, page.Options{Name: stem(j.input), Dir: filepath.Dir(j.input), Albums: j.albums})
 }
 
 // replace writes the output, unless that would lose what was saved there during the run.
