@@ -142,6 +142,7 @@ func (c *Call) preview() {
 func (c *Call) End(completed bool) {
 	c.locked(func() {
 		c.finish(completed)
+		c.panel.wantView = c.panel.wantView && len(c.asked) > 0
 		c.panel.publish(c.Output)
 	})
 }

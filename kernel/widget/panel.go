@@ -18,7 +18,6 @@ type Panel struct {
 	id       string // of its display
 	function func(*Call)
 	run      Runner
-	wantView bool // the front end may not know frames
 
 	mu       sync.Mutex
 	settings settings
@@ -27,7 +26,8 @@ type Panel struct {
 	frame    panel.Frame
 	screen   *fig.Screen // of the frame's value, or nil
 	handlers []clickHandler
-	serial   int // of the frames that have been published
+	serial   int  // of the frames that have been published
+	wantView bool // the front end may not know frames
 	view     *standard.View
 	closed   bool
 }

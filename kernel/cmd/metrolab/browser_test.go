@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"metrolab/kernel/internal/jupytertest"
 )
@@ -31,14 +32,14 @@ const screenshotVariable = "METROLAB_SCREENSHOTS"
 // patience ends a wait that would otherwise never end.
 const patience = 3 * time.Minute
 
-// TestTutorialsInJupyterLab follows a new user from "metrolab lab" through the
-// first two tutorials.
+// TestTutorialsInJupyterLab follows a new user from "metrolab lab" through the tutorials,
+// who moves the sliders and saves.
 func TestTutorialsInJupyterLab(t *testing.T) {
 	slow(t)
 	jupytertest.Python(t, "jupyterlab")
 	chromium := findChromium(t)
 	u := newUser(t)
-	course := tutorials(t)[:2]
+	course := tutorials(t)
 	for _, tut := range course {
 		u.write(filepath.Join("mes cahiers", tut.name), tut.cleared)
 	}
@@ -52,19 +53,19 @@ func TestTutorialsInJupyterLab(t *testing.T) {
 	const cell = ".jp-Notebook .jp-InputPrompt"
 	b.await("the first tutorial", fmt.Sprintf("document.querySelector(%q) && !document.getElementById('jupyterlab-splash')", cell))
 	b.do(chromedp.Click(chromedp.CSS(cell)))
+	moved := 0
 	for i, tut := range course {
 		if i > 0 { // The first opens by itself.
 			b.command("docmanager:open", fmt.Sprintf("{path: %q}", tut.name))
 		}
 		b.await("the notebook and its kernel", fmt.Sprintf(
 			`%[1]s?.context?.path === %[2]q && %[1]s.sessionContext.session?.kernel?.status === "idle" && %[1]s.content.widgets.length > 1`,
-			panel, tut.name))
+			current, tut.name))
 		if got := b.count(".jp-OutputArea-output"); got != 0 {
 			t.Fatalf("%s has %d outputs before it is run", tut.name, got)
 		}
 
-		b.command("notebook:run-all-cells", "{}")
-		b.await("the last cell or an error", failure+" || "+codeCells+".every(c => c.execution_count)")
+		b.runAll()
 		if text := evaluate[string](b, failure); text != "" {
 			b.screenshot("failure")
 			t.Fatalf("%s fails:\n%s", tut.name, text)
@@ -74,15 +75,30 @@ func TestTutorialsInJupyterLab(t *testing.T) {
 		}
 		b.await(fmt.Sprint(tut.pictures, " pictures"), fmt.Sprintf(
 			`[...%s.node.querySelectorAll(".jp-OutputArea-output img")].filter(i => i.naturalWidth > 0 && i.clientWidth > 0).length === %d`,
-			panel, tut.pictures))
+			current, tut.pictures))
 		b.screenshot(strings.TrimSuffix(tut.name, ".ipynb"))
+
+		for c := range notebookCell(evaluate[int](b, current+".content.widgets.length")) {
+			if thumb := c.node() + `?.querySelector("input[type=range]:enabled")`; evaluate[bool](b, "Boolean("+thumb+")") {
+				before := evaluate[string](b, c.caption())
+				b.press(thumb, kb.PageUp)
+				b.await("the slider of "+before, fmt.Sprintf("%s !== %q", c.caption(), before))
+				moved++
+			}
+		}
+		b.save()
+		evaluate[bool](b, current+".sessionContext.shutdown(), true")
+		u.run(binary(t), "run", "--check", filepath.Join(u.home, "mes cahiers", tut.name))
+	}
+	if moved == 0 {
+		t.Error("no tutorial has a slider")
 	}
 }
 
 // Expressions about the notebook that JupyterLab is showing.
 const (
-	panel     = `window.jupyterapp?.shell.currentWidget`
-	codeCells = panel + `.model.toJSON().cells.filter(c => c.cell_type === "code" && c.source)`
+	current   = `window.jupyterapp?.shell.currentWidget`
+	codeCells = current + `.model.toJSON().cells.filter(c => c.cell_type === "code" && c.source)`
 	failure   = codeCells + `.flatMap(c => c.outputs).filter(o => o.output_type === "error").map(o => o.traceback.join("\n")).join()`
 )
 
@@ -107,6 +123,7 @@ func (u *user) startLab(dir string) *url.URL {
 	settings := filepath.Join(".jupyter", "lab", "user-settings", "@jupyterlab")
 	u.write(filepath.Join(settings, "notebook-extension", "tracker.jupyterlab-settings"), []byte(`{"windowingMode": "none"}`))
 	u.write(filepath.Join(settings, "apputils-extension", "notification.jupyterlab-settings"), []byte(`{"fetchNews": "false"}`))
+	u.write(filepath.Join(".jupyter", "jupyter_notebook_config.json"), []byte(`{"JupyterNotebookApp": {"expose_app_in_browser": true}}`))
 
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -241,7 +258,7 @@ func (b browser) command(id, args string) {
 // count returns how many elements of the current notebook match the selector.
 func (b browser) count(selector string) int {
 	b.Helper()
-	return evaluate[int](b, fmt.Sprintf("%s.node.querySelectorAll(%q).length", panel, selector))
+	return evaluate[int](b, fmt.Sprintf("%s.node.querySelectorAll(%q).length", current, selector))
 }
 
 // await waits for a condition, across any reloads of the page.
@@ -265,10 +282,10 @@ func (b browser) screenshot(name string) {
 	if dir == "" {
 		return
 	}
-	height := evaluate[int64](b, "200 + ("+panel+`?.node.querySelector(".jp-WindowedPanel-viewport")?.scrollHeight ?? 800)`)
+	height := evaluate[int64](b, "200 + ("+current+`?.node.querySelector(".jp-WindowedPanel-viewport")?.scrollHeight ?? 800)`)
 	b.do(chromedp.EmulateViewport(1280, height))
 	b.do(chromedp.Sleep(time.Second)) // for the layout to settle
-	evaluate[bool](b, panel+`?.node.querySelector(".jp-WindowedPanel-outer")?.scrollTo(0, 0), true`)
+	evaluate[bool](b, current+`?.node.querySelector(".jp-WindowedPanel-outer")?.scrollTo(0, 0), true`)
 	b.do(chromedp.Sleep(time.Second))
 	picture, err := chromedp.Run(b.tab, chromedp.CaptureScreenshot())
 	if err == nil {

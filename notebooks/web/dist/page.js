@@ -66,10 +66,6 @@
   font: inherit;
 }
 
-.metrolab-number {
-  width: 6.5em;
-}
-
 /* These keep their room, so that nothing moves under the pointer when they appear. */
 .metrolab-buttons button:disabled {
   visibility: hidden;
@@ -244,7 +240,13 @@
   }
   function span(v) {
     const f = fields(v);
-    return { label: text(f.label), min: number(f.min), max: number(f.max), log: f.log === true };
+    return {
+      label: text(f.label),
+      min: number(f.min),
+      max: number(f.max),
+      log: f.log === true,
+      hidden: f.hidden === true
+    };
   }
   function region(v) {
     const f = fields(v);
@@ -411,6 +413,7 @@
 
   // src/numbers.ts
   var clamp = (v, lo, hi) => Math.min(Math.max(v, lo), hi);
+  var isWhole = ({ kind }) => kind === "int" || kind === "play";
   function roundTo(v, step) {
     const unit = 10 ** Math.floor(Math.log10(step) + 1e-9);
     return unit > 0 ? Number((Math.round(v / unit) * unit).toPrecision(15)) : v;
@@ -439,7 +442,7 @@
         position: (value2) => stops.findLastIndex((stop) => stop <= value2)
       };
     }
-    if (kind === "int" || kind === "play") {
+    if (isWhole(control)) {
       return { min, max, step: "1", value: (position2) => position2, position: (value2) => value2 };
     }
     const log = kind === "log";
@@ -536,12 +539,14 @@
       super(control, host);
       this.box.type = "text";
       this.box.spellcheck = false;
+      this.box.size = isWhole(control) ? 5 : 10;
       this.box.ariaLabel = control.name;
       this.box.addEventListener("input", () => {
         this.typing = true;
         this.box.setCustomValidity("");
       });
       this.box.addEventListener("change", () => this.take());
+      this.box.addEventListener("keydown", (event) => event.key === "Enter" && this.typing && this.take());
       this.box.addEventListener("blur", () => {
         this.typing = false;
         this.box.setCustomValidity("");
@@ -558,7 +563,7 @@
         return;
       }
       this.typing = false;
-      this.choose(this.control.kind === "int" || this.control.kind === "play" ? Math.round(value) : value);
+      this.choose(isWhole(this.control) ? Math.round(value) : value);
     }
     draw() {
       if (!this.typing) {
@@ -734,7 +739,8 @@
       }
       cover(this.cross, this.cursor[0], 1 - this.cursor[1], 0, 0);
       const at = this.pointOf(this.cursor);
-      this.host.point(at, `${x.label || "x"} = ${format(at.x)}, ${y.label || "y"} = ${format(at.y)}`);
+      const across = x.hidden ? "" : `${x.label || "x"} = ${format(at.x)}, `;
+      this.host.point(at, `${across}${y.label || "y"} = ${format(at.y)}`);
     }
     leave() {
       if (this.pointing) {
@@ -814,7 +820,7 @@
     /** Turns a surface so that its near side follows the pointer. */
     turn(from, right, up) {
       const azimuth = Math.round((from.azimuth ?? 0) - right) % 360;
-      const elevation = clamp(Math.round((from.elevation ?? 0) - up), -90, 90);
+      const elevation = clamp(Math.round((from.elevation ?? 0) - up), 0, 90);
       this.host.look(this.region.key, { turned: true, azimuth, elevation });
     }
     key(event) {
@@ -1104,10 +1110,10 @@
       this.node.classList.toggle("metrolab-behind", this.slow || frame.stale);
       this.node.classList.toggle("metrolab-failed", frame.failure !== "");
     }
-    describe({ stale, failure, caption }) {
+    describe({ stale, failure, caption, controls }) {
       const behind = stale || this.slow;
       return [
-        this.gone && "Run the cell to move these controls again.",
+        this.gone && `Run the cell to ${controls.length > 0 ? "move these controls" : "use this output"} again.`,
         behind && !this.gone && (failure && !this.slow ? `Failed: ${failure.split("\n")[0]}.` : "Working…"),
         behind && caption && `Shown for ${caption}.`
       ].filter(Boolean).join(" ");

@@ -2,7 +2,7 @@
 
 import { arrange, button, element } from "./dom";
 import { type Control, idOf, type Setting } from "./frame";
-import { clamp, format, type Track, trackOf } from "./numbers";
+import { clamp, format, isWhole, type Track, trackOf } from "./numbers";
 
 const PLAY_INTERVAL = 100; // milliseconds
 
@@ -106,12 +106,14 @@ class NumberBox extends Input {
     super(control, host);
     this.box.type = "text";
     this.box.spellcheck = false;
+    this.box.size = isWhole(control) ? 5 : 10;
     this.box.ariaLabel = control.name;
     this.box.addEventListener("input", () => {
       this.typing = true;
       this.box.setCustomValidity("");
     });
     this.box.addEventListener("change", () => this.take());
+    this.box.addEventListener("keydown", (event) => event.key === "Enter" && this.typing && this.take());
     this.box.addEventListener("blur", () => {
       this.typing = false;
       this.box.setCustomValidity("");
@@ -129,7 +131,7 @@ class NumberBox extends Input {
       return;
     }
     this.typing = false;
-    this.choose(this.control.kind === "int" || this.control.kind === "play" ? Math.round(value) : value);
+    this.choose(isWhole(this.control) ? Math.round(value) : value);
   }
 
   protected draw(): void {

@@ -43,6 +43,7 @@ export interface Span {
   min: number;
   max: number;
   log: boolean;
+  hidden: boolean;
 }
 
 export interface Region {
@@ -137,7 +138,13 @@ function keyed<T>(v: unknown, read: (f: Fields) => T): (Key & T)[] {
 
 function span(v: unknown): Span {
   const f = fields(v);
-  return { label: text(f.label), min: number(f.min), max: number(f.max), log: f.log === true };
+  return {
+    label: text(f.label),
+    min: number(f.min),
+    max: number(f.max),
+    log: f.log === true,
+    hidden: f.hidden === true,
+  };
 }
 
 function region(v: unknown): Region {

@@ -41,8 +41,8 @@ function guardKeys(event: KeyboardEvent): void {
     event.altKey ||
     event.key === "Escape" ||
     (event.key === "Enter" && event.shiftKey);
-  if (event.target instanceof Element) {
-    event.target.closest(".metrolab-panel")?.toggleAttribute("data-lm-suppress-shortcuts", !forNotebook);
+  if (event.target instanceof Element && event.target.closest(".metrolab-panel")) {
+    event.target.toggleAttribute("data-lm-suppress-shortcuts", !forNotebook);
   }
 }
 
@@ -54,10 +54,13 @@ async function plugin(scope: Scope): Promise<JupyterFrontEndPlugin<void>> {
   ]);
 
   function activate(
-    _: JupyterFrontEnd,
+    app: JupyterFrontEnd,
     rendermime: Rendermime.IRenderMimeRegistry,
     tracker: Notebooks.INotebookTracker,
   ) {
+    if (Number.parseInt(app.version, 10) < 4) {
+      return; // JupyterLab 3 keeps the standard widgets.
+    }
     addStyle();
     window.addEventListener("keydown", guardKeys, true);
     const Renderer = rendererClass({

@@ -2,7 +2,11 @@
 
 import type { Control, Span } from "./frame";
 
+type Scale = Pick<Span, "min" | "max" | "log">;
+
 export const clamp = (v: number, lo: number, hi: number): number => Math.min(Math.max(v, lo), hi);
+
+export const isWhole = ({ kind }: Control): boolean => kind === "int" || kind === "play";
 
 /** Rounds v to the largest power of ten that is no more than step. */
 export function roundTo(v: number, step: number): number {
@@ -18,13 +22,13 @@ export function format(v: number): string {
 }
 
 /** Returns the value at a fraction of an axis, which may lie beyond its ends. */
-export function valueAt(axis: Omit<Span, "label">, fraction: number): number {
+export function valueAt(axis: Scale, fraction: number): number {
   const mix = (lo: number, hi: number): number => lo * (1 - fraction) + hi * fraction;
   return axis.log ? Math.exp(mix(Math.log(axis.min), Math.log(axis.max))) : mix(axis.min, axis.max);
 }
 
 /** Is valueAt, with no more digits than it takes to tell so many steps of the axis apart. */
-export function roundValueAt(axis: Omit<Span, "label">, fraction: number, steps: number): number {
+export function roundValueAt(axis: Scale, fraction: number, steps: number): number {
   const v = valueAt(axis, fraction);
   return roundTo(v, Math.abs(valueAt(axis, fraction + 1 / steps) - v));
 }
@@ -50,7 +54,7 @@ export function trackOf(control: Control, stops?: number[]): Track {
       position: (value) => stops.findLastIndex((stop) => stop <= value),
     };
   }
-  if (kind === "int" || kind === "play") {
+  if (isWhole(control)) {
     return { min, max, step: "1", value: (position) => position, position: (value) => value };
   }
   const log = kind === "log";

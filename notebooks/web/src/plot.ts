@@ -99,7 +99,8 @@ export class Plot {
     }
     cover(this.cross, this.cursor[0], 1 - this.cursor[1], 0, 0);
     const at = this.pointOf(this.cursor);
-    this.host.point(at, `${x.label || "x"} = ${format(at.x)}, ${y.label || "y"} = ${format(at.y)}`);
+    const across = x.hidden ? "" : `${x.label || "x"} = ${format(at.x)}, `;
+    this.host.point(at, `${across}${y.label || "y"} = ${format(at.y)}`);
   }
 
   private leave(): void {
@@ -190,7 +191,7 @@ export class Plot {
   /** Turns a surface so that its near side follows the pointer. */
   private turn(from: { azimuth?: number; elevation?: number }, right: number, up: number): void {
     const azimuth = Math.round((from.azimuth ?? 0) - right) % 360;
-    const elevation = clamp(Math.round((from.elevation ?? 0) - up), -90, 90);
+    const elevation = clamp(Math.round((from.elevation ?? 0) - up), 0, 90);
     this.host.look(this.region.key, { turned: true, azimuth, elevation });
   }
 

@@ -125,10 +125,10 @@ export class PanelView {
     this.node.classList.toggle("metrolab-failed", frame.failure !== "");
   }
 
-  private describe({ stale, failure, caption }: Frame): string {
+  private describe({ stale, failure, caption, controls }: Frame): string {
     const behind = stale || this.slow;
     return [
-      this.gone && "Run the cell to move these controls again.",
+      this.gone && `Run the cell to ${controls.length > 0 ? "move these controls" : "use this output"} again.`,
       behind && !this.gone && (failure && !this.slow ? `Failed: ${failure.split("\n")[0]}.` : "Working…"),
       behind && caption && `Shown for ${caption}.`,
     ]
