@@ -11,7 +11,7 @@ import (
 
 // A Look zooms a plot, or turns a surface. The zero value leaves it as it is.
 //
-// A range is cut to the whole range of its axis, and one that is zero, empty, not finite or outside leaves
+// A range that sticks out of its axis is moved back in, and one that is zero, empty, not finite or outside leaves
 // the axis whole. It is widened if it has too few digits, or would make a sliver of a plot of equal aspect.
 type Look struct {
 	X, Y               [2]float64 // the ends of the ranges to show, in either order
@@ -66,7 +66,7 @@ func (w *window) place(v float64) float64 {
 
 func (w *window) width() float64 { return w.place(w.hi) - w.place(w.lo) }
 
-// narrow cuts the window to a range, if they overlap.
+// narrow makes the window a range that overlaps it, moved so as not to stick out.
 func (w *window) narrow(to [2]float64) {
 	lo, hi := max(min(to[0], to[1]), w.lo), min(max(to[0], to[1]), w.hi)
 	if !scale.Finite(to[0]) || !scale.Finite(to[1]) || !(lo < hi) || w.log && w.lo <= 0 {
@@ -79,6 +79,7 @@ func (w *window) narrow(to [2]float64) {
 		least = max(least, finest)
 	}
 	w.lo, w.hi, w.narrowed = lo, hi, true
+	w.widen(math.Abs(w.place(to[1]) - w.place(to[0])))
 	w.widen(least)
 }
 

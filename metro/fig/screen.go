@@ -38,6 +38,7 @@ type Span struct {
 	Label    string  // plain text
 	Min, Max float64 // Min is at the left or the bottom, and so is the larger for the rows of a [HeatMap]
 	Log      bool
+	Hidden   bool // it is not drawn and measures nothing, as across a [Ladder]
 }
 
 // Screen draws the figure with each plot zoomed or turned by the look under its [Region.Key].
@@ -125,6 +126,7 @@ func (l *layout) region(key string, pixels float64, height int) Region {
 		Width: float64(l.data.Size().X) * pixels, Height: float64(l.data.Size().Y) * pixels,
 		X: spanOf(&l.x, l.figure.plot.X.Label.Text), Y: spanOf(&l.y, l.figure.plot.Y.Label.Text),
 	}
+	r.X.Hidden = l.figure.x.hidden
 	for _, side := range []*float64{&r.Left, &r.Top, &r.Width, &r.Height} {
 		*side = raster.RoundToDots(*side)
 	}

@@ -111,9 +111,9 @@ func TestRegionsMapDataToTheDotsThatAreDrawn(t *testing.T) {
 func TestAZoomedMapKeepsItsColoursAndAspect(t *testing.T) {
 	s := spectrum(t, 12, 2, twoWells(1))
 	f := Mode(s, 2)
-	zoomed := show(t, f, Look{X: [2]float64{-0.8, 9}, Y: [2]float64{1.1, -0.1}})
+	zoomed := show(t, f, Look{X: [2]float64{-0.4, 2}, Y: [2]float64{1.1, -0.1}})
 	r := zoomed.Regions[0]
-	if r.X != (Span{"x", -0.8, 1.6, false}) || r.Y != (Span{"y", -0.1, 1.1, false}) || math.Abs(r.Width-2*r.Height) > 1 {
+	if math.Abs(r.X.Min+0.8)+math.Abs(r.X.Max-1.6) > 1e-15 || r.Y != (Span{Label: "y", Min: -0.1, Max: 1.1}) || math.Abs(r.Width-2*r.Height) > 1 {
 		t.Fatalf("the region is %+v", r)
 	}
 	for state, phi := range s.Mode(2) {

@@ -90,6 +90,8 @@ type Span struct {
 	Min   float64 `json:"min"`
 	Max   float64 `json:"max"`
 	Log   bool    `json:"log,omitempty"`
+	// Hidden marks an axis that measures nothing.
+	Hidden bool `json:"hidden,omitempty"`
 }
 
 // Output returns the display that holds the frame.
