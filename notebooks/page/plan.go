@@ -32,9 +32,9 @@ type wish struct {
 
 // The stages of a plan, in order.
 const (
-	everyControl = iota // each control alone, a sweep at its coarsest level
+	everyControl = iota // each control of the saved frame alone, a sweep at its coarsest level
 	choicePairs         // of the earliest controls first, such as the explorer's view and mode
-	mainSweeps          // a play button, and the first slider of the saved frame
+	mainSweeps          // hidden controls coarsely, then play buttons and the first slider of the saved frame
 	moreChoices
 	otherSweeps
 	combinations // of sweeps with other controls
@@ -104,18 +104,19 @@ func (p *plan) extend(parent *wish, controls []panel.Control) {
 // rankAs returns the wish's stage, and its place in that. The serial number breaks ties.
 func (w *wish) rankAs(alone, main bool, serial int) [5]int {
 	switch sweeps := len(w.moves) - w.choices; {
-	case alone && w.level == 0:
+	case len(w.moves) == 1 && w.level == 0:
 		return [5]int{everyControl, 0, 0, 0, serial}
-	case alone && main:
+	case sweeps == 0 && w.choices == 2:
+		return [5]int{choicePairs, w.last, 0, 0, serial}
+	case alone && (main || w.level == 0):
 		return [5]int{mainSweeps, w.level, 0, 0, serial}
+	case sweeps == 0:
+		return [5]int{moreChoices, w.choices, w.last, 0, serial}
 	case alone:
 		return [5]int{otherSweeps, w.level, 0, 0, serial}
-	case sweeps > 0:
+	default:
 		return [5]int{combinations, sweeps, w.choices, w.level, serial}
-	case w.choices <= 2:
-		return [5]int{choicePairs, w.last, 0, 0, serial}
 	}
-	return [5]int{moreChoices, w.choices, w.last, 0, serial}
 }
 
 // These implement heap.Interface.

@@ -25,18 +25,18 @@ func isChoice(c panel.Control) bool {
 // stops returns, in rising order, the values of a control that are worth a frame: its ends, and round numbers between.
 func stops(c panel.Control) []float64 {
 	values := []float64{c.Min, c.Max}
-	switch {
-	case c.Kind == panel.Number: // It has no range to speak of.
+	switch c.Kind {
+	case panel.Number: // It has no range to speak of.
 		return nil
-	case c.Kind == panel.LogSlider:
+	case panel.LogSlider:
 		lo, step := math.Log(c.Min), (math.Log(c.Max)-math.Log(c.Min))/logSteps
 		for i := 1.0; i < logSteps; i++ {
 			v := math.Exp(lo + i*step)
 			values = append(values, roundTo(v, v*min(step, 1)/2))
 		}
-	case c.Kind == panel.Dropdown:
+	case panel.Dropdown:
 		values = append(values, multiples(c, MaxCalls)...)
-	case c.Kind == panel.Play:
+	case panel.Play:
 		values = append(values, multiples(c, playSteps)...)
 	default:
 		values = append(values, multiples(c, sliderSteps)...)
