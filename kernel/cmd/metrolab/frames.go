@@ -24,17 +24,19 @@ const (
 // A budget is what the frames of one page may take.
 type budget struct {
 	size int // in bytes
+	each int // the most of that for one panel
 	time time.Duration
 }
 
-var defaultBudget = budget{25 * megabyte, 2 * time.Minute}
+// defaultBudget has room for about a hundred pictures in each of three panels.
+var defaultBudget = budget{size: 45 * megabyte, each: 15 * megabyte, time: 2 * time.Minute}
 
 func (b *budget) setSize(text string) error {
 	size, err := strconv.ParseFloat(strings.TrimSuffix(text, "MB"), 64)
 	if err != nil || !(0 <= size && size <= mostMegabytes) {
 		return fmt.Errorf("give megabytes from 0 to %d", mostMegabytes)
 	}
-	b.size = int(size * megabyte)
+	b.size, b.each = int(size*megabyte), int(size*megabyte)
 	return nil
 }
 
@@ -143,7 +145,7 @@ func (d *drawing) draw(p *runner.Panel) error {
 		return nil
 	}
 	s, start, wasDisturbed := d.waiting[i], time.Now(), d.disturbed
-	share := budget{d.left.size / len(d.waiting), d.left.time / time.Duration(len(d.waiting))}
+	share := budget{size: min(d.left.size/len(d.waiting), d.left.each), time: d.left.time / time.Duration(len(d.waiting))}
 	calls := 0
 	var lost error // the kernel
 	call := func(settings []panels.Setting) (panels.Frame, error) {

@@ -32,8 +32,9 @@ Options:
   --check          compare the results with the stored outputs
   --timeout LIMIT  stop a cell that takes longer, as in 90s or 2h
   --keep-timings   save what %time shows, which differs from run to run
-  --frames MB      the size of the frames that let a page's controls move, 25
-                   unless given; the notebook runs again for them, unless it is 0
+  --frames MB      the size of the frames that let a page's controls move: unless
+                   given, 15 for each set of controls and 45 in all. The notebook
+                   runs again for them, unless MB is 0
   --frames-time LIMIT
                    the time for drawing them, 2m unless given
 
