@@ -13,7 +13,7 @@ import (
 	"metrolab/notebooks/compare"
 	"metrolab/notebooks/ipynb"
 	"metrolab/notebooks/page"
-	panels "metrolab/notebooks/panel"
+	"metrolab/notebooks/panel"
 )
 
 const (
@@ -44,7 +44,7 @@ func (b *budget) setSize(text string) error {
 type subject struct {
 	cell, index int // as in runner.Panel
 	output      *ipynb.Output
-	saved       panels.Frame
+	saved       panel.Frame
 
 	album *page.Album
 	lack  error // why frames are missing, or nil
@@ -102,7 +102,7 @@ func subjectsOf(nb *ipynb.Notebook, checking bool) (subjects []*subject) {
 	for i, cell := range nb.Cells {
 		index := 0
 		for _, output := range cell.Outputs {
-			frame, _ := panels.Read(output) // Only a skipped cell can hold one that cannot be read.
+			frame, _ := panel.Read(output) // Only a skipped cell can hold one that cannot be read.
 			if frame == nil || cell.IsSkipped(checking) {
 				continue
 			}
@@ -148,7 +148,7 @@ func (d *drawing) draw(p *runner.Panel) error {
 	share := budget{size: min(d.left.size/len(d.waiting), d.left.each), time: d.left.time / time.Duration(len(d.waiting))}
 	calls := 0
 	var lost error // the kernel
-	call := func(settings []panels.Setting) (panels.Frame, error) {
+	call := func(settings []panel.Setting) (panel.Frame, error) {
 		calls++
 		d.disturbed = true
 		d.report(runner.Progress{Cell: p.Cell + 1, Cells: d.cells, Bar: fmt.Sprint("frame ", calls)})
@@ -178,7 +178,7 @@ func (d *drawing) draw(p *runner.Panel) error {
 }
 
 // agree checks that the second run has made the panel that the first did, and that its function still gives that.
-func agree(saved, first panels.Frame, call func([]panels.Setting) (panels.Frame, error)) error {
+func agree(saved, first panel.Frame, call func([]panel.Setting) (panel.Frame, error)) error {
 	if !compare.SameValue(saved, first) {
 		return errDiffers
 	}

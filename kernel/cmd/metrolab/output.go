@@ -10,7 +10,7 @@ import (
 	"metrolab/notebooks/atomicfile"
 	"metrolab/notebooks/ipynb"
 	"metrolab/notebooks/page"
-	panels "metrolab/notebooks/panel"
+	"metrolab/notebooks/panel"
 )
 
 // namePlace stands, after -o, for the name of each notebook.
@@ -84,7 +84,7 @@ func sameFile(a, b string) bool {
 // partsOf returns the cell's outputs, with each panel taken apart.
 func partsOf(cell *ipynb.Cell) (parts []*ipynb.Output) {
 	for _, output := range cell.Outputs {
-		parts = append(parts, panels.PartsOf(output)...)
+		parts = append(parts, panel.PartsOf(output)...)
 	}
 	return parts
 }
