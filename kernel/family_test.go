@@ -83,6 +83,19 @@ func TestFamilyOfEveryKindOfChain(t *testing.T) {
 	}
 }
 
+func TestFamilyWarnsOfPiecesInEveryFrame(t *testing.T) {
+	p := newWidgetPage(t)
+	p.runAt(`lab.ExploreFamily("a", 1, 2, func(a float64) *metro.Chain {
+		return lab.Grid(5, metro.Density(func(x float64) float64 { return a * x * x }).On(-1, 1))
+	})`)
+	p.has(p.printed.String(), "at the value 1, the gap is 0")
+	p.set("a", 1.1)
+	notes := p.notes()
+	p.has(notes, "2 pieces")
+	p.set("view", 1)
+	p.is(p.notes(), notes)
+}
+
 func TestFamilyFailsWithTheCause(t *testing.T) {
 	p := newWidgetPage(t)
 	p.run(`line := func(n int, height float64) *metro.Chain { return lab.Grid(n, metro.Density(func(float64) float64 { return height }).On(0, 1)) }

@@ -106,7 +106,12 @@ func BranchAt(ctx context.Context, f *Family, j int, a float64) (*Spectrum, erro
 }
 
 // Warning is that of the family's [Branches].
-func (f *Family) Warning() string { return f.Levels.Warning() }
+func (f *Family) Warning() string {
+	if f == nil || f.Levels == nil {
+		return ""
+	}
+	return f.Levels.Warning()
+}
 
 // String gives the two ends of each branch.
 func (f *Family) String() string {

@@ -205,3 +205,18 @@ func TestFamiliesFailWithTheCause(t *testing.T) {
 		t.Errorf("an interrupt gives %v", err)
 	}
 }
+
+func TestFamilyReportsProgressAndStops(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var fractions []float64
+	ctx = metro.WithProgress(ctx, func(_ string, fraction float64) {
+		if fractions = append(fractions, fraction); fraction > 0.1 {
+			cancel()
+		}
+	})
+	_, err := metro.FollowFamily(ctx, 1, 2, 2, narrowing)
+	if !errors.Is(err, context.Canceled) || !slices.IsSorted(fractions) || slices.Max(fractions) > 0.15 {
+		t.Errorf("got %v after %v", err, slices.Compact(fractions))
+	}
+}

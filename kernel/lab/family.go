@@ -91,6 +91,8 @@ func (e *familyExplorer) draw(c *Controls) any {
 	if e.spectrum == nil || a != e.value || j != e.mode {
 		e.spectrum = BranchAt(e.family, j, a)
 		e.value, e.mode = a, j
+	} else {
+		warn(e.spectrum) // as BranchAt does, so that the notes too depend only on the controls
 	}
 	view := askView(c, e.spectrum.Chain, show)
 	c.onClick(e.chooseLevel)

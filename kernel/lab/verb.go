@@ -26,15 +26,17 @@ func verb[T any](work func(context.Context) (T, error), subjects ...warner) T {
 		host.Get().Fail(err)
 	}
 	switch r := any(result).(type) {
-	case *metro.Spectrum:
-		subjects = append(subjects, r)
-	case *metro.Branches:
-		subjects = append(subjects, r)
+	case *metro.Spectrum, *metro.Branches, *metro.Family:
+		subjects = append(subjects, r.(warner))
 	}
+	warn(subjects...)
+	return result
+}
+
+func warn(subjects ...warner) {
 	for _, subject := range subjects {
 		if warning := subject.Warning(); warning != "" {
 			fmt.Fprintln(host.Get().Stderr(), warning)
 		}
 	}
-	return result
 }
