@@ -42,7 +42,7 @@ func trackTo(t *testing.T, family Family, last int, room float64) *Track {
 
 func TestAnchorsThatWereGivenUpGiveTheSameBits(t *testing.T) {
 	depth := 5.0
-	family := pathFamily(t, func(a, x float64) float64 { return -(depth+a)*math.Pow(2*x*x-1, 2) + x })
+	family := pathFamily(t, func(a, x float64) float64 { return -(depth+a)*(2*x*x-1)*(2*x*x-1) + x })
 	roomy, tight := trackTo(t, family, 6, math.Inf(1)), trackTo(t, family, 6, 0)
 	if tight.Anchors[1].Frame.psi != nil {
 		t.Fatal("a track with no room has kept its eigenvectors")
