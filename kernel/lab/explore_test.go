@@ -215,7 +215,11 @@ func TestWalkersCrossTheLineOfTheTurnedMode(t *testing.T) {
 	s := Eigen(flat(2, 6), 2)
 	for j := 1; j <= 2; j++ {
 		v := explore(t, s, settings{"view": walkersView, "mode": float64(j), "turn (°)": 70})
-		for state, phi := range turnedMode(s, j, []float64{70}) {
+		turned, err := fig.View{Turn: []float64{70}}.Mode(s, j)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for state, phi := range turned {
 			point := s.Chain.Point(state)
 			if got, want := v.screen.At(0, point[0], point[1]).Text, fmt.Sprintf("= %.4g,", phi); !strings.Contains(strings.ReplaceAll(got, "−", "-"), want) {
 				t.Fatalf("mode %d reads %q, want %q", j, got, want)

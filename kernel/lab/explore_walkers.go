@@ -5,9 +5,6 @@ import (
 	"image/color"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
-	"metrolab/metro"
 	"metrolab/metro/fig"
 )
 
@@ -23,11 +20,14 @@ func (e *explorer) drawWalkers(c *Controls) *fig.Figure {
 	s, turn := e.askTurn(c, j)
 	view.Turn = turn
 
-	phi := turnedMode(s, j, turn)
+	mode := fig.ModeView(s, j, view)
+	phi, err := view.Mode(s, j)
+	if err != nil {
+		return mode // it carries the same error
+	}
 	across := func(state int) bool { return phi[state] < 0 != (phi[start] < 0) }
 	cloud, share := sampleCloud(shapeOf(e.chain), e.law(start, frame).Values, across, frame)
 
-	mode := fig.ModeView(s, j, view)
 	place := e.placeOn(mode, view.Plane)
 	dots := func(crossed bool, with color.Color) {
 		var xs, ys []float64
@@ -37,7 +37,7 @@ func (e *explorer) drawWalkers(c *Controls) *fig.Figure {
 			}
 		}
 		if xs != nil {
-			mode.Scatter(xs, ys).Color(with)
+			mode.Overlay(xs, ys).Color(with)
 		}
 	}
 	if e.chain.Dim() < 2 {
@@ -80,21 +80,4 @@ func (e *explorer) placeOn(mode *fig.Figure, plane *fig.Plane) func(walker) (x, 
 		plane = &fig.Plane{Across: 0, Up: 1}
 	}
 	return func(w walker) (x, y float64) { return along(w, plane.Across), along(w, plane.Up) }
-}
-
-// turnedMode returns the eigenfunction that [fig.View.Turn] makes of mode j.
-func turnedMode(s *metro.Spectrum, j int, angles []float64) []float64 {
-	phi := s.Mode(j)
-	other, _ := s.Multiplicity(j)
-	for _, angle := range angles {
-		if other == j {
-			other++
-		}
-		if sin, cos := math.Sincos(angle * math.Pi / 180); angle != 0 {
-			floats.Scale(cos, phi)
-			floats.AddScaled(phi, sin, s.Mode(other))
-		}
-		other++
-	}
-	return phi
 }

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"gonum.org/v1/gonum/floats"
+
 	"metrolab/metro"
 	"metrolab/metro/fig"
 )
@@ -64,6 +66,23 @@ func ExampleModes() {
 	// φ₂, λ₂ = 0.001973
 }
 
+func ExampleView_Mode() {
+	chain, err := metro.Grid(context.Background(), 4, metro.Density(func(x, y float64) float64 { return 1 }).On(0, 1))
+	if err != nil {
+		log.Fatal(err)
+	}
+	spectrum, err := metro.Eigen(context.Background(), chain, 2)
+	if err != nil {
+		log.Fatal(err)
+	}
+	phi, err := fig.View{Turn: []float64{90}}.Mode(spectrum, 1)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("a quarter turn gives the other copy:", floats.EqualApprox(phi, spectrum.Mode(2), 1e-12))
+	// Output: a quarter turn gives the other copy: true
+}
+
 func ExampleSection() {
 	chain, err := metro.Grid(context.Background(), 4, metro.Density(func([]float64) float64 { return 1 }).On(0, 1, 0, 1, 0, 1, 0, 1))
 	if err != nil {
@@ -75,6 +94,16 @@ func ExampleSection() {
 	// Output:
 	// x₂ = 0.375, x₃ = 0.625
 	// x₄
+}
+
+func ExampleFigure_Overlay() {
+	f := fig.Field(func(x, y float64) float64 { return x * y }, 0, 1, 0, 1)
+	screen, err := f.Overlay([]float64{0.5, 40}, []float64{0.5, 0.5}).Screen(nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(screen.Regions[0].X.Min, screen.Regions[0].X.Max)
+	// Output: 0 1
 }
 
 func ExampleFigure_Screen() {

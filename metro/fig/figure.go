@@ -35,10 +35,9 @@ type Figure struct {
 	cells      *heatMap       // of a heat map
 	camera     *raster.Camera // set if the heat map is drawn as a surface
 
-	inGallery   bool         // the map is one of many, and gives up its ticks for room if it is small
-	holdsRanges bool         // points that are added leave the axes as they are
-	states      *stateReader // set if the plot shows a value for each state of a chain
-	levels      levelReader  // set if it shows eigenvalues
+	inGallery bool         // the map is one of many, and gives up its ticks for room if it is small
+	states    *stateReader // set if the plot shows a value for each state of a chain
+	levels    levelReader  // set if it shows eigenvalues
 
 	panels  []*Figure
 	plots   int // in the panels and in theirs

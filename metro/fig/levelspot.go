@@ -53,7 +53,7 @@ func (r ladderPlotter) nearest(l *layout, x, y float64) (int, string) {
 			height = l.locate(x, h).Y
 		}
 		const sideways = 1e-3 // so little that it only decides between copies
-		left, right := r.rungEnds(j, l.data.Size().X)
+		left, right := r.rungEnds(j, 0, l.data.Size().X)
 		return vg.Point{X: sideways * max(left-at.X, at.X-right, 0), Y: height - at.Y}
 	})
 }

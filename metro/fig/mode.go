@@ -26,14 +26,15 @@ func Mode(s *metro.Spectrum, j int) *Figure {
 	if len(m.shape) != 3 {
 		return m.figure()
 	}
-	through := m.cellsOf(m.peak)
-	return Panels(m.plane(Plane{0, 1, through}), m.plane(Plane{0, 2, through}), m.plane(Plane{1, 2, through})).Title(m.title())
+	p := m.peakPlanes()
+	return Panels(m.plane(p[0]), m.plane(p[1]), m.plane(p[2])).Title(m.title())
 }
 
 // Modes draws a panel for each eigenfunction in s but the constant one, as [Mode] does. On three axes
 // or more each panel is the slice in which the mode varies most. It stops at 24 panels, and then says so.
 //
-// Modes(s, first, last) draws those from first to last, both included, and at most 48.
+// Modes(s, first, last) draws those from first to last, both included, and at most 48. Small maps
+// then leave out their ticks.
 func Modes(s *metro.Spectrum, firstAndLast ...int) *Figure {
 	const most = 24
 	if failed := checkMode(s, 0); failed != nil {
@@ -63,7 +64,7 @@ func Modes(s *metro.Spectrum, firstAndLast ...int) *Figure {
 	}
 	f := onePanelOrMore(panels)
 	for _, p := range f.panels {
-		p.inGallery = p.cells != nil
+		p.inGallery = p.cells != nil && len(firstAndLast) > 0
 	}
 	if len(firstAndLast) == 0 && all > most {
 		f.Title(fmt.Sprintf("The first %d of %d modes", most, all))
@@ -185,7 +186,24 @@ func (m *mode) bestPlane() Plane {
 	if !m.isHeatMap() {
 		return Plane{}
 	}
-	return m.mostVariedPlane(m.values, m.limit, m.peak, -1)
+	if len(m.shape) != 3 {
+		return m.mostVariedPlane(m.values, m.limit, m.peak, -1)
+	}
+	planes := m.peakPlanes() // so few that each can be searched whole
+	best, widest := planes[0], 0.0
+	for _, p := range planes {
+		bar := m.plane(p).bar
+		if width := bar.Position(bar.Most) - bar.Position(bar.Least); width > widest*1.01 { // rounding must not choose between symmetric axes
+			best, widest = p, width
+		}
+	}
+	return best
+}
+
+// peakPlanes returns the three planes of a cube that pass through the peak.
+func (m *mode) peakPlanes() [3]Plane {
+	through := m.cellsOf(m.peak)
+	return [...]Plane{{0, 1, through}, {0, 2, through}, {1, 2, through}}
 }
 
 // entitle puts the mode's title before that of f, which says where a slice is.
@@ -215,7 +233,7 @@ func (m *mode) symbol() string {
 }
 
 func (m *mode) curve() *Figure {
-	f := m.drawGraph(m.symbol(), m.values)
+	f := m.drawGraph(m.symbol(), m.values, m.centres)
 	f.y.cover(&f.plot.Y, scale.Extent{Lo: 0, Hi: 0, Positive: math.Inf(1)})
 	if e := scale.ExtentOf(m.values); m.clipped {
 		const room = 1.25 // the axis ends a little beyond the limit, so that a hump which reaches it shows whole
@@ -227,7 +245,16 @@ func (m *mode) curve() *Figure {
 
 // plane draws a section of the mode.
 func (m *mode) plane(p Plane) *Figure {
-	f := m.drawSection(m.symbol(), m.values, p)
+	f := m.drawWithin(m.values, p)
 	f.bar.Centre(m.limit)
+	return f
+}
+
+// drawWithin draws a section whose contours do not cross the walls, even of a periodic grid.
+func (m *mode) drawWithin(values []float64, p Plane) *Figure {
+	f := m.drawSection(m.symbol(), values, p)
+	if f.cells != nil {
+		f.cells.Periodic = [2]bool{}
+	}
 	return f
 }

@@ -43,7 +43,7 @@ type View struct {
 }
 
 // ModeView draws the eigenfunction of s.Values[j] as one plot, in a chosen view.
-// [Figure.Scatter] lays points over it, such as walkers, and leaves its ranges as they are.
+// [Figure.Overlay] lays points over it, such as walkers, and leaves its ranges as they are.
 func ModeView(s *metro.Spectrum, j int, v View) *Figure {
 	if failed := checkMode(s, j); failed != nil {
 		return failed
@@ -87,6 +87,18 @@ func ModeView(s *metro.Spectrum, j int, v View) *Figure {
 		f.Surface()
 	}
 	return m.entitle(f)
+}
+
+// Mode returns the eigenfunction of s.Values[j] after the view's Turn, with a value for each state.
+func (v View) Mode(s *metro.Spectrum, j int) ([]float64, error) {
+	if failed := checkMode(s, j); failed != nil {
+		return nil, failed.Err()
+	}
+	phi := s.Mode(j)
+	if failed := namedMode(s, j).turn(s, j, v.Turn, phi, s.Weighted(j)); failed != nil {
+		return nil, failed.Err()
+	}
+	return phi, nil
 }
 
 // planeOf returns the plane that a view shows, or else a figure that carries the error.
@@ -161,7 +173,7 @@ func (m *mode) drawDomains(domains []float64, p Plane) (f *Figure) {
 			domains[state] = math.Copysign(shades[(int(math.Abs(d))-1)%len(shades)], d)
 		}
 	}
-	f = m.drawSection(m.symbol(), domains, p)
+	f = m.drawWithin(domains, p)
 	f.states.values = m.values
 	f.x.note = note
 	f.bar.Centre(1)

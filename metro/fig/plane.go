@@ -33,7 +33,7 @@ func AxisName(c *metro.Chain, axis int) string {
 
 // Section draws a function of the states of a grid, such as s.Mode(j) or c.LogPi(), on one plane. The
 // title says where that is. The colour scale is that of the whole grid, so it is the same on every
-// plane; give two functions one scale with [Figure.ColorLim]. [Figure.Scatter] lays points over the
+// plane; give two functions one scale with [Figure.ColorLim]. [Figure.Overlay] lays points over the
 // map and leaves its ranges as they are.
 func Section(c *metro.Chain, values []float64, p Plane) *Figure {
 	if failed := checkValues("Section", c, values, 2); failed != nil {
@@ -113,6 +113,15 @@ func (g grid) centre(axis, cell int) float64 {
 	return scale.Lerp(g.lo[axis], g.hi[axis], (float64(cell)+0.5)/float64(g.shape[axis]))
 }
 
+// centres returns the coordinates of all the cells along an axis.
+func (g grid) centres(axis int) []float64 {
+	all := make([]float64, g.shape[axis])
+	for cell := range all {
+		all[cell] = g.centre(axis, cell)
+	}
+	return all
+}
+
 // statesOn returns the function that gives the state in column i of row j of a plane.
 func (g grid) statesOn(p Plane) func(i, j int) int {
 	first, right, above := 0, g.stride(p.Across), g.stride(p.Up)
@@ -143,7 +152,7 @@ func (g grid) section(values []float64, p Plane, stateAt func(i, j int) int) fie
 // drawMap draws a [grid.section], and reads out its states under a name.
 func (g grid) drawMap(name string, values []float64, p Plane, stateAt func(i, j int) int) *Figure {
 	f := New().addField(g.section(values, p, stateAt)).XLabel(AxisName(g.chain, p.Across)).YLabel(AxisName(g.chain, p.Up))
-	f.states, f.holdsRanges = g.readStates(name, values, stateAt), true
+	f.states = g.readStates(name, values, stateAt)
 	return f
 }
 

@@ -70,7 +70,7 @@ func BenchmarkScreen(b *testing.B) {
 			return beside(ModeView(s, 3, View{Show: NodalLine}), Ladder(s, 3)).Screen(nil)
 		})
 		frame("walkers", func(float64) (*Screen, error) {
-			return beside(ModeView(s, 3, View{}).Scatter(walkers[:500], walkers[500:]), Ladder(s, 3)).Screen(nil)
+			return beside(ModeView(s, 3, View{}).Overlay(walkers[:500], walkers[500:]), Ladder(s, 3)).Screen(nil)
 		})
 		redraw("zoom", View{}, func(i float64) Look {
 			x := math.Sin(i) / 2

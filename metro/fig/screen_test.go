@@ -245,7 +245,7 @@ func TestPointsOverAModeLeaveItsRanges(t *testing.T) {
 	mark := color.RGBA{0xfe, 0, 0xfe, 0xff}
 	for _, f := range []*Figure{Mode(square, 1), Mode(line, 1), Section(square.Chain, square.Mode(1), Plane{Across: 1}), ModeView(line, 1, View{Show: NodalLine})} {
 		before := show(t, f).Regions[0]
-		after := show(t, f.Scatter([]float64{1, 50, 1}, []float64{0.5, 0.5, -50}).Color(mark))
+		after := show(t, f.Overlay([]float64{1, 50, 1}, []float64{0.5, 0.5, -50}).Color(mark))
 		if after.Regions[0] != before || after.colorAt(0, 1, 0.5) != mark {
 			t.Errorf("points change %+v to %+v, and have the colour %v", before, after.Regions[0], after.colorAt(0, 1, 0.5))
 		}

@@ -35,6 +35,7 @@ type series struct {
 	about  string    // replaces the usual description
 
 	ascending bool // x is
+	overlaid  bool // by [Figure.Overlay]
 
 	logX, logY []float64 // of a curve: the points for a logarithmic horizontal axis, if x and y are too sparse for one
 }
@@ -51,10 +52,15 @@ func Curve(fn func(float64) float64, lo, hi float64) *Figure { return New().Curv
 // Line adds a line in the next colour; see the function [Line].
 func (f *Figure) Line(x, y []float64) *Figure { return f.points("Line", lineMark, x, y) }
 
-// Scatter adds points in the next colour; see the function [Scatter]. Over the map or curve of a mode,
-// a [Section] or any other values on a grid, it leaves the ranges as they are and hides the points beyond
-// them, so a cloud of walkers is ModeView(s, j, v).Scatter(x, y). For panels, call it on [Figure.Panel].
+// Scatter adds points in the next colour; see the function [Scatter].
 func (f *Figure) Scatter(x, y []float64) *Figure { return f.points("Scatter", pointMark, x, y) }
+
+// Overlay lays points over what the figure shows, such as walkers over a mode. Unlike [Figure.Scatter] it
+// leaves the ranges as they are and hides the points beyond them, and on a map it gives the points dark rims.
+// For panels, call it on [Figure.Panel].
+func (f *Figure) Overlay(x, y []float64) *Figure {
+	return f.addPoints("Overlay", &series{mark: pointMark, overlaid: true}, x, y)
+}
 
 // Curve adds the graph of fn from lo to hi in the next colour. It calls fn before it returns.
 func (f *Figure) Curve(fn func(float64) float64, lo, hi float64) *Figure {
@@ -124,6 +130,11 @@ func (f *Figure) latest(caller string, do func(*series)) *Figure {
 }
 
 func (f *Figure) points(caller string, m mark, x, y []float64) *Figure {
+	return f.addPoints(caller, &series{mark: m}, x, y)
+}
+
+// addPoints adds s, with copies of x and y.
+func (f *Figure) addPoints(caller string, s *series, x, y []float64) *Figure {
 	if x == nil {
 		f.x.integer = f.x.data.Empty()
 		x = make([]float64, len(y))
@@ -139,7 +150,7 @@ func (f *Figure) points(caller string, m mark, x, y []float64) *Figure {
 	case len(y) == 0:
 		return f.failf("%s got no points; give at least one", caller)
 	}
-	s := &series{mark: m, x: x, y: slices.Clone(y)}
+	s.x, s.y = x, slices.Clone(y)
 	if _, _, n := s.extents(); n == 0 {
 		return f.failf("%s has no finite point among %d, the first being (%g, %g); check how they are computed", caller, len(y), x[0], y[0])
 	}
@@ -159,7 +170,7 @@ func (f *Figure) add(s *series) *Figure {
 	if f.bar != nil {
 		colors = overlayColors
 	}
-	if f.cells != nil {
+	if s.overlaid && f.cells != nil {
 		s.rim = color.Black
 	}
 	s.ascending = len(s.x) > 0 && slices.IsSorted(s.x)
@@ -172,7 +183,7 @@ func (f *Figure) add(s *series) *Figure {
 
 // show extends the axes to cover s.
 func (f *Figure) show(s *series) {
-	if f.holdsRanges && s.mark == pointMark {
+	if s.overlaid && (f.foreign || !f.x.data.Empty()) {
 		return
 	}
 	x, y, _ := s.extents()

@@ -96,11 +96,11 @@ type ladderPlotter struct {
 
 const rungLabelRoom = 28 * px // to the right of the rungs
 
-// rungEnds returns how far the ends of rung j are from the left of a data area of this width.
-func (r ladderPlotter) rungEnds(j int, width vg.Length) (left, right vg.Length) {
-	const indent = 8 * px
-	share := (width - indent - rungLabelRoom) / vg.Length(r.copies[j])
-	x, gap := indent+share*vg.Length(j-r.first[j]), min(3*px, share/6)
+// rungEnds returns the ends of rung j in a data area that runs from one place to another.
+func (r ladderPlotter) rungEnds(j int, from, to vg.Length) (left, right vg.Length) {
+	from, to = from+8*px, to-rungLabelRoom
+	share := (to - from) / vg.Length(r.copies[j])
+	x, gap := from+share*vg.Length(j-r.first[j]), min(3*px, share/6)
 	return x + gap, x + share - gap
 }
 
@@ -112,8 +112,8 @@ func (r ladderPlotter) Plot(c draw.Canvas, p *plot.Plot) {
 		} else if y = c.Y(p.Y.Norm(r.heights[j])); !c.ContainsY(y) {
 			return y
 		}
-		left, right := r.rungEnds(j, c.Size().X)
-		c.StrokeLine2(style, c.Min.X+left, y, c.Min.X+right, y)
+		left, right := r.rungEnds(j, c.Min.X, c.Max.X)
+		c.StrokeLine2(style, left, y, right, y)
 		return y
 	}
 	for j := range r.heights {

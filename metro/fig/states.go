@@ -13,7 +13,7 @@ import (
 func overStates(c *metro.Chain, values []float64, title, name string) *Figure {
 	g := gridOf(c)
 	if len(g.shape) < 2 {
-		return g.drawGraph(name, values).Title(title)
+		return g.drawGraph(name, values, c.Centres).Title(title)
 	}
 	behind := depthOf(c)
 	greatest := func(i, j int) int {
@@ -29,16 +29,15 @@ func overStates(c *metro.Chain, values []float64, title, name string) *Figure {
 	if len(g.shape) > 2 {
 		title += " (greatest over the other axes)"
 	}
-	return g.drawMap(name, values, Plane{Up: 1}, greatest).Title(title)
+	return g.drawMap(name, values, Plane{Up: 1}, greatest).XLabel("x").YLabel("y").Title(title)
 }
 
 // drawGraph draws a curve over a grid of one axis, and for a chain that is no grid a point for each state.
-func (g grid) drawGraph(name string, values []float64) (f *Figure) {
+func (g grid) drawGraph(name string, values []float64, centres func(axis int) []float64) (f *Figure) {
 	if len(g.shape) == 0 {
 		f = Scatter(nil, values).XLabel("state")
 	} else {
-		f = Line(g.chain.Centres(0), values).XLabel("x").XLim(g.lo[0], g.hi[0])
-		f.holdsRanges = true
+		f = Line(centres(0), values).XLabel("x").XLim(g.lo[0], g.hi[0])
 	}
 	f.states = g.readStates(name, values, nil)
 	return f

@@ -63,13 +63,14 @@ type surfacePlotter struct {
 	camera *raster.Camera
 	cells  *heatMap
 	series []*series
+	zoomed bool
 	x, y   plot.Axis
 	sides  r3.Vec // the proportions of the box
 }
 
 // substituteSurface replaces p, whose axes are resolved, by the plot of the figure's surface.
 func (f *Figure) substituteSurface(p *plot.Plot) {
-	s := surfacePlotter{camera: f.camera, cells: f.cells, series: f.series, x: p.X, y: p.Y, sides: xyz(1, 1, 0.55)}
+	s := surfacePlotter{camera: f.camera, cells: f.cells, series: f.series, zoomed: f.look.X != [2]float64{} || f.look.Y != [2]float64{}, x: p.X, y: p.Y, sides: xyz(1, 1, 0.55)}
 	if ratio := (p.Y.Max - p.Y.Min) / (p.X.Max - p.X.Min); f.equal && !f.x.log && !f.y.log && ratio > 0 {
 		// The floor has the shape of the data, but is at most four times as long as it is wide.
 		s.sides.X, s.sides.Y = min(max(1/ratio, 0.25), 1), min(max(ratio, 0.25), 1)
@@ -129,6 +130,7 @@ func (s surfacePlotter) Plot(c draw.Canvas, _ *plot.Plot) {
 	for i, level := range levels {
 		shaded.Contours[i] = raster.Contour{Position: colors.Position(level), Color: color.RGBA(colors.contourColor(level))}
 	}
+	shaded.Zoomed = s.zoomed
 	for _, on := range s.series {
 		shaded.Marks = append(shaded.Marks, raster.Mark{X: on.x, Y: on.y, Joined: on.mark == lineMark, Plot: func(c draw.Canvas, p *plot.Plot, x, y []float64) {
 			projected := *on

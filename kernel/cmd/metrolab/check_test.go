@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -30,6 +31,17 @@ func TestTutorialsReproduce(t *testing.T) {
 			})
 		}
 	}
+}
+
+// TestReleasedFiguresReproduce checks cells whose pictures the release 77f2149 stored, as it did those in
+// users' notebooks. If it fails, mend the drawing: storing the outputs anew would hide that their checks fail too.
+func TestReleasedFiguresReproduce(t *testing.T) {
+	stored, err := os.ReadFile(filepath.Join("testdata", "released_figures.ipynb"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	u := newUser(t)
+	u.run(binary(t), "run", "--check", u.write("figures.ipynb", stored))
 }
 
 // volatile returns a notebook with a timing, a widget, a progress bar and a page of help.

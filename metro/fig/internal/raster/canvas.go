@@ -42,7 +42,8 @@ type Canvas struct {
 
 // A state is what Push saves, as far as drawing straight on the pixels depends on it.
 type state struct {
-	transformed bool // the coordinates are
+	transformed bool      // the coordinates are
+	matrix      gg.Matrix // of a bitmap: the same as that of its gg.Context, which does not give it out
 	color       color.Color
 }
 
@@ -61,7 +62,8 @@ func NewImage(width, height int) Canvas {
 	pen.SetLineCapButt()
 	pen.InvertY()
 	base := vgimg.NewWith(vgimg.UseImageWithContext(img, pen), vgimg.UseDPI(ScreenDPI))
-	return Canvas{Canvas: base, dot: Pixel / ScreenDots, pen: 1, Pixels: img, states: []state{{color: color.Black}}}
+	upright := gg.Identity().Translate(0, float64(height)).Scale(1, -1)
+	return Canvas{Canvas: base, dot: Pixel / ScreenDots, pen: 1, Pixels: img, states: []state{{matrix: upright, color: color.Black}}}
 }
 
 // Release gives the memory of a bitmap to the next one. Neither the canvas nor its pixels may be used again.
@@ -73,6 +75,7 @@ func (c *Canvas) Zoom(factor vg.Length) {
 		return
 	}
 	c.Canvas.Scale(float64(factor), float64(factor))
+	c.state().matrix = c.state().matrix.Scale(float64(factor), float64(factor))
 	c.dot /= factor
 	if c.Pixels != nil { // vgimg transforms a path, but not its pen
 		c.pen *= factor
@@ -108,18 +111,20 @@ func (c *Canvas) Pop() {
 	c.Canvas.Pop()
 }
 
+func (c *Canvas) transform(to gg.Matrix) { c.state().matrix, c.state().transformed = to, true }
+
 func (c *Canvas) Rotate(angle float64) {
-	c.state().transformed = true
+	c.transform(c.state().matrix.Rotate(angle))
 	c.Canvas.Rotate(angle)
 }
 
 func (c *Canvas) Translate(by vg.Point) {
-	c.state().transformed = true
+	c.transform(c.state().matrix.Translate(by.X.Dots(ScreenDPI), by.Y.Dots(ScreenDPI)))
 	c.Canvas.Translate(by)
 }
 
 func (c *Canvas) Scale(x, y float64) {
-	c.state().transformed = true
+	c.transform(c.state().matrix.Scale(x, y))
 	c.Canvas.Scale(x, y)
 }
 
@@ -167,11 +172,10 @@ func (c *Canvas) dotsUnder(r vg.Rectangle) image.Rectangle {
 
 // FillString draws text as outlines.
 func (c *Canvas) FillString(face font.Face, at vg.Point, text string) {
-	if reach := 2 * face.Font.Size; c.stamps(reach) { // the widest glyphs, such as long arrows, have under two ems
-		for _, g := range typeset.Glyphs(face, text) {
-			c.stamp(g.Glyph, reach, vg.Point{X: at.X + g.X, Y: at.Y}, c.state().color)
-		}
-	} else if path := typeset.Outline(face, at, text); len(path) > 0 {
+	if c.stampText(face, at, text) {
+		return
+	}
+	if path := typeset.Outline(face, at, text); len(path) > 0 {
 		c.Fill(path)
 	}
 }

@@ -69,7 +69,7 @@ func Gradient(c draw.Canvas, m *colormap.Map) {
 	d := DotsOf(c)
 	d.paint(c, func(line func(y int) []byte) {
 		for y := range d.Height {
-			dots, with := line(y), m.At((float64(y)+0.5)/float64(d.Height))
+			dots, with := line(d.Height-1-y), m.At(1-(float64(y)+0.5)/float64(d.Height))
 			for x := range d.Width {
 				setDot(dots, x, with)
 			}

@@ -79,7 +79,10 @@ func Markers(c draw.Canvas, p *plot.Plot, x, y []float64, with color.NRGBA, rim 
 		radius = 2 * Pixel
 	}
 	if rim != nil {
-		for _, at := range visible { // under all the markers, so that a row of them stays one line
+		const phases = 4             // places in the side of a dot: so few that a moving cloud finds its stamps again
+		for i, at := range visible { // under all the markers, so that a row of them stays one line
+			at = polyline.Point{X: math.Round(at.X*phases) / phases, Y: math.Round(at.Y*phases) / phases}
+			visible[i] = at
 			Disc(c, rim, d.Point(at.X, at.Y), radius+0.6*Pixel)
 		}
 	} else if len(visible) > 200 {
@@ -116,12 +119,10 @@ func Bars(c draw.Canvas, p *plot.Plot, edges, heights []float64, with color.NRGB
 
 // Disc draws a filled circle.
 func Disc(c draw.Canvas, with color.Color, at vg.Point, radius vg.Length) {
-	if base := canvasUnder(c); base.stamps(radius) {
-		base.stamp(disc(radius), radius, at, with)
-		return
-	}
 	c.SetColor(with)
-	c.Fill(disc(radius).Outline(at))
+	if !canvasUnder(c).stampDisc(at, radius) {
+		draw.CircleGlyph{}.DrawGlyph(&c, draw.GlyphStyle{Radius: radius}, at)
+	}
 }
 
 // Fill paints the whole of c.

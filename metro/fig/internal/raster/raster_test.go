@@ -1,9 +1,11 @@
 package raster
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -161,34 +163,38 @@ func TestALevelSurfaceFromAboveIsEvenlyLit(t *testing.T) {
 	}
 }
 
-func TestStampsMatchOutlines(t *testing.T) {
+func TestStampsAreExactlyTheFilledOutlines(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
 	face := font.DefaultCache.Lookup(typeset.Font(12*Pixel), 12*Pixel)
-	for _, zoom := range []vg.Length{1, 0.7} {
-		for _, at := range []vg.Point{{X: 5.3, Y: 20.1}, {X: 20.9, Y: 0.45}} {
-			stamped, filled := newPage(), newPage()
-			for _, p := range []page{stamped, filled} {
-				canvasUnder(p.Canvas).Zoom(zoom)
-				if p.pixels == filled.pixels {
-					p.Translate(vg.Point{}) // transformed coordinates get no stamps
-				}
-				p.SetColor(black)
-				p.Push()
-				p.SetColor(white)
-				p.Pop()
-				p.FillString(face, at, "Wφj—7")
-				Disc(p.Canvas, Fade(black, 0.6), at.Add(vg.Point{Y: 12}), 3*Pixel)
+	for trial := range 400 {
+		stamped, filled := NewImage(70, 40), NewImage(70, 40)
+		at := vg.Point{X: vg.Length(60*random.Float64() - 3), Y: vg.Length(36*random.Float64() - 3)}
+		if trial%2 == 0 { // where the rasteriser's rounding has ties
+			at = vg.Point{X: vg.Length(random.IntN(70*256)) * Pixel / 256, Y: vg.Length(random.IntN(40*256)) * Pixel / 256}
+		}
+		with, radius := color.NRGBA{R: 200, G: 90, B: 30, A: uint8(255 - trial%3*70)}, vg.Length(2+trial%7)*Pixel
+		for _, c := range []*Canvas{&stamped, &filled} {
+			c.Zoom([]vg.Length{1, 1, 0.7}[trial%3])
+			if trial%5 == 0 {
+				c.Translate(vg.Point{X: 30, Y: 1.3})
+				c.Rotate(1)
+				c.Scale(1, 0.9)
 			}
-			// A stamp is at most an eighth of a dot out of place along each axis.
-			ink := 0
-			for i, want := range filled.pixels.Pix {
-				got := stamped.pixels.Pix[i]
-				if ink += 255 - int(got); math.Abs(float64(got)-float64(want)) > 256/4 {
-					t.Fatalf("at %v, zoom %v: byte %d is %d, want %d", at, zoom, i, got, want)
-				}
-			}
-			if ink < 100*255 {
-				t.Errorf("at %v, zoom %v: only %d of ink", at, zoom, ink)
-			}
+			c.SetColor(with)
+			c.Push()
+			c.SetColor(white)
+			c.Rotate(2)
+			c.Pop()
+		}
+		for range 2 { // the second time from memory, and over ink
+			const text = "Wφj—7∇"
+			stamped.FillString(face, at, text)
+			Disc(draw.Canvas{Canvas: &stamped}, with, at, radius)
+			filled.Fill(typeset.Outline(face, at, text))
+			draw.CircleGlyph{}.DrawGlyph(&draw.Canvas{Canvas: &filled}, draw.GlyphStyle{Radius: radius}, at)
+		}
+		if !bytes.Equal(stamped.Pixels.Pix, filled.Pixels.Pix) {
+			t.Fatalf("trial %d, at %v: the pixels differ", trial, at)
 		}
 	}
 }

@@ -21,6 +21,7 @@ type Surface struct {
 	X, Y     *plot.Axis // along the floor of the box
 	Contours []Contour  // ascending
 	Marks    []Mark
+	Zoomed   bool // the mesh is made of the cells in the box alone, and is cut off at its walls
 }
 
 // A Contour is a line on a surface, at a position on its colour scale.
@@ -41,18 +42,19 @@ type vertex struct {
 
 // A meshLine is a row or a column of vertices.
 type meshLine struct {
-	cells field.Range
-	place float64 // in the box
+	cells   field.Range
+	place   float64 // along the floor of the box, from 0 to 1
+	outside bool    // of the box, by more than rounding
 }
 
-// meshLines returns the lines across one axis of the field that lie in the box. They stand at the centres of the
-// cells, but for the outer ones, which reach the edge of the field or of the box.
+// meshLines returns the lines across one axis of the field. They stand at the centres of the cells, but for
+// the outer ones, which reach the edge.
 func (s *Surface) meshLines(axis int, a *plot.Axis) []meshLine {
 	place := func(cells float64) float64 { return a.Norm(s.Field.Along(axis, cells)) }
 	first, end := 0, [...]int{s.Field.NX, s.Field.NY}[axis]
 	hidden := func(cell int) bool {
 		from, to := place(float64(cell)), place(float64(cell+1))
-		return !(from > 0 || to > 0) || from >= 1 && to >= 1
+		return s.Zoomed && (!(from > 0 || to > 0) || from >= 1 && to >= 1)
 	}
 	for first < end && hidden(first) {
 		first++
@@ -73,7 +75,10 @@ func (s *Surface) meshLines(axis int, a *plot.Axis) []meshLine {
 		} else if i == len(lines)-1 {
 			at = float64(end)
 		}
-		lines[i] = meshLine{field.Range{Lo: lo, Hi: hi}, clamp(place(at))}
+		if at = place(at); s.Zoomed {
+			at = clamp(at)
+		}
+		lines[i] = meshLine{field.Range{Lo: lo, Hi: hi}, at, !(math.Abs(at-0.5) < 0.500001)}
 	}
 	return lines
 }
@@ -97,7 +102,9 @@ func (s *Surface) mesh(vertices []vertex, columns, rows []meshLine, view *Projec
 		start := r3.Add(origin, r3.Scale(row.place, y))
 		for i, column := range columns {
 			v := &vertices[j*len(columns)+i]
-			v.height = meanPosition(s.Field, s.Colors, column.cells, row.cells)
+			if v.height = meanPosition(s.Field, s.Colors, column.cells, row.cells); column.outside || row.outside {
+				v.height = math.NaN()
+			}
 			v.Vec = r3.Add(start, r3.Add(r3.Scale(column.place, x), r3.Scale(v.height, z)))
 		}
 	}
@@ -166,7 +173,7 @@ func (s *Surface) Draw(c draw.Canvas, view *Projection) {
 func (s *Surface) shade(dots []byte, row, above []fragment) {
 	// band counts the contours below a fragment.
 	band := func(f fragment) int {
-		return sort.Search(len(s.Contours), func(i int) bool { return s.Contours[i].Position >= float64(f.height) })
+		return sort.Search(len(s.Contours), func(i int) bool { return s.Contours[i].Position >= clamp(float64(f.height)) })
 	}
 	for x, f := range row {
 		if f.light == 0 {
@@ -183,8 +190,11 @@ func (s *Surface) shade(dots []byte, row, above []fragment) {
 				}
 			}
 		}
-		light := min(uint32(f.light*(1<<16)), 1<<16)
-		lit := func(v uint8) uint8 { return uint8(uint32(v) * light >> 16) }
+		light := f.light
+		if light > 1 {
+			light = 1
+		}
+		lit := func(v uint8) uint8 { return uint8(float32(v) * light) }
 		setDot(dots, x, color.RGBA{lit(with.R), lit(with.G), lit(with.B), 0xff})
 	}
 }
