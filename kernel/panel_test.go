@@ -186,6 +186,17 @@ func TestPointerReadsAMode(t *testing.T) {
 	p.is(p.change(panel.Request{Read: &panel.Point{Region: 7}, Click: &panel.Point{Region: -1}}).Reading, "")
 }
 
+func TestClickOnAModePlaysTheRelaxation(t *testing.T) {
+	p := newWidgetPage(t)
+	p.runAt(`lab.Explore(lab.Grid(4, metro.Density(math.Exp).On(0, 1)))`)
+	p.is(p.change(panel.Request{Click: &panel.Point{Region: 1, X: 0.5, Y: 100}}).Play+p.frame().Caption, "view = φ, mode = 3")
+	for _, x := range []float64{0.375, 0.875} {
+		p.is(p.change(panel.Request{Click: &panel.Point{X: x}}).Play, "time")
+		p.is(p.frame().Caption, fmt.Sprint("view = relaxation to π, time = 0, start x = ", x))
+		p.set("time", 20)
+	}
+}
+
 func TestClickMovesAPoint(t *testing.T) {
 	p := newWidgetPage(t)
 	p.runAt(`lab.Interact(func(c *lab.Controls) any {

@@ -63,5 +63,5 @@ func (c *Controls) followClicks() {
 }
 
 // onClick has a click on the figure set the controls that f names: a dropdown to the index of an option, and a
-// checkbox to 0 or 1. f must be quick, and must not fail.
+// checkbox to 0 or 1. A play button that it sets then runs. f must be quick, and must not fail.
 func (c *Controls) onClick(f func(at fig.Spot) map[string]float64) { c.call.OnClick(f) }

@@ -37,7 +37,7 @@ var views = append(slices.Clip(aspects), "relaxation to π", "walkers")
 // the chain from a start: its law as it relaxes to π, and a cloud of walkers over
 // the mode.
 //
-// A click on the ladder chooses a mode, and a click on the map chooses the start.
+// A click on the ladder chooses a mode, and a click on the map plays the chain from there.
 func Explore[S Explorable](subject S) {
 	var s *metro.Spectrum
 	switch v := any(subject).(type) {
@@ -97,7 +97,7 @@ func (e *explorer) click(view int, at fig.Spot) map[string]float64 {
 		return nil
 	}
 	values := e.startControls(at.State)
-	if view != walkersView {
+	if values["time"] = 0; view != walkersView {
 		values["view"] = relaxationView
 	}
 	return values

@@ -32,10 +32,6 @@ func displayOf(b jupyter.Bundle) *ipynb.Output {
 	return &ipynb.Output{Type: ipynb.DisplayData, Data: b.Data, Metadata: without(b.Metadata, panel.LinkKey)}
 }
 
-func errorOf(e *jupyter.Error) *ipynb.Output {
-	return &ipynb.Output{Type: ipynb.Error, ErrorName: e.Name, ErrorValue: e.Value, Traceback: e.Traceback}
-}
-
 func (n note) isDisplay() bool  { return n.Type == ipynb.DisplayData }
 func (n note) isProgress() bool { return n.Data[ipynb.ProgressMIME] != nil }
 

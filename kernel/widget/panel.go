@@ -9,6 +9,7 @@ import (
 	"metrolab/kernel/jupyter"
 	"metrolab/kernel/widget/standard"
 	"metrolab/metro/fig"
+	"metrolab/notebooks/ipynb"
 	"metrolab/notebooks/panel"
 )
 
@@ -65,10 +66,9 @@ func (p *Panel) controls(keys []panel.Key) (list []panel.Control) {
 }
 
 // fail adds to the frame the failure of the call that made it.
-func (p *Panel) fail(err error) *jupyter.Error {
-	failure := jupyter.ErrorOf(err)
-	p.frame.Notes = append(p.frame.Notes, errorOf(failure))
-	return failure
+func (p *Panel) fail(err error) {
+	e := jupyter.ErrorOf(err)
+	p.frame.Notes = append(p.frame.Notes, &ipynb.Output{Type: ipynb.Error, ErrorName: e.Name, ErrorValue: e.Value, Traceback: e.Traceback})
 }
 
 // publish shows the frame: as a display the first time, and then as updates of that.

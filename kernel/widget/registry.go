@@ -75,8 +75,9 @@ func (r *Registry) EndCell(err error) error {
 	if !p.frame.Stale || len(p.frame.Controls) == 0 || p.closed {
 		return err
 	}
-	failure := p.fail(err)
+	p.fail(err)
 	p.publish(first.Output)
+	failure := jupyter.ErrorOf(err)
 	failure.Shown = true
 	return failure
 }

@@ -2,6 +2,7 @@ package widget
 
 import (
 	"context"
+	"maps"
 
 	"metrolab/kernel/jupyter"
 	"metrolab/notebooks/panel"
@@ -17,11 +18,7 @@ func (p *Panel) serve(ctx context.Context, out jupyter.Output, r panel.Request) 
 		p.settings, p.moved = settings{saved: r.Exactly, exact: true}, true
 	}
 	p.set(r.Settings)
-	if at, ok := p.spot(r.Click); ok {
-		for _, handler := range p.handlers {
-			p.moved = p.settings.click(handler(at)) || p.moved
-		}
-	}
+	clicked := p.click(r.Click)
 	looked := p.look(r.Looks)
 	moved := p.moved
 	if !moved && !looked && r.Serial != p.serial {
@@ -40,7 +37,24 @@ func (p *Panel) serve(ctx context.Context, out jupyter.Output, r panel.Request) 
 	if at, ok := p.spot(r.Read); ok {
 		answer.Reading = at.Text
 	}
+	for _, c := range p.frame.Controls {
+		if _, set := clicked[c.Name]; set && c.Kind == panel.Play && !p.frame.Stale {
+			answer.Play = c.Name
+		}
+	}
 	return answer
+}
+
+// click sets what the handlers make of a click, if there was one, and returns that.
+func (p *Panel) click(point *panel.Point) map[string]float64 {
+	values := map[string]float64{}
+	if at, ok := p.spot(point); ok {
+		for _, handler := range p.handlers {
+			maps.Copy(values, handler(at))
+		}
+	}
+	p.moved = p.settings.click(values) || p.moved
+	return values
 }
 
 func (p *Panel) set(settings []panel.Setting) {

@@ -48,4 +48,6 @@ type Answer struct {
 	// Gone reports that the kernel has no such panel: it is a new kernel, or the cell has been run again.
 	Gone    bool   `json:"gone,omitempty"`
 	Reading string `json:"reading,omitempty"`
+	// Play names a play button that the click has set, and that is to run from there.
+	Play string `json:"play,omitempty"`
 }

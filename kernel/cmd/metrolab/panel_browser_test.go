@@ -147,6 +147,7 @@ func (s session) useTheMouse() {
 
 	s.do(chromedp.MouseClickXY(s.locate(exploreCell.plot(0)).at(0.25, 0.75)))
 	s.shows(exploreCell, `view = relaxation.*start x = -0\.[78]\d*, start y = 0\.[78]`)
+	s.shows(exploreCell, "time = 50")
 	s.press(exploreCell.input("view", "select"), "w")
 	s.shows(exploreCell, "view = walkers")
 	s.changes(exploreCell, "the walkers", func() { s.click(exploreCell.button("Play")) })

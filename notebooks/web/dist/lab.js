@@ -337,7 +337,7 @@
     return text(f.display) ? { display: text(f.display), serial: number(f.serial) } : null;
   }
   function readAnswer(data) {
-    return { gone: fields(data).gone === true, reading: text(fields(data).reading) };
+    return { gone: fields(data).gone === true, reading: text(fields(data).reading), play: text(fields(data).play) };
   }
 
   // src/notebook.ts
@@ -620,6 +620,7 @@
       this.button.disabled = this.fixed;
     }
     start() {
+      this.stop();
       this.button.textContent = "Pause";
       this.timer = window.setInterval(() => this.advance(), PLAY_INTERVAL);
       const { track } = this;
@@ -674,6 +675,12 @@
         this.node,
         [...shown.values()].map((input) => input.node)
       );
+    }
+    play(name) {
+      const input = this.inputs.get(idOf({ kind: "play", name }));
+      if (input instanceof Player) {
+        input.start();
+      }
     }
     stop() {
       for (const input of this.inputs.values()) {
@@ -1075,6 +1082,9 @@
       }
     }
     change(change) {
+      if (change.click || change.reset) {
+        this.controls.stop();
+      }
       this.queue.add(change);
       if (redraws(change) && !this.timer) {
         this.startTimer();
@@ -1104,6 +1114,9 @@
         this.slow = false;
       }
       this.draw();
+      if (answer.play) {
+        this.controls.play(answer.play);
+      }
     }
     draw() {
       const { frame, queue, gone } = this;

@@ -608,6 +608,7 @@
       this.button.disabled = this.fixed;
     }
     start() {
+      this.stop();
       this.button.textContent = "Pause";
       this.timer = window.setInterval(() => this.advance(), PLAY_INTERVAL);
       const { track } = this;
@@ -662,6 +663,12 @@
         this.node,
         [...shown.values()].map((input) => input.node)
       );
+    }
+    play(name) {
+      const input = this.inputs.get(idOf({ kind: "play", name }));
+      if (input instanceof Player) {
+        input.start();
+      }
     }
     stop() {
       for (const input of this.inputs.values()) {
@@ -1063,6 +1070,9 @@
       }
     }
     change(change) {
+      if (change.click || change.reset) {
+        this.controls.stop();
+      }
       this.queue.add(change);
       if (redraws(change) && !this.timer) {
         this.startTimer();
@@ -1092,6 +1102,9 @@
         this.slow = false;
       }
       this.draw();
+      if (answer.play) {
+        this.controls.play(answer.play);
+      }
     }
     draw() {
       const { frame, queue, gone } = this;

@@ -185,7 +185,8 @@ class Player extends Slider {
     this.button.disabled = this.fixed;
   }
 
-  private start(): void {
+  start(): void {
+    this.stop();
     this.button.textContent = "Pause";
     this.timer = window.setInterval(() => this.advance(), PLAY_INTERVAL);
     const { track } = this;
@@ -243,6 +244,13 @@ export class Controls {
       this.node,
       [...shown.values()].map((input) => input.node),
     );
+  }
+
+  play(name: string): void {
+    const input = this.inputs.get(idOf({ kind: "play", name }));
+    if (input instanceof Player) {
+      input.start();
+    }
   }
 
   stop(): void {

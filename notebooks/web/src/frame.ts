@@ -107,6 +107,8 @@ export interface Change {
 export interface Answer {
   gone: boolean;
   reading: string;
+  /** The name of a play button that is to run. */
+  play?: string;
 }
 
 export const idOf = (key: Key): string => `${key.kind} ${key.name}`;
@@ -247,5 +249,5 @@ export function readLink(metadata: unknown): Link | null {
 }
 
 export function readAnswer(data: unknown): Answer {
-  return { gone: fields(data).gone === true, reading: text(fields(data).reading) };
+  return { gone: fields(data).gone === true, reading: text(fields(data).reading), play: text(fields(data).play) };
 }

@@ -74,6 +74,9 @@ export class PanelView {
   }
 
   private change(change: Change): void {
+    if (change.click || change.reset) {
+      this.controls.stop(); // Its next value would undo the change.
+    }
     this.queue.add(change);
     if (redraws(change) && !this.timer) {
       this.startTimer();
@@ -105,6 +108,9 @@ export class PanelView {
       this.slow = false;
     }
     this.draw();
+    if (answer.play) {
+      this.controls.play(answer.play);
+    }
   }
 
   private draw(): void {
