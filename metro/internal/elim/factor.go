@@ -190,6 +190,9 @@ func (f *Factor[T]) store(w *worker[T], stacked bool) []T {
 		update = budget.Make[T](b * (b + 3) / 2)[:0]
 	}
 	from := len(update)
+	if size := from + len(d.boundary)*(len(d.boundary)+3)/2; size > cap(update) {
+		update = append(make([]T, 0, 2*size), update...) // append alone would grow it a quarter at a time
+	}
 	for j := d.pivots(); j < d.rows-1; j++ {
 		update = append(update, d.below(j, j)...)
 	}
@@ -202,7 +205,9 @@ func (f *Factor[T]) store(w *worker[T], stacked bool) []T {
 // resize returns n elements of scratch with any contents.
 func resize[T Number](s []T, n int) []T {
 	if cap(s) < n {
-		return budget.Make[T](n + n/4)[:n]
+		// A small one doubles, or else the many steps of its growth would cost as much as its use.
+		const small = 1 << 17
+		return budget.Make[T](n + max(n/4, min(n, small)))[:n]
 	}
 	return s[:n]
 }

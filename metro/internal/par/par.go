@@ -3,6 +3,7 @@
 //
 // The caller sees what a plain loop would have given it. The pieces never depend on the number of
 // processors, so neither does any rounding, and a panic in a worker is raised again in the caller.
+// After a loop its goroutines wait a fraction of a millisecond for the next, and then end.
 package par
 
 import (
@@ -30,14 +31,14 @@ func With[S any](n int, state func() S, f func(s S, i int, caller bool)) {
 		s := sync.OnceValue(state) // so that each goroutine allocates its own, and only if it gets a task
 		return func(i int) error { f(s(), i, caller); return nil }
 	}
-	p := newPool(n)
-	defer p.stop()
+	l := &loop{pool: newPool(n), task: func() func(int) error { return task(false) }}
+	defer l.stop()
 	for range workers - 1 {
-		p.start(new(int64), task(false))
+		l.invite()
 	}
-	p.work(new(int64), task(true))
-	p.wg.Wait()
-	if err := p.outcome(); err != nil {
+	l.work(new(int64), task(true))
+	l.wait()
+	if err := l.outcome(); err != nil {
 		panic(err)
 	}
 }

@@ -43,6 +43,25 @@ func TestAWorkersPanicReachesTheCaller(t *testing.T) {
 	})
 }
 
+// Helpers pass from one loop to the next, also between callers and into nested loops.
+func TestLoopsInQuickSuccession(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	var callers sync.WaitGroup
+	for range 3 {
+		callers.Go(func() {
+			for round := range 2000 {
+				visits := make([]int, 2*(1+round%7))
+				For(len(visits)/2, func(i int) { For(2, func(j int) { visits[2*i+j]++ }) })
+				if slices.Min(visits) != 1 || slices.Max(visits) != 1 {
+					t.Errorf("round %d ran its tasks %v times", round, visits)
+					return
+				}
+			}
+		})
+	}
+	callers.Wait()
+}
+
 func TestAJobFailsAsALoopWould(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	laterFailed := make(chan struct{})

@@ -34,21 +34,24 @@ func (p *pool) work(current *int64, run func(task int) error) {
 	}
 }
 
-// start calls work on a new goroutine. A panic there would end the process, so it becomes the
-// failure of its task.
+// start calls workAside on a new goroutine.
 func (p *pool) start(current *int64, run func(task int) error) {
-	p.wg.Go(func() {
-		returned := false
-		defer func() {
-			if value := recover(); value != nil {
-				p.fail(*current, func() error { panic(value) })
-			} else if !returned {
-				p.fail(*current, func() error { return errGoexit })
-			}
-		}()
-		p.work(current, run)
-		returned = true
-	})
+	p.wg.Go(func() { p.workAside(current, run) })
+}
+
+// workAside is work for a goroutine of this package. A panic there would end the process, so it
+// becomes the failure of its task.
+func (p *pool) workAside(current *int64, run func(task int) error) {
+	returned := false
+	defer func() {
+		if value := recover(); value != nil {
+			p.fail(*current, func() error { panic(value) })
+		} else if !returned {
+			p.fail(*current, func() error { return errGoexit })
+		}
+	}()
+	p.work(current, run)
+	returned = true
 }
 
 func (p *pool) fail(task int64, failure func() error) {

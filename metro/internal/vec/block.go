@@ -31,8 +31,8 @@ func NewBlock(count, n int) [][]float64 {
 
 // ranges calls f for the ranges of [par.Blocks], in parallel if that many products of vectors repay it.
 func ranges(n, products int, f func(lo, hi int)) {
-	const leastWork = 1 << 21 // empirical
-	if n*products < leastWork {
+	const leastWork, leastToWake = 1 << 18, 1 << 21 // empirical
+	if work := n * products; work < leastWork || work < leastToWake && !par.Ready() {
 		par.Blocks(n, f)
 		return
 	}
