@@ -101,7 +101,7 @@ var chainFamilies = map[string]func(t *testing.T, rng *rand.Rand) *metro.Chain{
 }
 
 // hardSeeds give modes that all but resonate with their own tails.
-var hardSeeds = map[string][]int{"bowls": {9, 15, 57, 231, 425}}
+var hardSeeds = map[string][]int{"bowls": {9, 15, 57, 115, 133, 231, 425}}
 
 func TestRandomChains(t *testing.T) {
 	for name, family := range chainFamilies {

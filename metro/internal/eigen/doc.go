@@ -3,10 +3,11 @@
 // It works with the symmetric form A of I - M, whose eigenvalues λ are listed ascending, and whose
 // eigenvectors are unit vectors ψ = √π·φ. The null vectors are known in closed form.
 //
-// The eigenvalues come from a series of searches. Each starts from a fresh pseudo-random vector,
+// The eigenvalues come from a series of searches. Each starts from fresh pseudo-random vectors,
 // stays orthogonal to the locked vectors (the null vectors and the eigenvectors found so far), and
 // finds the lowest eigenvalues that are left. So no copy of a repeated one is missed. A search is a
-// Lanczos iteration on one of these spectral transformations, whose eigenvalues are called θ:
+// Lanczos iteration, from one vector for an eigenvalue alone and from a block of four for eigenvectors.
+// It runs on one of these spectral transformations, whose eigenvalues are called θ:
 //
 //   - the inverse of A on centred vectors, by subtraction-free elimination;
 //   - the inverse of A + σ, likewise, for eigenvalues on a scale σ far above the gap;
@@ -21,6 +22,7 @@
 //	transform.go             the series of searches, and the choice of operator for each
 //	inverse.go, shifted.go   the operators
 //	lanczos.go, stopping.go  one search, and when it ends
+//	krylov.go, dense.go      its basis, and the eigenproblem on that
 //	davidson.go              one search with multigrid
 //	basis.go                 the signs of the eigenvectors, and the bases of the eigenspaces
 //	modes.go, tails*.go      making φ accurate where π is tiny

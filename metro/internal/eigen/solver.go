@@ -79,7 +79,7 @@ func (s *solver) eliminationIsCostly() (bool, error) {
 		leastStates         = 4000
 		sectionWorkPerState = 1e4
 		workPerState        = 2e4
-		perVector           = 3
+		perVector           = 2
 	)
 	n := float64(s.net.Len())
 	if n < leastStates || len(s.nulls) > 1 {

@@ -17,7 +17,7 @@ const (
 	blockStall = 30 // steps in which the change must halve
 	// A search leaves errors in a tail of about this much of the root mean square of ψ. If they are below
 	// the scale of φ, the tail as it stands is a good start. If not, sweeps make one with errors of about sweepTolerance.
-	tailNoise, sweepTolerance = 1e-20, 1e-9
+	tailNoise, sweepTolerance = 1e-20, 1e-13
 	// A tail that ends further than this from where the search left it may hold some of another mode.
 	maxBlockChange = 1e-12
 )
@@ -44,6 +44,13 @@ func (s *phiSize) add(psi, root, invRoot float64) {
 		s.peak = a * invRoot
 	}
 }
+
+// levelOf sorts the states by 1/√π, which is at least 1, into levels that each span a factor of 16.
+func levelOf(invRoot float64) uint64 {
+	return min((math.Float64bits(invRoot)>>52-1022)/4, levelCount-1)
+}
+
+const levelCount = 256
 
 // A lane is the iteration for one eigenvector.
 type lane struct {
@@ -171,15 +178,25 @@ func (b *blockTails) step(lo int, vectors [][]float64) {
 	vec.AddCombinations(next, -1, vectors, overlaps)
 	par.For(len(x), func(k int) {
 		l, x, next, scale := &b.lanes[k], x[k], next[k], 1/b.op.theta(b.known[lo+k].value)
-		size, step, squares := l.bulk, phiSize{}, 0.0
+		var levels [levelCount]struct{ size, step phiSize }
+		var squares float64
 		for _, i := range l.states {
 			v := scale * next[i]
 			d := v - x[i]
 			x[i], squares = v, squares+d*d
-			size.add(v, b.root[i], b.invRoot[i])
-			step.add(d, b.root[i], b.invRoot[i])
+			level := &levels[levelOf(b.invRoot[i])]
+			level.size.add(v, b.root[i], b.invRoot[i])
+			level.step.add(d, b.root[i], b.invRoot[i])
 		}
-		l.size, l.change = size, max(step.peak/size.peak, step.mean/size.mean, math.Sqrt(squares)/tailLevel)
+		// An error grows down a slope as φ does, but takes many steps to get there. So a step is measured
+		// against the peak of φ on the states that are about as heavy or heavier.
+		var meanStep float64
+		l.size, l.change = l.bulk, math.Sqrt(squares)/tailLevel
+		for _, level := range &levels {
+			l.size = phiSize{max(l.size.peak, level.size.peak), l.size.mean + level.size.mean}
+			l.change, meanStep = max(l.change, level.step.peak/l.size.peak), meanStep+level.step.mean
+		}
+		l.change = max(l.change, meanStep/l.size.mean)
 		if l.stalled++; l.change < l.least/2 {
 			l.least, l.stalled = l.change, 0
 		}

@@ -13,6 +13,9 @@
 // [Plan.Wide] in a range without practical limit. [Plan.Shifted] and [Plan.WideShifted] use ordinary
 // pivots, for a matrix that may be indefinite. Package linsolve chooses the kind of number.
 //
+// The structures of the latest few graphs are kept, so [Analyse] is quick along a family of chains.
+// [Factor.SolveBlock] solves for several vectors in one pass over the factor.
+//
 // This is the multifrontal method (Duff and Reid). Vectors are indexed by state outside the package,
 // and inside it by position in the order of elimination. The sizes that decide how work is blocked and
 // shared out are empirical, and none depends on the number of processors.

@@ -13,8 +13,30 @@ func available() []kernels {
 			substitution{forwardOneAVX2, forwardAllAVX2}, substitution{backwardOneAVX2, backwardAllAVX2},
 		})
 	}
+	if len(all) > 1 && cpu.X86.HasAVX512F {
+		wider := all[1]
+		wider.name, wider.strip = "AVX-512", stripAVX512 // the other kernels wait for memory
+		all = append(all, wider)
+	}
 	return all
 }
+
+// stripAVX512 rounds as stripAVX2 does, which takes the tiles that are left over.
+func stripAVX512(c, a, b []float64, s Strip) {
+	rest := s
+	rest.Tiles %= 3
+	if s.Tiles -= rest.Tiles; s.Tiles > 0 {
+		triplesAVX512(c, a, b, s)
+	}
+	if rest.Tiles > 0 {
+		stripAVX2(c[s.Tiles*TileRows:], a[s.Tiles*s.Next:], b, rest)
+	}
+}
+
+// triplesAVX512 needs a multiple of three tiles.
+//
+//go:noescape
+func triplesAVX512(c, a, b []float64, s Strip)
 
 //go:noescape
 func dotAVX2(x, y []float64) float64

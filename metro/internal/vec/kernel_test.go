@@ -37,7 +37,7 @@ func checkKernels(t *testing.T, k kernels) {
 		}
 	}
 	for trial := range 200 {
-		s := Strip{Tiles: 1 + trial%5, Cols: 1 + trial/5%TileCols, Depth: 1 + rng.IntN(9)}
+		s := Strip{Tiles: 1 + trial%8, Cols: 1 + trial/8%TileCols, Depth: 1 + rng.IntN(9)}
 		s.LdC = s.Tiles*TileRows + rng.IntN(9)
 		if s.LdAB, s.Next = s.LdC+1, TileRows; trial >= 100 {
 			s.LdAB, s.Next = TileRows, TileRows*s.Depth
