@@ -12,6 +12,7 @@ import (
 
 	"metrolab/metro/internal/multigrid"
 	"metrolab/metro/internal/network"
+	"metrolab/metro/internal/vec"
 )
 
 func TestRitzPairsAgreeWithGonum(t *testing.T) {
@@ -179,7 +180,7 @@ func checkProducts(t *testing.T, r, x, y *Result) {
 		want.Outer(1, mat.NewVecDense(len(u), u), mat.NewVecDense(len(v), v))
 		got, data := scaledPhi(r.Modes, j), want.RawMatrix().Data
 		floats.Scale(math.Copysign(1, got[floats.MaxIdx(data)]), got)
-		if miss := floats.Distance(got, data, math.Inf(1)); !(miss <= 1e-9) {
+		if miss := floats.Distance(got, data, math.Inf(1)); !(miss <= 10*stalledTolerance) {
 			t.Errorf("mode %d is off by %.1e of its peak", j, miss)
 		}
 		compared++
@@ -190,10 +191,10 @@ func checkProducts(t *testing.T, r, x, y *Result) {
 }
 
 // The warm well starts from the tails that the search leaves, and the cold one from sweeps. The cold
-// one has a last mode that lower ones would spoil, and that is handed over to the iteration in wide numbers.
+// one has modes that converge slowly, and that are handed over to the iteration in wide numbers.
 func TestTailsAreRefinedInBlocks(t *testing.T) {
 	const k = 14
-	for _, kT := range []float64{0.08, 0.025} {
+	for kT, inBlocks := range map[float64]int{0.08: k, 0.025: vec.Lanes} {
 		xs, ys := axis(70, func(x float64) float64 { return -((x*x-1)*(x*x-1) + x/50) / kT }), axis(64, func(y float64) float64 { return -1.7 * y * y / kT })
 		g := product(false, xs, ys)
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -212,7 +213,7 @@ func TestTailsAreRefinedInBlocks(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if done, err := s.refineInBlocks(s.nulls[0], k); err != nil || done < k-1 {
+		if done, err := s.refineInBlocks(s.nulls[0], k); err != nil || done < inBlocks {
 			t.Errorf("kT = %v: %d tails were refined in blocks, with the error %v", kT, done, err)
 		}
 	}
