@@ -88,7 +88,7 @@ type Bundle map[string]json.RawMessage
 // it is text. Binary formats such as image/png are text in base64.
 func (b Bundle) Text(mime string) (string, bool) {
 	var text multiline
-	if raw, ok := b[mime]; !ok || json.Unmarshal(raw, &text) != nil {
+	if raw, ok := b[mime]; !ok || text.UnmarshalJSON(raw) != nil {
 		return "", false
 	}
 	return string(text), true

@@ -1,6 +1,7 @@
 package ipynb
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"regexp"
@@ -13,7 +14,7 @@ type multiline string
 
 func (m *multiline) UnmarshalJSON(data []byte) error {
 	var pieces []string
-	if json.Unmarshal(data, &pieces) == nil {
+	if !bytes.HasPrefix(data, []byte(`"`)) && json.Unmarshal(data, &pieces) == nil { // A picture is slow to scan.
 		*m = multiline(strings.Join(pieces, ""))
 		return nil
 	}
