@@ -15,6 +15,7 @@ import statistics
 import struct
 import sys
 import time
+import uuid
 
 import numpy as np
 from jupyter_client.manager import start_new_kernel
@@ -56,13 +57,14 @@ def until_idle(client, request):
 
 def open_slider(client):
     for message in list(until_idle(client, client.execute(CELL))):
-        if message["msg_type"] == "comm_open" and message["content"]["data"]["state"].get("description") == "a":
-            return message["content"]["comm_id"]
+        if message["msg_type"] == "display_data" and "metrolab" in message["content"]["metadata"]:
+            return message["content"]["metadata"]["metrolab"]["display"]
     sys.exit("the cell made no slider")
 
 
 def slide(client, slider, a):
-    request = client.session.msg("comm_msg", {"comm_id": slider, "data": {"method": "update", "state": {"value": a}}})
+    change = {"display": slider, "settings": [{"kind": "slider", "name": "a", "value": a}]}
+    request = client.session.msg("comm_open", {"comm_id": str(uuid.uuid4()), "target_name": "metrolab.panel", "data": change})
     client.shell_channel.send(request)
     for message in until_idle(client, request["header"]["msg_id"]):
         if message["msg_type"] == "update_display_data":
