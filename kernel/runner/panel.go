@@ -15,12 +15,13 @@ import (
 // ErrLate means that a call of a panel's function was interrupted at its time limit. The kernel lives on.
 var ErrLate = errors.New("the call reached its time limit")
 
-// A Panel is one of a running kernel. It can be called only during [Options.Panel].
+// A Panel is one of a running kernel. It can be called only during [Options.Panel] and [Options.Finished].
 type Panel struct {
 	// Cell is the index of its cell, and Index its place among that cell's panels.
 	Cell, Index int
-	// First is the frame that the cell has left.
-	First panel.Frame
+	// Output is the one in the notebook, and First the frame that the cell has left there.
+	Output *ipynb.Output
+	First  panel.Frame
 
 	kernel *process
 	link   panel.Link
@@ -54,20 +55,20 @@ func (p *Panel) Call(settings []panel.Setting, limit time.Duration) (panel.Frame
 	return *frame, nil
 }
 
-// offerPanels calls Options.Panel for the cell with the index i.
+// offerPanels notes the panels of the cell with the index i, and calls Options.Panel for them.
 func (r *run) offerPanels(i int) error {
-	if r.opts.Panel == nil {
-		return nil
-	}
 	index := 0
 	for _, output := range r.nb.Cells[i].Outputs {
 		frame, _ := panel.Read(output) // The kernel has just written it.
 		if frame == nil {
 			continue
 		}
-		p := &Panel{Cell: i, Index: index, First: *frame, kernel: r.kernel}
+		p := &Panel{Cell: i, Index: index, Output: output, First: *frame, kernel: r.kernel}
 		index++
 		if json.Unmarshal(output.Metadata[panel.LinkKey], &p.link) != nil {
+			continue
+		}
+		if r.panels = append(r.panels, p); r.opts.Panel == nil {
 			continue
 		}
 		if err := r.opts.Panel(p); err != nil {
@@ -81,7 +82,7 @@ func (r *run) offerPanels(i int) error {
 func savedStates(nb *ipynb.Notebook, opts Options) (map[*ipynb.Cell][]panel.State, error) {
 	states := map[*ipynb.Cell][]panel.State{}
 	for i, cell := range nb.Cells {
-		if !opts.runs(cell) {
+		if !opts.Runs(cell) {
 			continue
 		}
 		for _, output := range cell.Outputs {

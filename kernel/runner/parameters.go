@@ -19,7 +19,7 @@ const (
 // prepareParameters removes the cell that an earlier run injected, and returns
 // the cell that declares the parameters.
 func prepareParameters(nb *ipynb.Notebook, opts Options) (*ipynb.Cell, error) {
-	tagged := slices.DeleteFunc(slices.Clone(nb.Cells), func(c *ipynb.Cell) bool { return !opts.runs(c) || !c.HasTag(parametersTag) })
+	tagged := slices.DeleteFunc(slices.Clone(nb.Cells), func(c *ipynb.Cell) bool { return !opts.Runs(c) || !c.HasTag(parametersTag) })
 	switch len(tagged) {
 	case 0:
 		return nil, errors.New(`no code cell is tagged "parameters": in JupyterLab, select the cell that declares them and add that tag in the property inspector`)

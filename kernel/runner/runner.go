@@ -34,6 +34,9 @@ type Options struct {
 	// Panel, if not nil, is called after each cell that does not stop the run, with each
 	// panel that the cell has made. An error stops the run, and is returned.
 	Panel func(*Panel) error
+	// Finished, if not nil, is called after a complete run, when the notebook has its final
+	// outputs and the kernel still lives. It gets the panels in their order.
+	Finished func([]*Panel)
 	// Timing, if not nil, receives at the end each line that %time showed, with the
 	// number of its cell. The lines are then left out of the notebook.
 	Timing func(cell int, line string)
@@ -117,9 +120,19 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 	}
 
 	r := &run{opts: opts, kernel: kernel, nb: nb, states: states}
-	defer r.dropVolatile()               // Not sooner: a later cell may fill a blank display.
+	err = r.cells(parameters)
+	r.dropVolatile() // Not sooner: a later cell may fill a blank display.
+	if err == nil && opts.Finished != nil {
+		opts.Finished(r.panels)
+	}
+	return err
+}
+
+// cells executes all cells, and injects the parameters after the cell that declares them, if that is not nil.
+func (r *run) cells(parameters *ipynb.Cell) error {
+	nb, opts := r.nb, r.opts
 	for i := 0; i < len(nb.Cells); i++ { // The notebook may grow.
-		if !opts.runs(nb.Cells[i]) {
+		if !opts.Runs(nb.Cells[i]) {
 			continue
 		}
 		if err := r.cell(i); err != nil {
@@ -129,7 +142,7 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 			return err
 		}
 		if nb.Cells[i] == parameters {
-			injected, err := kernel.askForParameters(opts.ParameterRequest)
+			injected, err := r.kernel.askForParameters(opts.ParameterRequest)
 			if err != nil {
 				return fmt.Errorf("cell %d: %w", i+1, err)
 			}
@@ -139,7 +152,8 @@ func Execute(ctx context.Context, nb *ipynb.Notebook, opts Options) error {
 	return nil
 }
 
-func (o Options) runs(cell *ipynb.Cell) bool {
+// Runs reports whether a cell is one that is executed.
+func (o Options) Runs(cell *ipynb.Cell) bool {
 	return cell.Type == ipynb.Code && strings.TrimSpace(cell.Source) != "" && !cell.IsSkipped(o.Checking)
 }
 
@@ -150,6 +164,7 @@ type run struct {
 	nb      *ipynb.Notebook
 	states  map[*ipynb.Cell][]panel.State
 	outputs recorder
+	panels  []*Panel // of the cells so far
 }
 
 // cell executes the cell with the index i.
@@ -208,7 +223,7 @@ func (r *run) execute(i int, handle func(jupyter.Event)) (reply jupyter.Reply, l
 // dropVolatile removes from the cells that were run what depends on the machine's speed, or ends with the kernel.
 func (r *run) dropVolatile() {
 	for i, cell := range r.nb.Cells {
-		if !r.opts.runs(cell) {
+		if !r.opts.Runs(cell) {
 			continue
 		}
 		if r.opts.Timing != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"metrolab/notebooks/ipynb"
 	"metrolab/notebooks/panel"
@@ -13,11 +14,18 @@ import (
 // MaxCalls is how often [Draw] calls one function at most.
 const MaxCalls = 2000
 
+// roomyFrames is about how many frames an explorer needs. In an album with room for fewer, the
+// pictures along sliders are coarse, since a reader dwells less on those than on the choices.
+const roomyFrames = 150
+
 // The limits at which [Draw] stops by itself.
 var (
 	ErrSize  = errors.New("the frames have reached their size")
 	ErrCalls = fmt.Errorf("the function has been called %d times", MaxCalls)
 )
+
+// ErrSlow is for the call of [Draw] to return, if it has given up on one setting and others may do.
+var ErrSlow = errors.New("it was stopped at its time limit")
 
 // An Album holds frames of one panel. The first is the saved one.
 type Album struct {
@@ -25,6 +33,8 @@ type Album struct {
 	Size int
 	// Failed counts the settings that have no frame because the function failed there.
 	Failed int
+	// Failure gives the first of those, and the cause.
+	Failure string
 
 	data    albumData
 	indices map[string]int // of data.Contents
@@ -57,27 +67,47 @@ type pictureData struct {
 // An error says why frames are missing: it is [ErrSize], [ErrCalls] or that of call. The album is valid even so.
 func Draw(saved panel.Frame, size int, call func([]panel.Setting) (panel.Frame, error)) (*Album, error) {
 	a := &Album{indices: map[string]int{}}
-	if err := a.add(saved, size); err != nil {
+	if err := a.add(saved, size, false); err != nil {
 		return a, err
 	}
-	p := newPlan(saved)
+	p, tight := newPlan(saved), size < roomyFrames*a.Size
 	for calls := 0; p.Len() > 0; calls++ {
 		if calls == MaxCalls {
 			return a, ErrCalls
 		}
 		next := p.next()
 		frame, err := call(p.settings(next))
-		if err != nil {
+		switch {
+		case errors.Is(err, ErrSlow):
+			a.fail(next, err.Error())
+		case err != nil:
 			return a, err
-		}
-		if frame.Stale {
-			a.Failed++
-		} else if err := a.add(frame, size); err != nil {
-			return a, err
+		case frame.Stale:
+			a.fail(next, failureOf(frame))
+		default:
+			if err := a.add(frame, size, tight && next.sweeps() > 0); err != nil {
+				return a, err
+			}
 		}
 		p.extend(next, frame.Controls)
 	}
 	return a, nil
+}
+
+func (a *Album) fail(w *wish, cause string) {
+	if a.Failed++; a.Failed == 1 {
+		a.Failure = fmt.Sprintf("%s (%s)", panel.Caption(w.moves), cause)
+	}
+}
+
+// failureOf returns the first line of the error of a call that has failed.
+func failureOf(f panel.Frame) (line string) {
+	for _, note := range f.Notes {
+		if note.Type == ipynb.Error {
+			line, _, _ = strings.Cut(note.ErrorValue, "\n")
+		}
+	}
+	return line
 }
 
 // Len returns the number of frames.
@@ -105,7 +135,7 @@ func (a *Album) Fixed() (names []string) {
 }
 
 // add keeps a frame, if the album then stays within size.
-func (a *Album) add(f panel.Frame, size int) error {
+func (a *Album) add(f panel.Frame, size int, coarse bool) error {
 	data := frameData{Frame: panel.Frame{Version: panel.Version, Controls: f.Controls, Caption: f.Caption, Regions: f.Regions}}
 	var fresh []string
 	index := func(content string) int {
@@ -117,7 +147,7 @@ func (a *Album) add(f panel.Frame, size int) error {
 	}
 	others := slices.Concat([]*ipynb.Output{f.Value}, f.Notes)
 	if p, ok := f.Value.Picture(); ok && f.Value.Data["text/html"] == nil {
-		data.Picture, others = &pictureData{index(p.URI), p.Description, p.Width, p.Height}, f.Notes
+		data.Picture, others = &pictureData{index(shrink(p, coarse)), p.Description, p.Width, p.Height}, f.Notes
 	}
 	markup, err := renderOutputs(others)
 	if err != nil {

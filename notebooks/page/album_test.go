@@ -140,3 +140,39 @@ func TestPanelWithoutFramesIsStill(t *testing.T) {
 		t.Errorf("%s (%v)", page, err)
 	}
 }
+
+func TestSlowSettingCostsOnlyItsFrame(t *testing.T) {
+	call := func(settings []panel.Setting) (panel.Frame, error) {
+		frame, _ := function(func(ask func(panel.Kind, string, float64, float64) float64) string {
+			return fmt.Sprint(ask(panel.IntSlider, "n", 0, 2))
+		}).call(settings)
+		if frame.Controls[0].Value == 1 {
+			return panel.Frame{}, ErrSlow
+		}
+		return frame, nil
+	}
+	saved, _ := call(nil)
+	album, err := Draw(saved, 1e6, call)
+	if err != nil || album.Len() != 2 || album.data.Frames[1].Frame.Caption != "n = 2" || !strings.HasPrefix(album.Failure, "n = 1 (") {
+		t.Errorf("%+v (%v)", album, err)
+	}
+}
+
+func TestEveryViewPlaysBeforeOtherSlidersAreRefined(t *testing.T) {
+	count := 0
+	_, got, _ := function(func(ask func(panel.Kind, string, float64, float64) float64) string {
+		if ask(panel.IntSlider, "view", 0, 2) > 0 {
+			ask(panel.Play, "time", 0, 30)
+			ask(panel.Slider, "start", 0, 1)
+		}
+		count++
+		return fmt.Sprintf("%014000d", count)
+	}).draw(1_000_000)
+	for view := 1; view <= 2; view++ {
+		for time := range 31 {
+			if want := fmt.Sprintf("view = %d, time = %d, start = 0", view, time); !slices.Contains(got, want) {
+				t.Fatalf("no frame for %s in %q", want, got)
+			}
+		}
+	}
+}

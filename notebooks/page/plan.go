@@ -23,7 +23,7 @@ type plan struct {
 
 // A wish is a frame that could be drawn.
 type wish struct {
-	moves   []panel.Setting // from the saved frame
+	moves   []panel.Control // that differ from the saved frame
 	last    int             // the place among the controls of the last that is moved
 	choices int             // how many of those are choices, and not sweeps
 	level   int             // the finest that a sweep is at
@@ -47,23 +47,17 @@ func newPlan(saved panel.Frame) *plan {
 }
 
 // SettingsOf returns the settings that give a frame again: those of its controls, and of the hidden ones that were moved.
-func SettingsOf(f panel.Frame) []panel.Setting {
-	var shown []panel.Setting
-	for _, c := range f.Controls {
-		shown = append(shown, settingAt(c, c.Value))
+func SettingsOf(f panel.Frame) []panel.Setting { return override(f.State.Settings, f.Controls) }
+
+// override returns the settings, with the values of some controls in place of any that they had.
+func override(settings []panel.Setting, by []panel.Control) []panel.Setting {
+	settings = slices.DeleteFunc(slices.Clone(settings), func(s panel.Setting) bool {
+		return slices.ContainsFunc(by, func(c panel.Control) bool { return c.Key() == s.Key })
+	})
+	for _, c := range by {
+		settings = append(settings, panel.Setting{Key: c.Key(), Value: c.Value, Option: c.Option()})
 	}
-	return override(f.State.Settings, shown)
-}
-
-func settingAt(c panel.Control, value float64) panel.Setting {
-	c.Value = value
-	return panel.Setting{Key: c.Key(), Value: value, Option: c.Option()}
-}
-
-func override(settings, by []panel.Setting) []panel.Setting {
-	return append(slices.DeleteFunc(slices.Clone(settings), func(s panel.Setting) bool {
-		return slices.ContainsFunc(by, func(other panel.Setting) bool { return other.Key == s.Key })
-	}), by...)
+	return settings
 }
 
 func (p *plan) next() *wish { return heap.Pop(p).(*wish) }
@@ -75,8 +69,9 @@ func (p *plan) extend(parent *wish, controls []panel.Control) {
 	firstSweep := slices.IndexFunc(controls, func(c panel.Control) bool { return !isChoice(c) && c.Kind != panel.Number })
 	for i := parent.last + 1; i < len(controls); i++ {
 		c := controls[i]
-		// A control counts as moving alone in the first frame that shows it.
-		alone := !p.shown[c.Key()]
+		// A control counts as moving alone in the first frame that shows it. A play button does so under
+		// every choice, since two views of the explorer have one, and each is nothing without it.
+		alone := !p.shown[c.Key()] || c.Kind == panel.Play && parent.choices == 1 && parent.sweeps() == 0
 		main := c.Kind == panel.Play || i == firstSweep && parent.moves == nil
 		p.shown[c.Key()] = true
 		values := stops(c)
@@ -84,7 +79,9 @@ func (p *plan) extend(parent *wish, controls []panel.Control) {
 			if value == c.Value {
 				continue
 			}
-			w := &wish{moves: append(slices.Clip(parent.moves), settingAt(c, value)), last: i, choices: parent.choices, level: parent.level}
+			moved := c
+			moved.Value = value
+			w := &wish{moves: append(slices.Clip(parent.moves), moved), last: i, choices: parent.choices, level: parent.level}
 			if isChoice(c) {
 				w.choices++
 			} else {
@@ -101,9 +98,11 @@ func (p *plan) extend(parent *wish, controls []panel.Control) {
 	}
 }
 
+func (w *wish) sweeps() int { return len(w.moves) - w.choices }
+
 // rankAs returns the wish's stage, and its place in that. The serial number breaks ties.
 func (w *wish) rankAs(alone, main bool, serial int) [5]int {
-	switch sweeps := len(w.moves) - w.choices; {
+	switch sweeps := w.sweeps(); {
 	case len(w.moves) == 1 && w.level == 0:
 		return [5]int{everyControl, 0, 0, 0, serial}
 	case sweeps == 0 && w.choices == 2:

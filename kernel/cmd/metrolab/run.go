@@ -33,8 +33,9 @@ Options:
   --timeout LIMIT  stop a cell that takes longer, as in 90s or 2h
   --keep-timings   save what %time shows, which differs from run to run
   --frames MB      the size of the frames that let a page's controls move: unless
-                   given, 15 for each set of controls and 45 in all. The notebook
-                   runs again for them, unless MB is 0
+                   given, 8 for each set of controls and 18 in all. If a later
+                   cell changes what a control's function uses, cells run again
+                   for them, unless MB is 0
   --frames-time LIMIT
                    the time for drawing them, 2m unless given
 
@@ -216,8 +217,16 @@ func (j job) execute(ctx context.Context, nb *ipynb.Notebook, opts runOptions) (
 		options.Timing = func(cell int, line string) { report.timings += fmt.Sprintf("Cell %d: %s\n", cell, line) }
 	}
 	nb.SetVersions(versions())
-	if err = runner.Execute(ctx, nb, options); err == nil && isPage(j.output) && opts.frames.size > 0 {
-		report.albums, report.frames, err = drawFrames(ctx, nb, options, opts.frames)
+	if !isPage(j.output) || opts.frames.size == 0 {
+		err = runner.Execute(ctx, nb, options)
+		return report, err
+	}
+	d := &drawing{nb: nb, options: options, left: opts.frames, announce: func(text string) {
+		status.hide()
+		fmt.Fprintln(os.Stderr, text)
+	}}
+	if err = d.execute(ctx); err == nil {
+		report.albums, report.frames = d.results()
 	}
 	return report, err
 }

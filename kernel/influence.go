@@ -1,0 +1,23 @@
+package kernel
+
+import (
+	"metrolab/kernel/eval/influence"
+)
+
+// An Influence tells which later cell may change what the functions of a cell compute.
+type Influence = influence.Cell
+
+// Influences returns one for each of a notebook's cells. A cell that does not run is given as "".
+func Influences(cells []string) []Influence {
+	code := make([]string, len(cells))
+	for i, cell := range cells {
+		name, rest := cutMagic(cell)
+		switch m, _ := magicNamed(name); {
+		case name == "" || m.takes == someCode:
+			code[i] = rest
+		case name == "%reset": // It is no Go, and so counts as changing everything.
+			code[i] = cell
+		}
+	}
+	return influence.Of(code)
+}
