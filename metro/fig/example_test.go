@@ -119,5 +119,5 @@ func ExampleFigure_Screen() {
 	fmt.Println(zoomed.At(0, 1.9, 3.5).Text)
 	// Output:
 	// 1 2
-	// square = 4
+	// nearest square = 4 at 2
 }

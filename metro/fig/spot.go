@@ -2,6 +2,7 @@ package fig
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -129,6 +130,9 @@ func (l *layout) readSeries(x, y float64) (text string) {
 	for _, s := range l.figure.series {
 		if i, distance := l.nearestOf(s, x, y); distance < least {
 			text, least = reading(typeset.Plain(cmp.Or(s.name, l.figure.plot.Y.Label.Text, "y")), s.y[i]), distance
+			if s.mark != barMark {
+				text = fmt.Sprintf("nearest %s at %.6g", text, s.x[i])
+			}
 		}
 	}
 	return text

@@ -96,8 +96,8 @@ func TestSpotsReadCellsBarsAndPoints(t *testing.T) {
 		{HeatMap(mat.NewDense(2, 3, []float64{1, 2, 3, 4, 5, nan})).Contours(), 0.6, 0.9, "value = 5"},
 		{HeatMap(mat.NewDense(1, 2, []float64{1, nan})), 1, 0, "value is undefined"},
 		{Hist([]float64{1, 2, 2, 4}), 2.4, 0.1, "density = 0.5"},
-		{Line(nil, ramp3).Named("up").Scatter(nil, []float64{3, nan, 1}).Named("x^{2}"), 1.8, 1.2, "x² = 1"},
-		{Line(nil, []float64{1e-6, 1e-3, 1}).LogY(), 0.4, 1e-2, "y = 0.001"},
+		{Line(nil, ramp3).Named("up").Scatter(nil, []float64{3, nan, 1}).Named("x^{2}"), 1.8, 1.2, "nearest x² = 1 at 2"},
+		{Line(nil, []float64{1e-6, 1e-3, 1}).LogY(), 0.4, 1e-2, "nearest y = 0.001 at 1"},
 		{New(), 0.5, 0.5, ""},
 	} {
 		if got := show(t, c.figure).At(0, c.x, c.y); got != (Spot{0, c.x, c.y, c.want, -1, -1}) {
@@ -122,7 +122,7 @@ func TestTheNearestPointIsNearestInThePicture(t *testing.T) {
 			want, least := "", inf
 			for i := range x {
 				if l, t := s.Regions[0].dots(x[i], y[i]); math.Hypot(l-left, t-top) < least {
-					want, least = fmt.Sprintf("y = %.4g", y[i]), math.Hypot(l-left, t-top)
+					want, least = fmt.Sprintf("nearest y = %.4g at %.6g", y[i], x[i]), math.Hypot(l-left, t-top)
 				}
 			}
 			if got := s.At(0, atX, atY).Text; got != want {
