@@ -56,7 +56,7 @@ func (f *frontEnd) Display(id string, value any) {
 }
 
 func (f *frontEnd) Update(id string, value any) {
-	f.output().Update(id, widget.Linked(display.Value(value), id))
+	f.widgets.Update(f.output(), id, display.Value(value))
 }
 
 func (f *frontEnd) Clear() {

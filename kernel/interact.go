@@ -13,7 +13,7 @@ import (
 // Interact implements host.Kernel.
 func (f *frontEnd) Interact(draw func(host.Call) any) {
 	if _, nested := f.output().(*widget.Call); nested {
-		eval.Fail(errors.New("lab: the function of a control cannot make controls of its own; ask for all of them in one lab.Interact"))
+		eval.Fail(errors.New("lab: controls cannot be made while the function of other controls runs, by it or by a goroutine; ask for all of them in one lab.Interact"))
 	}
 	paint := func(call *widget.Call) {
 		if value := draw(call); value != nil {

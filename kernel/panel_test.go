@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -14,11 +15,16 @@ import (
 )
 
 // request does what the extension does, and returns the answer.
-func (p *widgetPage) request(r panel.Request) (answer panel.Answer) {
+func (p *widgetPage) request(r panel.Request) panel.Answer {
+	p.Helper()
+	return p.requestIn(p.Context(), r)
+}
+
+func (p *widgetPage) requestIn(ctx context.Context, r panel.Request) (answer panel.Answer) {
 	p.Helper()
 	comm := new(pageModel)
 	event := jupyter.CommEvent{Kind: jupyter.CommOpened, Comm: comm, CommMessage: jupyter.CommMessage{Data: jupyter.Encode(r)}}
-	if err := p.lang.CommTargets()[panel.Target](p.Context(), event, p); err != nil {
+	if err := p.lang.CommTargets()[panel.Target](ctx, event, p); err != nil {
 		p.Fatal(err)
 	}
 	if err := json.Unmarshal(comm.last.Data, &answer); err != nil || !comm.closed {
@@ -112,6 +118,66 @@ func TestCellStartsWhereItWasSaved(t *testing.T) {
 	p.is(fmt.Sprint(p.frame().Caption, len(p.frame().State.Settings)), "n = 5, show = all, k = 2, kT = 0.20")
 }
 
+func TestEachPanelOfACellFindsItsState(t *testing.T) {
+	const a, n = "lab.IntSlider(`a`, 0, 9, func(v int) any { return v })\n", "lab.IntSlider(`n`, 0, 9, func(v int) any { return v })\n"
+	p := newWidgetPage(t)
+	for _, c := range []struct{ before, after, want string }{
+		{a + n, n, "n = 4"},
+		{n, a + n, "n = 4"},
+		{n + n, n + n, "n = 4"},
+		{n + n, n, "n = 0"},
+		{n, `lab.Interact(func(c *lab.Controls) any { return c.IntSlider("a", 0, 9, 0) + c.IntSlider("n", 0, 9, 0) })`, "a = 0, n = 4"},
+	} {
+		p.runAt(c.before)
+		p.set("n", 4)
+		p.runAt(c.after, p.frame().State)
+		p.is(p.frame().Caption, c.want)
+	}
+}
+
+func TestCellStartsWithAChangeThatWasOnItsWay(t *testing.T) {
+	const cell = `lab.Interact(func(c *lab.Controls) any { return c.IntSlider("n", 0, 9, 0) * c.IntSlider("n", 0, 9, 3) })`
+	p := newWidgetPage(t)
+	p.runAt(cell)
+	shown := p.frame().State
+	p.set("n", 5)
+	p.request(panel.Request{Cell: "cell", States: []panel.State{shown}, Live: []string{p.link().Display}})
+	p.is(fmt.Sprint(p.try("cell", cell), " ", p.value().plain()), "<nil> 25")
+}
+
+func TestLaterChangesWin(t *testing.T) {
+	p := newWidgetPage(t)
+	p.runAt(`broken := false
+	lab.Interact(func(c *lab.Controls) any {
+		if c.IntSlider("n", 0, 9, 0) == 1 || broken { panic("no") }
+		x, y := c.Point("p", 0.5, 0.5)
+		return fig.Scatter([]float64{x}, []float64{y})
+	})`)
+	p.set("n", 1)
+	p.change(panel.Request{Click: &panel.Point{X: 0.25, Y: 0.25}})
+	p.set("p x", 0.9)
+	p.set("n", 2)
+	p.is(p.frame().Caption, "n = 2, p x = 0.9, p y = 0.25")
+	p.change(panel.Request{Reset: true, Settings: []panel.Setting{{Key: p.frame().Controls[0].Key(), Value: 7}}})
+	p.is(p.frame().Caption, "n = 7, p x = 0.5, p y = 0.5")
+
+	shown := p.outputs
+	p.run("broken = true")
+	p.outputs = shown
+	p.change(panel.Request{Reset: true})
+	p.is(fmt.Sprint(p.frame().Controls), "[n = 0 p x = 0.5 p y = 0.5]")
+}
+
+func TestLiveOutlastsItsCall(t *testing.T) {
+	p := newWidgetPage(t)
+	p.runAt(`var note, value *lab.Display
+	lab.Checkbox("b", func(bool) any { note, value = lab.Live(1), lab.Live(2); return nil })`)
+	shown := p.outputs
+	p.run("note.Update(3); value.Update(4)")
+	p.outputs = shown
+	p.is(p.value().plain()+p.notes(), "4[output_type:display_data 3]")
+}
+
 func TestFailureKeepsThePictureWithItsValues(t *testing.T) {
 	p := newWidgetPage(t)
 	p.runAt(`lab.IntSlider("n", -3, 3, func(n int) any { return 12 / n })`)
@@ -162,6 +228,11 @@ func TestZoomDoesNotCallTheFunction(t *testing.T) {
 	p.change(panel.Request{Looks: map[string]*panel.Look{key: {X: [2]float64{2, 3}}, "no plot": {Turned: true}}})
 	zoomed, saved := p.value().Data["image/png"], p.frame().State
 	p.is(fmt.Sprint(span(), " ", len(saved.Looks), bytes.Equal(whole, zoomed)), "2 3 1 false")
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	p.requestIn(interrupted, panel.Request{Link: p.link(), Looks: map[string]*panel.Look{key: {X: [2]float64{2, 3 + 1e-12}}}})
+	p.is(fmt.Sprint(p.frame().Stale, p.notes()), "false[]")
+	p.change(panel.Request{Looks: map[string]*panel.Look{key: {X: [2]float64{2, 3}}}})
 	p.set("a", 3)
 	p.is(span(), "2 3")
 

@@ -97,7 +97,7 @@ func (e *explorer) markStart(f *fig.Figure, start int, plane *fig.Plane) {
 		}
 		point = []float64{point[plane.Across], point[plane.Up]}
 	}
-	f.Scatter(point[:1], point[1:]).Title(f.Plot().Title.Text + ", and the start")
+	f.Overlay(point[:1], point[1:]).Title(f.Plot().Title.Text + ", and the start")
 }
 
 // shapeOf returns the shape of a grid, and takes any other chain for a line of its states.

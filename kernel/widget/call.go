@@ -45,7 +45,10 @@ func (c *Call) Ask(spec panel.Control) float64 {
 		}
 		return spec.Nearest(spec.Start)
 	}
-	if !slices.Contains(c.asked, spec.Key()) {
+	p.begin(spec.Name)
+	if slices.Contains(c.asked, spec.Key()) {
+		spec.Start = p.settings.find(spec.Key()).Start
+	} else {
 		c.asked = append(c.asked, spec.Key())
 	}
 	return p.settings.ask(spec).Value
@@ -58,7 +61,10 @@ func (c *Call) OnClick(handler func(fig.Spot) map[string]float64) {
 
 // Looks returns how the user has zoomed and turned the panel's plots.
 func (c *Call) Looks() (looks map[string]fig.Look) {
-	c.locked(func() { looks = figureLooks(c.panel.looks) })
+	c.locked(func() {
+		c.panel.begin("")
+		looks = figureLooks(c.panel.looks)
+	})
 	return looks
 }
 
@@ -125,7 +131,7 @@ func (c *Call) Input(context.Context, string, bool) (string, error) { return "",
 func (c *Call) preview() {
 	switch wait := previewInterval - time.Since(c.drawn); {
 	case wait <= 0:
-		c.drawn = time.Now()
+		c.drawn, c.panel.notes = time.Now(), notes{}
 		c.panel.hold(c)
 		c.panel.publish(c.Output)
 	case c.due == nil:
@@ -150,9 +156,11 @@ func (c *Call) End(completed bool) {
 // finish makes the call's outcome the panel's frame.
 func (c *Call) finish(completed bool) {
 	c.ended = true
+	c.panel.begin("")
 	if c.notes.settle(); completed {
 		c.panel.take(c)
 	} else {
 		c.panel.hold(c)
 	}
+	c.panel.notes = c.notes
 }

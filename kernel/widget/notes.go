@@ -88,11 +88,11 @@ func (ns *notes) settle() {
 }
 
 // takeValue removes what stands for a value of nil: the last display, or else all that was printed.
-func (ns *notes) takeValue() *ipynb.Output {
+func (ns *notes) takeValue() (value *ipynb.Output, id string) {
 	for i, n := range slices.Backward(ns.list) {
 		if n.isDisplay() {
 			ns.list = slices.Delete(ns.list, i, i+1)
-			return &n.Output
+			return &n.Output, n.id
 		}
 	}
 	var text strings.Builder
@@ -100,7 +100,7 @@ func (ns *notes) takeValue() *ipynb.Output {
 		text.WriteString(n.Text)
 	}
 	ns.list = nil
-	return displayOf(jupyter.Text(strings.TrimRight(text.String(), "\n")))
+	return displayOf(jupyter.Text(strings.TrimRight(text.String(), "\n"))), ""
 }
 
 // outputs returns a copy of what there is to see.

@@ -21,10 +21,13 @@ type Panel struct {
 	run      Runner
 
 	mu       sync.Mutex
+	origin   *cellRun // until it has given the saved state
 	settings settings
 	looks    map[string]panel.Look
 	moved    bool // a control has changed since the last call began
 	frame    panel.Frame
+	notes    notes       // of the frame, if its call has ended
+	valueID  string      // of the display that stands for the value, if one does
 	screen   *fig.Screen // of the frame's value, or nil
 	handlers []clickHandler
 	serial   int  // of the frames that have been published
@@ -35,9 +38,10 @@ type Panel struct {
 
 // take makes the frame from a call that has completed.
 func (p *Panel) take(c *Call) {
-	p.frame = panel.Frame{Controls: p.controls(c.asked), Value: displayOf(c.result), State: panel.State{Settings: p.settings.moved()}}
-	if c.result.Empty() {
-		p.frame.Value = c.notes.takeValue()
+	p.frame = panel.Frame{Controls: p.controls(c.asked), Value: displayOf(c.result), State: p.frame.State}
+	p.frame.State.Settings, p.settings.clicked = p.settings.moved(), nil
+	if p.valueID = ""; c.result.Empty() {
+		p.frame.Value, p.valueID = c.notes.takeValue()
 	}
 	p.frame.Notes = c.notes.outputs()
 	p.frame.Caption = panel.Caption(p.frame.Controls)
@@ -68,7 +72,24 @@ func (p *Panel) controls(keys []panel.Key) (list []panel.Control) {
 // fail adds to the frame the failure of the call that made it.
 func (p *Panel) fail(err error) {
 	e := jupyter.ErrorOf(err)
-	p.frame.Notes = append(p.frame.Notes, &ipynb.Output{Type: ipynb.Error, ErrorName: e.Name, ErrorValue: e.Value, Traceback: e.Traceback})
+	p.notes.list = append(p.notes.list, note{Output: ipynb.Output{Type: ipynb.Error, ErrorName: e.Name, ErrorValue: e.Value, Traceback: e.Traceback}})
+	p.frame.Notes = p.notes.outputs()
+}
+
+// update replaces a display that a finished call has left in the frame, and reports whether there is one.
+func (p *Panel) update(out jupyter.Output, id string, b jupyter.Bundle) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case id != "" && id == p.valueID:
+		p.frame.Value = displayOf(b)
+	case p.notes.update(id, b):
+		p.frame.Notes = p.notes.outputs()
+	default:
+		return false
+	}
+	p.publish(out)
+	return true
 }
 
 // publish shows the frame: as a display the first time, and then as updates of that.

@@ -31,16 +31,13 @@ type Registry struct {
 	panels   []*Panel
 	prepared map[string][]panel.State // by the id of a cell that is about to run
 
-	// Of the latest cell:
-	cell        cellKey
-	knowsFrames bool
-	states      []panel.State // for the panels that it has yet to make
-	first       *Call         // of its latest panel, until the cell ends
+	latest *cellRun
+	first  *Call // of the latest cell's latest panel, until the cell ends
 }
 
 // NewRegistry returns a registry with no panels.
 func NewRegistry(run Runner) *Registry {
-	return &Registry{run: run, prepared: map[string][]panel.State{}}
+	return &Registry{run: run, prepared: map[string][]panel.State{}, latest: new(cellRun)}
 }
 
 // BeginCell names the cell that is about to run. The panels of its last run have
@@ -48,12 +45,14 @@ func NewRegistry(run Runner) *Registry {
 func (r *Registry) BeginCell(cell jupyter.Cell) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.cell = (cellKey{id: cell.ID}); cell.ID == "" {
-		r.cell.code = cell.Code
+	key := cellKey{id: cell.ID}
+	if cell.ID == "" {
+		key.code = cell.Code
 	}
-	r.states, r.knowsFrames = r.prepared[cell.ID]
+	saved, knowsFrames := r.prepared[cell.ID]
 	delete(r.prepared, cell.ID)
-	r.close(func(p *Panel) bool { return p.cell == r.cell })
+	r.latest = &cellRun{cell: key, knowsFrames: knowsFrames, saved: saved}
+	r.close(func(p *Panel) bool { return p.cell == key })
 }
 
 // EndCell takes the failure of the cell, or nil, and returns it. If the first call of a panel caused it,
@@ -104,11 +103,7 @@ func (r *Registry) close(gone func(*Panel) bool) {
 func (r *Registry) Add(out jupyter.Output, function func(*Call)) (first *Call) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	p := &Panel{cell: r.cell, id: uuid.NewString(), function: function, run: r.run, wantView: !r.knowsFrames}
-	if len(r.states) > 0 {
-		p.frame.State, r.states = r.states[0], r.states[1:]
-	}
-	p.settings.saved, p.looks = p.frame.State.Settings, looksOf(p.frame.State)
+	p := &Panel{cell: r.latest.cell, id: uuid.NewString(), function: function, run: r.run, origin: r.latest, wantView: !r.latest.knowsFrames}
 	r.panels = append(r.panels, p)
 	r.closeOldUnnamed()
 	r.first = &Call{Output: out, panel: p}
@@ -124,6 +119,20 @@ func (r *Registry) closeOldUnnamed() {
 	}
 	if len(unnamed) > maxUnnamed {
 		r.close(func(p *Panel) bool { return p.cell == unnamed[0] })
+	}
+}
+
+// Update replaces a display, which may be part of a panel whose call has ended.
+func (r *Registry) Update(out jupyter.Output, id string, b jupyter.Bundle) {
+	r.mu.Lock()
+	panels := slices.Clone(r.panels)
+	r.mu.Unlock()
+	direct := out
+	if call, ok := out.(*Call); ok {
+		direct = call.Output
+	}
+	if !slices.ContainsFunc(panels, func(p *Panel) bool { return p.update(direct, id, b) }) {
+		out.Update(id, Linked(b, id))
 	}
 }
 
@@ -149,9 +158,17 @@ func (r *Registry) serve(ctx context.Context, event jupyter.CommEvent, out jupyt
 }
 
 func (r *Registry) prepare(request panel.Request) {
+	var states []panel.State
+	for _, id := range request.Live {
+		if p := r.find(id); p != nil {
+			p.mu.Lock()
+			states = append(states, p.frame.State)
+			p.mu.Unlock()
+		}
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.prepared[request.Cell] = request.States
+	r.prepared[request.Cell] = append(states, request.States...)
 }
 
 func (r *Registry) find(id string) *Panel {

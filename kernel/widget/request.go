@@ -12,7 +12,8 @@ import (
 func (p *Panel) serve(ctx context.Context, out jupyter.Output, r panel.Request) (answer panel.Answer) {
 	p.mu.Lock()
 	if r.Reset {
-		p.settings, p.looks, p.moved = settings{}, map[string]panel.Look{}, true
+		p.settings.reset()
+		p.looks, p.moved = map[string]panel.Look{}, true
 	}
 	if len(r.Exactly) > 0 {
 		p.settings, p.moved = settings{saved: r.Exactly, exact: true}, true

@@ -63,26 +63,22 @@ func (p *Panel) redraw(ctx context.Context, out jupyter.Output) {
 		return
 	}
 	call := &Call{Output: out, panel: p}
-	var drawErr error
-	err := p.run(ctx, call, func() { // A figure may hold functions of cells.
-		next, err := screen.Redraw(looks)
-		call.locked(func() { call.screen, drawErr = next, err })
+	// A figure may hold functions of cells. It has been drawn before, so only an interrupt can stop this.
+	_ = p.run(ctx, call, func() {
+		if next, err := screen.Redraw(looks); err == nil {
+			call.SetResult(jupyter.Bundle{}, next)
+		}
 	})
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if call.ended = true; err == nil {
-		err = drawErr
-	}
-	if err != nil {
+	if call.ended = true; call.screen == nil {
 		p.looks = looksOf(p.frame.State)
-		p.fail(err)
-		p.frame.Stale = true
-	} else {
-		value := jupyter.Bundle{Data: p.frame.Value.Data, Metadata: p.frame.Value.Metadata}
-		p.frame.Value = displayOf(value.WithImage("image/png", call.screen.PNG, 0, 0))
-		p.setScreen(call.screen)
+		return
 	}
+	value := jupyter.Bundle{Data: p.frame.Value.Data, Metadata: p.frame.Value.Metadata}
+	p.frame.Value = displayOf(value.WithImage("image/png", call.screen.PNG, 0, 0))
+	p.setScreen(call.screen)
 	p.publish(out)
 }
 

@@ -12,6 +12,7 @@ type settings struct {
 	controls []*panel.Control   // all that have been asked for, in the order of their first time
 	saved    []panel.Setting    // of controls that have not
 	exact    bool               // saved holds whatever the controls' starts are
+	restart  map[panel.Key]bool // those that take their start when they are next asked for
 	clicked  map[string]float64 // by name, until a call asks for the control
 }
 
@@ -30,7 +31,10 @@ func (s *settings) ask(spec panel.Control) *panel.Control {
 	spec.Value = spec.Start
 	c := s.find(spec.Key())
 	if c != nil {
-		apply(&spec, settingOf(c))
+		if !s.restart[c.Key()] {
+			apply(&spec, settingOf(c))
+		}
+		delete(s.restart, c.Key())
 		*c = spec
 	} else {
 		c = &spec
@@ -63,9 +67,19 @@ func (s *settings) set(to panel.Setting) bool {
 	if c == nil {
 		return false
 	}
+	delete(s.restart, to.Key)
+	delete(s.clicked, to.Name)
 	before := c.Value
 	apply(c, to)
 	return c.Value != before
+}
+
+// reset puts every control at its start.
+func (s *settings) reset() {
+	*s = settings{controls: s.controls, restart: map[panel.Key]bool{}}
+	for _, c := range s.controls {
+		c.Value, s.restart[c.Key()] = c.Start, true
+	}
 }
 
 // click records values by name, and reports whether there was any.

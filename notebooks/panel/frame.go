@@ -42,10 +42,18 @@ type Frame struct {
 
 // A State is what the user has changed in a panel. The zero State is the panel as its cell starts it.
 type State struct {
+	Place Place `json:"place,omitzero"`
 	// Settings holds the controls that are not at their start, hidden ones too.
 	Settings []Setting `json:"settings,omitempty"`
 	// Looks holds the zooms and turns, by [Region.Key].
 	Looks map[string]Look `json:"looks,omitempty"`
+}
+
+// A Place tells a panel from the others that its cell makes.
+type Place struct {
+	Index  int    `json:"index,omitempty"`  // among them all
+	First  string `json:"first,omitempty"`  // the name of its first control
+	Repeat int    `json:"repeat,omitempty"` // how many before it have the same
 }
 
 // A Setting is the value of one control.

@@ -20,9 +20,11 @@ type Link struct {
 // A Request either prepares a cell or concerns a panel.
 type Request struct {
 	// Cell is the id of a cell that is about to be executed. The request says that the front end shows frames,
-	// and gives the States at which the cell's panels are to start, in their order.
-	Cell   string  `json:"cell,omitempty"`
-	States []State `json:"states,omitempty"`
+	// and gives the States at which the cell's panels are to start. Those of the panels in Live, if they are still
+	// there, come first, since a change may be on its way.
+	Cell   string   `json:"cell,omitempty"`
+	States []State  `json:"states,omitempty"`
+	Live   []string `json:"live,omitempty"`
 
 	// Link names a panel and the frame on show. If that is not the latest, the latest is sent again.
 	Link

@@ -26,7 +26,7 @@ var moreCells = []string{
 	return lab.Grid(24, metro.Boltzmann(func(x, y float64) float64 { return U(x) + a*y*y }, 0.5).On(-1.6, 1.6))
 })`,
 	`live := lab.Live("not yet")`,
-	`lab.IntSlider("n", 0, 9999, func(n int) any { live.Update(fmt.Sprint("live ", n)); return lab.HTML("<b>bold</b>") })`,
+	`lab.IntSlider("n", 0, 9999, func(n int) any { live.Update(fmt.Sprint("live ", n)); lab.Show(fig.Line(nil, []float64{0, 1}).Resize(300, 200)); return lab.HTML("<b>bold</b>") })`,
 	`lab.Play("long", 0, 9999, func(n int) any { return n })`,
 }
 
@@ -81,6 +81,7 @@ func (s session) path() string { return filepath.Join(s.user.home, "work", s.nam
 
 func (s session) moveControls() {
 	s.await("exact starts", playCell.says("frame 0 false 0.2 2.269"))
+	s.await("a note of its own size", updaterCell.pictures()+"[0]?.clientWidth === 300")
 	s.enter(playCell, "T", "3.14159265")
 	s.click(playCell.input("box", "input"))
 	s.click(playCell.button("Play"))
@@ -200,6 +201,13 @@ func (s session) outlastThePage() {
 	s.moveAndSave(sliderCell, "0.4")
 	s.on(sliderCell, "notebook:delete-cell")
 	s.finish("notebook:undo-cell-action")
+	s.on(sliderCell, "notebook:duplicate-below")
+	s.moveAndSave(sliderCell, "0.5")
+	s.await("the copy to stay as it was", (sliderCell+1).says("Run the cell")+" && "+(sliderCell+1).caption()+` === "kT = 0.4"`)
+	s.on(sliderCell+1, "notebook:delete-cell")
+	s.press(sliderCell.input("kT", "[type=text]"), "0.6")
+	s.do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl)))
+	s.await("a run at the typed value", codeCells+"[0].execution_count > 1 && "+sliderCell.caption()+` === "kT = 0.6"`)
 	s.moveAndSave(sliderCell, "0.123456789")
 	s.user.run(binary(s.T), "run", "--check", s.path())
 }

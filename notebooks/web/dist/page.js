@@ -229,6 +229,7 @@
   var fields = (v) => typeof v === "object" && v !== null ? v : {};
   var list = (v) => Array.isArray(v) ? v : [];
   var number = (v) => typeof v === "number" && Number.isFinite(v) ? v : 0;
+  var count = (v) => Number.isSafeInteger(v) ? number(v) : 0;
   function text(v) {
     return typeof v === "string" ? v : list(v).filter((line) => typeof line === "string").join("");
   }
@@ -275,8 +276,10 @@
     };
   }
   function state(v) {
-    const { settings, looks: looks2 } = fields(v);
+    const { place, settings, looks: looks2 } = fields(v);
+    const { index, first, repeat } = fields(place);
     return {
+      place: { index: count(index), first: text(first), repeat: count(repeat) },
       settings: keyed(settings, (f) => ({ value: number(f.value), start: number(f.start), option: text(f.option) })),
       looks: Object.fromEntries(Object.entries(fields(looks2)).map(([key, value]) => [key, look(value)]))
     };
@@ -294,18 +297,29 @@
       height: number(size.height)
     };
   }
-  function formsOf(data) {
-    const known = Object.entries(fields(data)).filter(([mime]) => /^(text|image)\//.test(mime));
-    return Object.fromEntries(known.map(([mime, form]) => [mime, text(form)]));
+  function formsOf(data, metadata) {
+    const forms = { data: {}, metadata: {} };
+    for (const [mime, form] of Object.entries(fields(data)).filter(([type]) => /^(text|image)\//.test(type))) {
+      const { width, height } = fields(fields(metadata)[mime]);
+      forms.data[mime] = text(form);
+      if (number(width) > 0) {
+        forms.metadata[mime] = { width: number(width), height: number(height) };
+      }
+    }
+    return forms;
   }
   function output(f) {
+    const printed = (name, lines) => ({
+      data: { [`application/vnd.jupyter.${name}`]: lines },
+      metadata: {}
+    });
     switch (f.output_type) {
       case "stream":
-        return { [`application/vnd.jupyter.${f.name === "stderr" ? "stderr" : "stdout"}`]: text(f.text) };
+        return printed(f.name === "stderr" ? "stderr" : "stdout", text(f.text));
       case "error":
-        return { "application/vnd.jupyter.stderr": list(f.traceback).map(text).join("\n") };
+        return printed("stderr", list(f.traceback).map(text).join("\n"));
       default:
-        return formsOf(f.data);
+        return formsOf(f.data, f.metadata);
     }
   }
   function readFrame(data, metadata) {
@@ -368,7 +382,7 @@
         return {
           ...read,
           // The view offers Reset, which leads to the saved frame, wherever there are settings.
-          state: { settings: i > 0 ? read.controls : [], looks: {} },
+          state: { ...read.state, settings: i > 0 ? read.controls : [], looks: {} },
           picture: picture2 ? { ...picture2, source: contents[picture2.source] ?? "" } : null,
           markup: contents[markup] ?? ""
         };
@@ -429,33 +443,31 @@
   }
   function roundValueAt(axis, fraction, steps) {
     const v = valueAt(axis, fraction);
-    return roundTo(v, Math.abs(valueAt(axis, fraction + 1 / steps) - v));
+    const step = Math.abs(valueAt(axis, fraction + 1 / steps) - v);
+    return roundTo(v, axis.log ? Math.min(step, v) : step);
   }
+  var STEPS = 200;
   function trackOf(control, stops) {
     const { min, max, kind } = control;
     if (stops) {
       return {
         min: 0,
         max: stops.length - 1,
-        step: "1",
-        value: (position2) => stops[position2] ?? min,
-        position: (value2) => stops.findLastIndex((stop) => stop <= value2)
+        value: (position) => stops[position] ?? min,
+        position: (value) => stops.findLastIndex((stop) => stop <= value)
       };
     }
     if (isWhole(control)) {
-      return { min, max, step: "1", value: (position2) => position2, position: (value2) => value2 };
+      return { min, max, value: (position) => position, position: (value) => value };
     }
-    const log = kind === "log";
-    const position = log ? Math.log10 : (value2) => value2;
-    const [lo, hi] = [position(min), position(max)];
-    const value = (at) => {
-      const fraction = (at - lo) / (hi - lo);
-      if (fraction < 1e-9 || fraction > 1 - 1e-9) {
-        return fraction < 0.5 ? min : max;
-      }
-      return clamp(roundValueAt({ min, max, log }, fraction, 200), min, max);
+    const scale = { min, max, log: kind === "log" };
+    const place = scale.log ? Math.log : (value) => value;
+    return {
+      min: 0,
+      max: STEPS,
+      value: (at) => at <= 0 ? min : at >= STEPS ? max : clamp(roundValueAt(scale, at / STEPS, STEPS), min, max),
+      position: (value) => Math.round(STEPS * ((place(value) - place(min)) / (place(max) - place(min)))) || 0
     };
-    return { min: lo, max: hi, step: "any", value, position };
   }
 
   // src/controls.ts
@@ -589,7 +601,7 @@
       const { thumb, track } = this;
       const [min, max] = [String(track.min), String(track.max)];
       const reshaped = thumb.min !== min || thumb.max !== max;
-      Object.assign(thumb, { min, max, step: track.step, disabled: track.min === track.max });
+      Object.assign(thumb, { min, max, disabled: track.min === track.max });
       if (reshaped || track.value(thumb.valueAsNumber) !== this.control.value) {
         thumb.valueAsNumber = track.position(this.control.value);
       }
@@ -1115,13 +1127,23 @@
       this.controls.show(frame.controls, moved);
       this.picture.show(frame, !gone && this.source.followsPointer, queue.has(looks));
       const zoomed = this.source.followsPointer && frame.regions.some(({ key }) => Object.hasOwn(frame.state.looks, key));
-      this.whole.disabled = !zoomed;
-      this.reset.disabled = !zoomed && !frame.stale && frame.state.settings.length === 0;
+      this.offer(this.whole, zoomed);
+      this.offer(this.reset, zoomed || frame.stale || frame.state.settings.length > 0);
       this.inputs.disabled = gone;
-      this.status.textContent = this.describe(frame);
+      const status = this.describe(frame);
+      if (status !== this.status.textContent) {
+        this.status.textContent = status;
+      }
       this.node.dataset.caption = frame.caption;
       this.node.classList.toggle("metrolab-behind", this.slow || frame.stale);
       this.node.classList.toggle("metrolab-failed", frame.failure !== "");
+    }
+    /** Shows or hides a button. The focus stays in the panel. */
+    offer(button2, useful) {
+      if (!useful && document.activeElement === button2) {
+        this.node.querySelector("input:enabled, select:enabled, .metrolab-plot")?.focus({ preventScroll: true });
+      }
+      button2.disabled = !useful;
     }
     describe({ stale, failure, caption, controls }) {
       const behind = stale || this.slow;

@@ -163,7 +163,7 @@ class Slider extends NumberBox {
     const { thumb, track } = this;
     const [min, max] = [String(track.min), String(track.max)];
     const reshaped = thumb.min !== min || thumb.max !== max;
-    Object.assign(thumb, { min, max, step: track.step, disabled: track.min === track.max });
+    Object.assign(thumb, { min, max, disabled: track.min === track.max });
     if (reshaped || track.value(thumb.valueAsNumber) !== this.control.value) {
       thumb.valueAsNumber = track.position(this.control.value);
     }

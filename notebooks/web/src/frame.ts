@@ -34,6 +34,7 @@ export interface Look {
 }
 
 export interface State {
+  place: { index: number; first: string; repeat: number };
   settings: Setting[];
   looks: Record<string, Look>;
 }
@@ -67,8 +68,11 @@ export interface Picture {
   height: number;
 }
 
-/** One value in several forms, by MIME type. */
-export type Forms = Record<string, string>;
+/** One value in several forms, and the sizes of those that are pictures, by MIME type. */
+export interface Forms {
+  data: Record<string, string>;
+  metadata: Record<string, { width: number; height: number }>;
+}
 
 export interface Frame {
   controls: Control[];
@@ -118,6 +122,7 @@ type Fields = Partial<Record<string, unknown>>;
 const fields = (v: unknown): Fields => (typeof v === "object" && v !== null ? (v as Fields) : {});
 const list = (v: unknown): unknown[] => (Array.isArray(v) ? v : []);
 const number = (v: unknown): number => (typeof v === "number" && Number.isFinite(v) ? v : 0);
+const count = (v: unknown): number => (Number.isSafeInteger(v) ? number(v) : 0);
 
 /** Reads text, which a notebook may hold as a list of lines. */
 export function text(v: unknown): string {
@@ -178,8 +183,10 @@ function look(v: unknown): Look {
 }
 
 function state(v: unknown): State {
-  const { settings, looks } = fields(v);
+  const { place, settings, looks } = fields(v);
+  const { index, first, repeat } = fields(place);
   return {
+    place: { index: count(index), first: text(first), repeat: count(repeat) },
     settings: keyed(settings, (f) => ({ value: number(f.value), start: number(f.start), option: text(f.option) })),
     looks: Object.fromEntries(Object.entries(fields(looks)).map(([key, value]) => [key, look(value)])),
   };
@@ -200,19 +207,30 @@ function picture(data: Fields, metadata: Fields, value: Fields): Picture | null 
 }
 
 /** Returns the forms of a bundle that are text or pictures. */
-export function formsOf(data: unknown): Forms {
-  const known = Object.entries(fields(data)).filter(([mime]) => /^(text|image)\//.test(mime));
-  return Object.fromEntries(known.map(([mime, form]) => [mime, text(form)]));
+export function formsOf(data: unknown, metadata: unknown): Forms {
+  const forms: Forms = { data: {}, metadata: {} };
+  for (const [mime, form] of Object.entries(fields(data)).filter(([type]) => /^(text|image)\//.test(type))) {
+    const { width, height } = fields(fields(metadata)[mime]);
+    forms.data[mime] = text(form);
+    if (number(width) > 0) {
+      forms.metadata[mime] = { width: number(width), height: number(height) };
+    }
+  }
+  return forms;
 }
 
 function output(f: Fields): Forms {
+  const printed = (name: string, lines: string) => ({
+    data: { [`application/vnd.jupyter.${name}`]: lines },
+    metadata: {},
+  });
   switch (f.output_type) {
     case "stream":
-      return { [`application/vnd.jupyter.${f.name === "stderr" ? "stderr" : "stdout"}`]: text(f.text) };
+      return printed(f.name === "stderr" ? "stderr" : "stdout", text(f.text));
     case "error":
-      return { "application/vnd.jupyter.stderr": list(f.traceback).map(text).join("\n") };
+      return printed("stderr", list(f.traceback).map(text).join("\n"));
     default:
-      return formsOf(f.data);
+      return formsOf(f.data, f.metadata);
   }
 }
 

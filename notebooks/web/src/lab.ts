@@ -6,7 +6,7 @@ import type * as Rendermime from "@jupyterlab/rendermime";
 import type * as Lumino from "@lumino/widgets";
 import { addStyle } from "./dom";
 import { MIME } from "./frame";
-import { follow, outputsIn, prepare, retireWidgets } from "./notebook";
+import { follow, forget, outputsIn, prepare, retireWidgets, unlinkCopies } from "./notebook";
 import { rendererClass } from "./renderer";
 
 const NAME = "metrolab";
@@ -73,10 +73,19 @@ async function plugin(scope: Scope): Promise<JupyterFrontEndPlugin<void>> {
 
     const watch = (notebook: Notebooks.NotebookPanel): void => {
       notebook.sessionContext.iopubMessage.connect((_, message) => follow(notebook, message), notebook);
-      void notebook.context.ready.then(() => retireWidgets(notebook));
+      void notebook.context.ready.then(() => {
+        retireWidgets(notebook);
+        notebook.model?.cells.changed.connect((_, { type, newValues }) => {
+          for (const cell of type === "add" ? newValues : []) {
+            queueMicrotask(() => unlinkCopies(notebook, cell)); // A cell that moves has left its old place by then.
+          }
+        }, notebook);
+      });
     };
     tracker.forEach(watch);
     tracker.widgetAdded.connect((_, notebook) => watch(notebook));
+    NotebookActions.executed.connect((_, { cell, success }) => success && forget(cell.model));
+    NotebookActions.outputCleared?.connect((_, { cell }) => forget(cell.model)); // JupyterLab 4.0 has no such signal.
     NotebookActions.executionScheduled.connect((_, { notebook: content, cell }) => {
       const notebook = tracker.find((candidate) => candidate.content === content);
       if (notebook) {

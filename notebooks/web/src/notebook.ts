@@ -5,7 +5,7 @@ import type { NotebookPanel } from "@jupyterlab/notebook";
 import type { IOutputModel } from "@jupyterlab/rendermime";
 import type { Kernel, KernelMessage } from "@jupyterlab/services";
 import type { JSONObject } from "@lumino/coreutils";
-import { type Answer, type Change, type Link, MIME, readAnswer, readFrame, readLink, type State, text } from "./frame";
+import { type Answer, type Change, type Link, readAnswer, readFrame, readLink, type State, text } from "./frame";
 
 const TARGET = "metrolab.panel";
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
@@ -14,7 +14,7 @@ const WIDGET_TEXT = /^(Run this cell in JupyterLab to move its controls|Controls
 
 export const GONE: Answer = { gone: true, reading: "" };
 
-type Request = (Change & Link) | { cell: string; states: State[] };
+type Request = (Change & Link) | { cell: string; states: State[]; live: string[] };
 
 function outputsOf(cell: ICellModel): IOutputModel[] {
   if (cell.type !== "code") {
@@ -55,26 +55,38 @@ export async function ask(notebook: NotebookPanel, request: Request): Promise<An
   return answer;
 }
 
-/** The states with which cells were last run, until they show a panel again. So they outlast a run that fails or is skipped. */
-const unshown = new WeakMap<ICellModel, State[]>();
-
-const statesIn = (cell: ICellModel): State[] =>
-  outputsOf(cell).flatMap((output) => readFrame(output.data, output.metadata)?.state ?? []);
+/** The states with which cells were last run. They outlast a run that fails, is interrupted or is skipped. */
+const lastStates = new WeakMap<ICellModel, State[]>();
 
 /** Tells the kernel, before a cell runs, that its panels need no widgets and where they start. */
 export function prepare(notebook: NotebookPanel, cell: ICellModel): void {
-  const states = statesIn(cell);
-  if (states.length > 0) {
-    unshown.set(cell, states);
-    const { changed } = (cell as ICodeCellModel).outputs;
-    changed.connect(function forget(_, { type, newValues }) {
-      if (type === "add" && newValues.some((output) => MIME in output.data)) {
-        unshown.delete(cell);
-        changed.disconnect(forget);
-      }
-    });
+  const outputs = outputsOf(cell);
+  const shown = outputs.flatMap((output) => readFrame(output.data, output.metadata)?.state ?? []);
+  const replaced = ({ place }: State) =>
+    shown.some((s) => s.place.first === place.first && s.place.repeat === place.repeat);
+  const states = [...shown, ...(lastStates.get(cell) ?? []).filter((state) => !replaced(state))];
+  lastStates.set(cell, states);
+  const live = outputs.flatMap((output) => readLink(output.metadata)?.display ?? []);
+  void ask(notebook, { cell: cell.sharedModel.getId(), states, live });
+}
+
+/** Leaves a cell with only the states that its outputs hold. */
+export function forget(cell: ICellModel): void {
+  lastStates.delete(cell);
+}
+
+/** Parts the outputs of a cell from the kernel, if they are copies. They would move with their originals. */
+export function unlinkCopies(notebook: NotebookPanel, cell: ICellModel): void {
+  for (const output of cell.isDisposed ? [] : outputsOf(cell)) {
+    const link = readLink(output.metadata);
+    if (
+      link &&
+      outputsIn(notebook).some((other) => other !== output && readLink(other.metadata)?.display === link.display)
+    ) {
+      const { metrolab: _, ...metadata } = output.metadata;
+      output.setData({ metadata });
+    }
   }
-  void ask(notebook, { cell: cell.sharedModel.getId(), states: unshown.get(cell) ?? [] });
 }
 
 /**

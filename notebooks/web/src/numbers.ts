@@ -30,14 +30,17 @@ export function valueAt(axis: Scale, fraction: number): number {
 /** Is valueAt, with no more digits than it takes to tell so many steps of the axis apart. */
 export function roundValueAt(axis: Scale, fraction: number, steps: number): number {
   const v = valueAt(axis, fraction);
-  return roundTo(v, Math.abs(valueAt(axis, fraction + 1 / steps) - v));
+  const step = Math.abs(valueAt(axis, fraction + 1 / steps) - v);
+  return roundTo(v, axis.log ? Math.min(step, v) : step);
 }
 
-/** How the thumb of a slider stands for a value. */
+/** Of a slider that holds more than whole numbers. */
+const STEPS = 200;
+
+/** How the thumb of a slider, whose positions are whole numbers, stands for a value. */
 export interface Track {
   min: number;
   max: number;
-  step: string;
   value(position: number): number;
   position(value: number): number;
 }
@@ -49,23 +52,19 @@ export function trackOf(control: Control, stops?: number[]): Track {
     return {
       min: 0,
       max: stops.length - 1,
-      step: "1",
       value: (position) => stops[position] ?? min,
       position: (value) => stops.findLastIndex((stop) => stop <= value),
     };
   }
   if (isWhole(control)) {
-    return { min, max, step: "1", value: (position) => position, position: (value) => value };
+    return { min, max, value: (position) => position, position: (value) => value };
   }
-  const log = kind === "log";
-  const position = log ? Math.log10 : (value: number) => value;
-  const [lo, hi] = [position(min), position(max)];
-  const value = (at: number): number => {
-    const fraction = (at - lo) / (hi - lo);
-    if (fraction < 1e-9 || fraction > 1 - 1e-9) {
-      return fraction < 0.5 ? min : max;
-    }
-    return clamp(roundValueAt({ min, max, log }, fraction, 200), min, max);
+  const scale = { min, max, log: kind === "log" };
+  const place = scale.log ? Math.log : (value: number) => value;
+  return {
+    min: 0,
+    max: STEPS,
+    value: (at) => (at <= 0 ? min : at >= STEPS ? max : clamp(roundValueAt(scale, at / STEPS, STEPS), min, max)),
+    position: (value) => Math.round(STEPS * ((place(value) - place(min)) / (place(max) - place(min)))) || 0,
   };
-  return { min: lo, max: hi, step: "any", value, position };
 }

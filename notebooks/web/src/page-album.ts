@@ -56,7 +56,7 @@ export class Album {
       return {
         ...read,
         // The view offers Reset, which leads to the saved frame, wherever there are settings.
-        state: { settings: i > 0 ? read.controls : [], looks: {} },
+        state: { ...read.state, settings: i > 0 ? read.controls : [], looks: {} },
         picture: picture ? { ...picture, source: contents[picture.source] ?? "" } : null,
         markup: contents[markup] ?? "",
       };

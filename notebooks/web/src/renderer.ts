@@ -51,7 +51,7 @@ export function rendererClass({ lumino, rendermime, notebookOf }: Surroundings):
           this.view.check();
         }
       }
-      await this.renderOthers(frame ? frame.others : [formsOf(data)], trusted);
+      await this.renderOthers(frame ? frame.others : [formsOf(data, metadata)], trusted);
     }
 
     private join(notebook?: NotebookPanel): void {
@@ -74,10 +74,10 @@ export function rendererClass({ lumino, rendermime, notebookOf }: Surroundings):
       this.rendered = content;
       const registry = this.notebook?.content.rendermime ?? rendermime;
       const widgets = await Promise.all(
-        others.flatMap((data) => {
+        others.flatMap(({ data, metadata }) => {
           const mime = registry.preferredMimeType(data, trusted ? "any" : "ensure");
           const renderer = mime ? registry.createRenderer(mime) : null;
-          return renderer?.renderModel(registry.createModel({ data, trusted })).then(() => renderer) ?? [];
+          return renderer?.renderModel(registry.createModel({ data, metadata, trusted })).then(() => renderer) ?? [];
         }),
       );
       const current = content === this.rendered && !this.isDisposed;

@@ -122,13 +122,26 @@ export class PanelView {
     this.controls.show(frame.controls, moved);
     this.picture.show(frame, !gone && this.source.followsPointer, queue.has(looks));
     const zoomed = this.source.followsPointer && frame.regions.some(({ key }) => Object.hasOwn(frame.state.looks, key));
-    this.whole.disabled = !zoomed;
-    this.reset.disabled = !zoomed && !frame.stale && frame.state.settings.length === 0;
+    this.offer(this.whole, zoomed);
+    this.offer(this.reset, zoomed || frame.stale || frame.state.settings.length > 0);
     this.inputs.disabled = gone;
-    this.status.textContent = this.describe(frame);
+    const status = this.describe(frame);
+    if (status !== this.status.textContent) {
+      this.status.textContent = status; // A screen reader says it each time.
+    }
     this.node.dataset.caption = frame.caption;
     this.node.classList.toggle("metrolab-behind", this.slow || frame.stale);
     this.node.classList.toggle("metrolab-failed", frame.failure !== "");
+  }
+
+  /** Shows or hides a button. The focus stays in the panel. */
+  private offer(button: HTMLButtonElement, useful: boolean): void {
+    if (!useful && document.activeElement === button) {
+      this.node
+        .querySelector<HTMLElement>("input:enabled, select:enabled, .metrolab-plot")
+        ?.focus({ preventScroll: true });
+    }
+    button.disabled = !useful;
   }
 
   private describe({ stale, failure, caption, controls }: Frame): string {
