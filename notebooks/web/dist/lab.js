@@ -167,7 +167,11 @@
   background: #fff3;
 }
 
-.metrolab-plot:not(.metrolab-surface):is(:focus-visible:not(:hover), .metrolab-keys:focus) {
+.metrolab-panel .metrolab-plot:not(.metrolab-keys) {
+  outline: none;
+}
+
+.metrolab-keys:not(.metrolab-surface):focus {
   & .metrolab-cross::before,
   & .metrolab-cross::after {
     content: "";
@@ -731,7 +735,10 @@
       node.addEventListener("pointercancel", () => this.release());
       node.addEventListener("pointerleave", () => this.leave());
       node.addEventListener("keydown", (event) => this.key(event));
-      node.addEventListener("focus", () => this.pointAt(this.cursor));
+      node.addEventListener("focus", () => {
+        node.classList.add("metrolab-keys");
+        this.pointAt(this.cursor);
+      });
       node.addEventListener("blur", () => this.leave());
     }
     index;
@@ -790,9 +797,9 @@
         return;
       }
       event.preventDefault();
-      this.node.classList.remove("metrolab-keys");
       this.pointAt(this.placeOf(event));
       this.node.focus({ preventScroll: true });
+      this.node.classList.remove("metrolab-keys");
       this.node.setPointerCapture(event.pointerId);
       this.press = { from: this.cursor, region: this.region, dragging: false };
     }

@@ -57,7 +57,10 @@ export class Plot {
     node.addEventListener("pointercancel", () => this.release());
     node.addEventListener("pointerleave", () => this.leave());
     node.addEventListener("keydown", (event) => this.key(event));
-    node.addEventListener("focus", () => this.pointAt(this.cursor));
+    node.addEventListener("focus", () => {
+      node.classList.add("metrolab-keys");
+      this.pointAt(this.cursor);
+    });
     node.addEventListener("blur", () => this.leave());
   }
 
@@ -115,9 +118,9 @@ export class Plot {
       return;
     }
     event.preventDefault(); // The notebook would select text or cells.
-    this.node.classList.remove("metrolab-keys");
     this.pointAt(this.placeOf(event));
     this.node.focus({ preventScroll: true });
+    this.node.classList.remove("metrolab-keys");
     this.node.setPointerCapture(event.pointerId);
     this.press = { from: this.cursor, region: this.region, dragging: false };
   }
