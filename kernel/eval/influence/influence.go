@@ -42,7 +42,7 @@ type definition struct {
 	name    string
 	sources []*piece // that have made its value, or may have put something into it
 	mutable bool     // its value can be written into
-	maker   string   // the package whose function has returned it, or ""
+	value   ast.Expr // that it was defined as, or nil
 }
 
 type notebook struct {
@@ -55,6 +55,7 @@ type notebook struct {
 type reach struct {
 	definitions map[*definition]bool
 	called      effects // of the functions among that
+	opened      bool    // some of it was made with a file, and may hold that open
 }
 
 func (n *notebook) reach(pieces ...*piece) reach {
@@ -67,6 +68,7 @@ func (n *notebook) reach(pieces ...*piece) reach {
 		}
 		seen[p] = true
 		r.called.add(p.called)
+		r.opened = r.opened || p.now.files
 		for _, d := range slices.Concat(p.handed, n.lookUp(p.called.uses)) {
 			if !r.definitions[d] {
 				r.definitions[d], pieces = true, append(pieces, d.sources...)
@@ -144,8 +146,9 @@ func (n *notebook) run(c *syntax.Cell) (pieces []*piece) {
 		p := read(s)
 		n.execute(p)
 		for _, name := range syntax.DefinedBy(s) {
-			d, value := n.define(name.Name, p), onlyValue(s)
-			d.mutable, d.maker = !isImmutable(value), makerOf(value)
+			d := n.define(name.Name, p)
+			d.value = onlyValue(s)
+			d.mutable = !isImmutable(d.value)
 		}
 	}
 	for _, f := range c.Funcs {
@@ -174,7 +177,7 @@ func (n *notebook) execute(p *piece) {
 			n.extend(d, p)
 		}
 	}
-	if does.files {
+	if does.files || does.writes && r.opened {
 		n.cells[len(n.earlier)].Files = true
 		n.change("a file", func(r reach) bool { return r.called.files })
 	}
@@ -200,28 +203,4 @@ func isImmutable(value ast.Expr) bool {
 		return value.Op == token.SUB
 	}
 	return false
-}
-
-// makerOf returns the name with which a call starts, such as the fig of fig.Line(x, y).Title(t), or "".
-func makerOf(value ast.Expr) string {
-	if call, ok := value.(*ast.CallExpr); ok {
-		if root, ok := rootOf(call).(*ast.Ident); ok {
-			return root.Name
-		}
-	}
-	return ""
-}
-
-// rootOf returns what a chain of selectors, indices and calls starts with.
-func rootOf(chain ast.Expr) ast.Expr {
-	switch e := ast.Unparen(chain).(type) {
-	case *ast.SelectorExpr:
-		return rootOf(e.X)
-	case *ast.IndexExpr:
-		return rootOf(e.X)
-	case *ast.CallExpr:
-		return rootOf(e.Fun)
-	default:
-		return e
-	}
 }

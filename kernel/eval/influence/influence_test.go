@@ -30,6 +30,13 @@ func TestWhatLaterCellsChange(t *testing.T) {
 		`s := lab.Eigen(c, 2) |! lab.Explore(s) | s.Values[1] = 0`:                                                       "s",
 		`! show(func() { os.ReadFile("a") }) | os.WriteFile("a", nil, 0)`:                                                "a file",
 		`! show(func() { f.Save("a.png") }) | g.Save("a.png")`:                                                           "a file",
+		`m := lab.TransitionMatrix(c) |! show(m) | m.Mul(m, m)`:                                                          "m",
+		`m := mat.NewDense(1, 1, nil) |! show(m) | set := m.Set; set(0, 0, 1)`:                                           "m",
+		`v := []int{2, 1} |! show(v) | { order := sort.Ints; order(v) }`:                                                 "v",
+		`b := new(strings.Builder) |! show(b) | fmt.Fprint(b, 1)`:                                                        "b",
+		`p := new(int) |! show(p) | fmt.Sscan("2", p)`:                                                                   "p",
+		`f := fig.Line(nil, nil) |! show(f) | fig.Panels(f).YLim(0, 1)`:                                                  "f",
+		`f, _ := os.Create("a") |! show(func() { os.ReadFile("a") }) | f.WriteString("b")`:                               "a file",
 		`! show(1) | %reset`: "any name",
 
 		`s := lab.Eigen(c, 2) |! lab.Explore(s) | s := lab.Eigen(c, 3); lab.Explore(s)`:                                                   "",
@@ -38,6 +45,7 @@ func TestWhatLaterCellsChange(t *testing.T) {
 		`c, x, i := 1, 2, 3 |! show(func(c int) { x := c; for i := range x { print(i) } }) | c, x, i = 4, 5, 6`:                           "",
 		`k := 1; v := []int{1} |! show(func() any { return k }) | v[0] = k; slices.Sort(v)`:                                               "",
 		`s := lab.Eigen(c, 2) |! lab.Explore(s) | f := fig.Mode(s, 1); f.Save("a.png"); show(func() { g := fig.Modes(s); g.Title("a") })`: "",
+		`v := []float64{1} |! show(v) | exp := math.Exp; fmt.Fprint(os.Stderr, exp(v[0])); fig.Panels(fig.Line(nil, v)).Title("a")`:       "",
 		`k := 1 |! show(func() any { return k }) | func set() { k = 2 }`:                                                                  "",
 		`v, _ := os.ReadFile("a") |! show(func() any { return v }) | os.WriteFile("b", nil, 0)`:                                           "",
 		`v := []int{1} |! show(v) | lab.Interact(func(c *lab.Controls) any { return v[c.Play("t", 0, 0)] })`:                              "",
@@ -56,8 +64,11 @@ func TestWhatLaterCellsChange(t *testing.T) {
 }
 
 func TestFiles(t *testing.T) {
-	want := []bool{false, true, false, true}
-	for i, cell := range Of([]string{`func log() { os.Create("a") }`, `log()`, `fmt.Fprint(os.Stderr, 1)`, `f.Save("a.png")`}) {
+	want := []bool{false, true, false, true, true, true, true, false}
+	for i, cell := range Of([]string{
+		`func log() { os.Create("a") }`, `log()`, `fmt.Fprint(os.Stderr, 1)`, `f.Save("a.png")`,
+		`out, _ := os.Create("b"); w := csv.NewWriter(out)`, `fmt.Fprintln(out, 1)`, `w.Flush()`, `fmt.Println(out)`,
+	}) {
 		if cell.Files != want[i] {
 			t.Errorf("cell %d: %+v", i, cell)
 		}

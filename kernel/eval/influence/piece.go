@@ -3,7 +3,6 @@ package influence
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,20 +10,14 @@ import (
 	"metrolab/kernel/eval/syntax"
 )
 
-var (
-	// readers are the packages whose functions leave their arguments alone, unless handed a pointer.
-	readers = []string{"lab", "metro", "fig", "math", "fmt", "strconv", "strings"}
-	// writers are the built-in functions that do not.
-	writers = []string{"copy", "clear", "delete", "close"}
-	// fileAccess matches a selector, as package.Name or as .Name, that may read or write a file.
-	fileAccess = regexp.MustCompile(`^(os|ioutil|exec)\.|\.(Save|Open|Create|(Read|Write)(File|Dir))`)
-)
+// fileAccess matches a selector, as package.Name or as .Name, that may read or write a file.
+var fileAccess = regexp.MustCompile(`^(os|ioutil|exec)\.|\.(Save|Open|Create|(Read|Write)(File|Dir))`)
 
 // effects are what some code does. The names are those that it does not declare itself.
 type effects struct {
 	uses, assigns map[string]bool
 	points        map[string]bool // takes the address of
-	adjusts       map[string]bool // calls a method of the figure in
+	adjusts       map[string]bool // may change the figure in
 	writes        bool            // into some value
 	files         bool
 }
@@ -148,52 +141,6 @@ func (at place) assign(targets ...ast.Expr) {
 			at.writes = true
 		}
 	}
-}
-
-// mayWrite reports whether a call may write into a value, other than by the notebook's own code.
-func (at place) mayWrite(call *ast.CallExpr) bool {
-	f := ast.Unparen(call.Fun)
-	if name, ok := f.(*ast.Ident); ok {
-		if name.Name == "append" && len(call.Args) > 0 {
-			_, overwrites := call.Args[0].(*ast.SliceExpr)
-			return overwrites
-		}
-		return slices.Contains(writers, name.Name)
-	}
-	switch root := rootOf(f).(type) {
-	case *ast.FuncLit, *ast.ArrayType:
-		return false
-	case *ast.Ident:
-		// The methods of a verb's result only read, and those of a figure change only that.
-		maker := root.Name
-		if scope := at.scopeOf(root); scope >= 0 {
-			maker = localMaker(at.around[scope], root)
-		} else if d := at.notebook.names[root.Name]; d != nil {
-			maker = d.maker
-			if maker == "fig" {
-				at.adjusts[d.name] = true
-			}
-		} else {
-			return !slices.Contains(readers, maker)
-		}
-		return maker != "lab" && maker != "fig"
-	}
-	return true
-}
-
-// localMaker is [makerOf] for a variable that scope declares. The controls of a panel are from package lab.
-func localMaker(scope ast.Node, id *ast.Ident) string {
-	switch scope := scope.(type) {
-	case *ast.FuncLit:
-		if params := scope.Type.Params; params.NumFields() == 1 && declares(params, id.Name) && types.ExprString(params.List[0].Type) == "*lab.Controls" {
-			return "lab"
-		}
-	case *ast.BlockStmt:
-		if i := slices.IndexFunc(scope.List, func(s ast.Stmt) bool { return defines(s, id) }); i >= 0 {
-			return makerOf(onlyValue(scope.List[i]))
-		}
-	}
-	return ""
 }
 
 // defines reports whether a statement, which may be nil, comes before id and defines its name.
