@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"metrolab/metro/internal/flow"
 	"metrolab/metro/internal/wide"
@@ -109,12 +108,15 @@ func (d Dynamics) checkTime(t float64) error {
 
 // checkTimes checks the list of times that a function was given.
 func (d Dynamics) checkTimes(caller string, times []float64) error {
-	if len(times) == 0 || !slices.IsSorted(times) {
-		return fmt.Errorf("metro: %s has %d times: give at least one, in ascending order", caller, len(times))
+	if len(times) == 0 {
+		return fmt.Errorf("metro: %s has 0 times: give at least one", caller)
 	}
-	for _, t := range times {
+	for i, t := range times {
 		if err := d.checkTime(t); err != nil {
 			return err
+		}
+		if i > 0 && t < times[i-1] {
+			return fmt.Errorf("metro: %s has times[%d] = %v after %v: give them in ascending order", caller, i, t, times[i-1])
 		}
 	}
 	return nil
