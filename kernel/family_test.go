@@ -25,6 +25,37 @@ func TestFamilyKeepsItsModeThroughACrossing(t *testing.T) {
 	}
 }
 
+func TestFamilyTellsTheBranchFromItsRank(t *testing.T) {
+	p := newWidgetPage(t)
+	p.runAt(rectangleFamily)
+	p.set("mode", 2)
+	p.set("n", 7)
+	p.has(p.value().plain(), "mode 2 at n = 7:")
+	p.set("n", 12)
+	p.has(p.value().plain(), "mode 2 at n = 12, where it is φ_{1}:")
+	level := (1 - math.Cos(math.Pi/12)) / 2
+	p.is(p.change(panel.Request{Read: &panel.Point{Region: 1, X: 12, Y: level}}).Reading, fmt.Sprintf("branch 2: λ₁ = %.4g at 12", level))
+}
+
+func TestFamilyOverANarrowRangeShowsTheDigitsThatMove(t *testing.T) {
+	p := newWidgetPage(t)
+	p.runAt(`lab.ExploreFamily("T", 300, 300.02, func(T float64) *metro.Chain {
+		return lab.Grid(5, metro.Boltzmann(func(x float64) float64 { return x }, T).On(0, 1))
+	})`)
+	p.has(p.value().plain(), "at T = 300.01:")
+}
+
+func TestModesThatABranchLacksAreRefused(t *testing.T) {
+	p := newWidgetPage(t)
+	p.run(`s := lab.BranchAt(lab.FollowFamily(1, 2, 3, func(a float64) *metro.Chain {
+		return lab.Grid(9, metro.LogDensity(func(x float64) float64 { return a * x }).On(0, 1))
+	}), 3, 1.5)`)
+	p.has(fmt.Sprint(p.try("", "lab.Explore(s)")), "give it s.Chain")
+	for _, cell := range []string{"fig.Mode(s, 1)", "fig.Modes(s)", "fig.Modes(s, 0, 3)"} {
+		p.has(fmt.Sprint(p.try("", cell)), "mode 1 was not computed", "draw mode 3")
+	}
+}
+
 func TestClickOnALevelChoosesItsBranchAndValue(t *testing.T) {
 	p := newWidgetPage(t)
 	p.runAt(rectangleFamily)
@@ -106,7 +137,7 @@ func TestFamilyFailsWithTheCause(t *testing.T) {
 		`"a", 1, math.NaN(), func(a float64) *metro.Chain { return line(9, a) }`:        "two finite numbers",
 		`"mode", 1, 2, func(a float64) *metro.Chain { return line(9, a) }`:              "another name",
 		`"a", 1, 2, func(a float64) *metro.Chain { return nil }`:                        "nil or empty chain",
-		`"a", 1, 2, func(a float64) *metro.Chain { return line(1, a) }`:                 "a chain of 1 states has 0",
+		`"a", 1, 2, func(a float64) *metro.Chain { return line(1, a) }`:                 "at a = 1 the chain has one state",
 		`"a", 1, 2, func(a float64) *metro.Chain { return line(int(18-8*a*a/1.5), a) }`: "(at the value 1.4",
 		`"a", 1, 2, func(a float64) *metro.Chain { return loose(int(2 * a)) }`:          "on 2 states cannot be compared with those on 3",
 		`"a", 1, 2, func(a float64) *metro.Chain { return line(9, 1.49-a) }`:            "not negative",

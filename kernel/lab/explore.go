@@ -3,6 +3,7 @@ package lab
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"metrolab/kernel/lab/host"
@@ -50,6 +51,9 @@ func Explore[S Explorable](subject S) {
 	}
 	if s == nil || s.Chain == nil {
 		host.Get().Fail(errors.New("lab: Explore got a nil or empty value; give it a chain from Grid or a spectrum from Eigen"))
+	}
+	if slices.ContainsFunc(s.LogValues, math.IsNaN) {
+		host.Get().Fail(errors.New("lab: Explore got a spectrum from BranchAt, which lacks the modes below its last; give it s.Chain, or use ExploreFamily"))
 	}
 	Interact(newExplorer(s).draw)
 }

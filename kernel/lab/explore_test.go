@@ -161,6 +161,7 @@ func TestClicksChooseTheModeAndTheStart(t *testing.T) {
 
 func TestRelaxationOpensOnASliceThroughTheStart(t *testing.T) {
 	v := explore(t, Eigen(flat(3, 5), 3), settings{"view": relaxationView, "start z": 0.9}).shows("π, z = 0.9, and the start", "values from 0 to 1")
+	v.set(settings{"surface": 1}).shows("π, z = 0.9, and the start")
 	v.set(settings{"through the start": 0}).shows("slice = 2", "π, z = 0.5:")
 }
 
@@ -209,6 +210,21 @@ func TestWalkersTellTheShareThatHasCrossed(t *testing.T) {
 	v := explore(t, Eigen(flat(1, 2), 1), settings{"view": walkersView}).shows("t = 0: 0% have crossed", "200 points")
 	v.set(settings{"time": 1}).shows(fmt.Sprintf("t = 1: %.3g%% have crossed", -50*math.Expm1(-1)))
 	v.set(settings{"mode": 0}).shows(": 0% have crossed")
+}
+
+// On three states in a row φ₁ is 0 in the middle, λ₁ = 1/2 and λ₂ = 3/2.
+func TestWalkersOnTheNodalLineHaveNotCrossedIt(t *testing.T) {
+	v := explore(t, Eigen(flat(1, 3), 2), settings{"view": walkersView, "time": 1})
+	for _, start := range []float64{0.1, 0.9} {
+		v.set(settings{"start x": start}).shows(fmt.Sprintf("t = 1: %.3g%% have crossed", 100*(1.0/3-math.Exp(-0.5)/2+math.Exp(-1.5)/6)))
+	}
+	v.set(settings{"start x": 0.5}).shows(fmt.Sprintf("t = 1: %.3g%% are where φ < 0; it has no sign at the start", -100*math.Expm1(-1.5)/3))
+}
+
+func TestFramesThatEndBeforeTheChainRelaxesSaySo(t *testing.T) {
+	v := explore(t, Eigen(doubleWell(1, 40, 0.001), 2), settings{"view": relaxationView, "time": relaxationFrames})
+	v.shows("t = 1e+280, the longest that can be followed: total variation from π is 0.5")
+	v.set(settings{"view": walkersView}).shows("the longest that can be followed: 0% have crossed")
 }
 
 func TestWalkersCrossTheLineOfTheTurnedMode(t *testing.T) {

@@ -21,11 +21,17 @@ func (e *explorer) drawWalkers(c *Controls) *fig.Figure {
 	view.Turn = turn
 
 	mode := fig.ModeView(s, j, view)
-	phi, err := view.Mode(s, j)
+	phi, err := fig.View{Show: fig.NodalDomains, Turn: turn}.Mode(s, j)
 	if err != nil {
 		return mode // it carries the same error
 	}
-	across := func(state int) bool { return phi[state] < 0 != (phi[start] < 0) }
+	side, outcome := 1.0, "have crossed the nodal line"
+	if phi[start] < 0 {
+		side = -1
+	} else if !(phi[start] > 0) {
+		outcome = "are where φ < 0; it has no sign at the start"
+	}
+	across := func(state int) bool { return side*phi[state] < 0 }
 	cloud, share := sampleCloud(shapeOf(e.chain), e.law(start, frame).Values, across, frame)
 
 	place := e.placeOn(mode, view.Plane)
@@ -51,7 +57,7 @@ func (e *explorer) drawWalkers(c *Controls) *fig.Figure {
 		walkers += ", projected on the slice,"
 	}
 	percent := math.Round(share*1e6) / 1e4 // well above the error of the law
-	return e.besideLadder(mode, j).Title(fmt.Sprintf("%s at t = %.3g: %.3g%% have crossed the nodal line", walkers, e.times[frame], percent))
+	return e.besideLadder(mode, j).Title(fmt.Sprintf("%s at %s: %.3g%% %s", walkers, e.moment(frame), percent, outcome))
 }
 
 // placeOn returns the function that gives the point of a walker on the figure of a mode.
@@ -59,10 +65,13 @@ func (e *explorer) placeOn(mode *fig.Figure, plane *fig.Plane) func(walker) (x, 
 	shape := shapeOf(e.chain)
 	lo, hi := e.chain.Box()
 	if e.chain.Dim() == 0 { // states are drawn at their numbers
-		lo, hi = []float64{-0.5}, []float64{float64(shape[0]) - 0.5}
-		mode.XLim(lo[0], hi[0])
+		mode.XLim(-0.5, float64(shape[0])-0.5)
 	}
 	along := func(w walker, axis int) float64 {
+		if e.chain.Dim() == 0 { // with a gap between one state's walkers and the next's
+			state, within := math.Modf(w.cells[axis])
+			return state + (within-0.5)/2
+		}
 		return lo[axis] + (hi[axis]-lo[axis])*w.cells[axis]/float64(shape[axis])
 	}
 	if len(shape) == 1 {

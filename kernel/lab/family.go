@@ -35,7 +35,10 @@ func ExploreFamily(name string, lo, hi float64, family func(float64) *metro.Chai
 	}
 	modes := familyModes
 	if c := e.chain(lo); c != nil && c.Len() > 0 {
-		modes = max(1, min(modes, c.Len()-c.Removed()-1))
+		modes = min(modes, c.Len()-c.Removed()-1)
+	}
+	if modes == 0 {
+		host.Get().Fail(fmt.Errorf("lab: at %s = %v the chain has one state, and so no mode to follow; start where it has more", name, lo))
 	}
 	e.family = FollowFamily(lo, hi, modes, e.chain)
 	Interact(e.draw)

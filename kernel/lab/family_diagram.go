@@ -19,8 +19,7 @@ import (
 // diagram draws the levels, and marks the latest mode on them.
 func (e *familyExplorer) diagram() *fig.Figure {
 	levels := e.family.Levels
-	value := strings.ReplaceAll(fmt.Sprintf("%.4g", e.value), "-", "−")
-	f := fig.Levels(levels).Legend().XLabel(e.name).XLim(e.lo, e.hi).Title(fmt.Sprintf("mode %d at %s = %s", e.mode, e.name, value))
+	f := fig.Levels(levels).Legend().XLabel(e.name).XLim(e.lo, e.hi).Title(e.title())
 	if e.family.Logarithmic {
 		f.LogX()
 	}
@@ -41,6 +40,17 @@ func (e *familyExplorer) diagram() *fig.Figure {
 	}
 	f.Plot().Add(m)
 	return f
+}
+
+// title names the latest mode and value, and the mode's rank if a crossing has changed that.
+func (e *familyExplorer) title() string {
+	shared := int(math.Log10(max(-e.lo, e.hi) / (e.hi - e.lo))) // the leading digits that all values have
+	value := strings.ReplaceAll(fmt.Sprintf("%.*g", 4+shared, e.value), "-", "−")
+	title := fmt.Sprintf("mode %d at %s = %s", e.mode, e.name, value)
+	if rank := len(e.spectrum.Values) - 1; rank != e.mode {
+		title += fmt.Sprintf(", where it is φ_{%d}", rank)
+	}
+	return title
 }
 
 // focus returns the range of log λ to show for branch j, if the whole of it will not do. The level of a

@@ -17,6 +17,8 @@ const (
 	mostHeadroom = 4
 	// lawError bounds the error of a law, in total variation.
 	lawError = 1e-10
+	// longestTime is the most that Relax takes.
+	longestTime = 1e280
 )
 
 // drawRelaxation draws a row of H_t beside π, on one scale.
@@ -44,13 +46,11 @@ func (e *explorer) drawRelaxation(c *Controls) *fig.Figure {
 	default:
 		both.ColorLim(0, top)
 	}
-	if !surface {
-		e.markStart(limit, start, plane)
-	}
+	e.markStart(limit, start, plane)
 	if distance < lawError {
-		return both.Title(fmt.Sprintf("H_{t} at t = %.3g: total variation from π is below %g", e.times[frame], lawError))
+		return both.Title(fmt.Sprintf("H_{t} at %s: total variation from π is below %g", e.moment(frame), lawError))
 	}
-	return both.Title(fmt.Sprintf("H_{t} at t = %.3g: total variation from π is %.3g", e.times[frame], distance))
+	return both.Title(fmt.Sprintf("H_{t} at %s: total variation from π is %.3g", e.moment(frame), distance))
 }
 
 // drawLaw draws a law, on a plane unless that is nil.
@@ -84,17 +84,27 @@ func (e *explorer) law(start, frame int) *metro.Profile {
 
 func askFrame(c *Controls) int { return c.Play("time", 0, relaxationFrames) }
 
+// moment writes the time of a frame, and says if the frames end there before the chain has relaxed.
+func (e *explorer) moment(frame int) string {
+	text := fmt.Sprintf("t = %.3g", e.times[frame])
+	if e.times[frame] == longestTime {
+		text += ", the longest that can be followed"
+	}
+	return text
+}
+
 // frameTimes returns 0, and then times from 1 to eight relaxation times in geometric progression.
 func frameTimes(s *metro.Spectrum) []float64 {
-	const longest = 1e280 // that Relax takes
-
 	logEnd := math.Log(float64(s.Chain.Len())) * 2 // for a spectrum of zeros alone
 	if i := slices.IndexFunc(s.LogValues, func(l float64) bool { return !math.IsInf(l, -1) }); i >= 0 {
 		logEnd = math.Log(8) - s.LogValues[i]
 	}
 	times := make([]float64, 1+relaxationFrames)
 	for k := range relaxationFrames {
-		times[1+k] = min(math.Exp(min(logEnd, math.Log(longest))*float64(k)/(relaxationFrames-1)), longest)
+		times[1+k] = math.Exp(min(logEnd, math.Log(longestTime)) * float64(k) / (relaxationFrames - 1))
+	}
+	if math.Exp(logEnd) >= longestTime/2 { // so near that rounding could pass it
+		times[relaxationFrames] = longestTime
 	}
 	return times
 }

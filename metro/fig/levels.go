@@ -56,16 +56,16 @@ func Levels(b *metro.Branches) *Figure {
 				copies = append(copies, i+1)
 			}
 		}
-		y, sorted := make([]float64, len(branch)), make([]float64, len(branch))
-		for i, at := range order {
-			y[i], sorted[i] = height(branch[at]), branch[at]
+		c, ranks := branchCurve{branch: j + 1, name: nameBranches(copies)}, b.Ranks(j+1)
+		for _, at := range order {
+			c.heights, c.logs, c.ranks = append(c.heights, height(branch[at])), append(c.logs, branch[at]), append(c.ranks, ranks[at])
 		}
-		if scale.ExtentOf(y).Empty() { // 0 throughout, on an axis of logarithms
-			f.describe("%s left out, being 0", nameBranches(copies))
+		if scale.ExtentOf(c.heights).Empty() { // 0 throughout, on an axis of logarithms
+			f.describe("%s left out, being 0", c.name)
 			continue
 		}
-		draw(x, y).Named(nameBranches(copies))
-		reader.curves = append(reader.curves, branchCurve{j + 1, y, sorted})
+		draw(x, c.heights).Named(c.name)
+		reader.curves = append(reader.curves, c)
 	}
 	f.levels = reader
 	f.dashCovering()

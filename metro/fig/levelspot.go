@@ -1,6 +1,7 @@
 package fig
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -67,7 +68,9 @@ type branchReader struct {
 // A branchCurve is the line of one branch, or of several that are equal throughout.
 type branchCurve struct {
 	branch        int
+	name          string
 	heights, logs []float64
+	ranks         []int
 }
 
 func (branchReader) kind() string { return "levels" }
@@ -88,7 +91,7 @@ func (r branchReader) nearest(l *layout, x, y float64) (level int, text string) 
 			}
 		}
 		if distance := math.Abs(float64(height - at.Y)); distance < least {
-			level, text, least = c.branch, levelReading(c.branch, c.logs[nearer]), distance
+			level, text, least = c.branch, fmt.Sprintf("%s: %s at %.6g", c.name, levelReading(c.ranks[nearer], c.logs[nearer]), r.x[nearer]), distance
 		}
 	}
 	return level, text

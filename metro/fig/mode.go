@@ -59,7 +59,10 @@ func Modes(s *metro.Spectrum, firstAndLast ...int) *Figure {
 	}
 	var panels []*Figure
 	for j := first; j <= last; j++ {
-		m, _ := newMode(s, j) // it exists
+		m, failed := newMode(s, j)
+		if failed != nil {
+			return failed
+		}
 		panels = append(panels, m.figure())
 	}
 	f := onePanelOrMore(panels)
@@ -101,6 +104,8 @@ func checkMode(s *metro.Spectrum, j int) *Figure {
 		return New().failf("there is no mode %d; choose from 0 to %d", j, len(s.Values)-1)
 	case j >= len(s.Values):
 		return New().failf("the spectrum has modes 0 to %d and no mode %d; ask Eigen for more", len(s.Values)-1, j)
+	case math.IsNaN(s.LogValues[j]):
+		return New().failf("mode %d was not computed, since BranchAt finds only the last of its spectrum; draw mode %d, or use Eigen", j, len(s.Values)-1)
 	}
 	return nil
 }

@@ -89,7 +89,8 @@ func ModeView(s *metro.Spectrum, j int, v View) *Figure {
 	return m.entitle(f)
 }
 
-// Mode returns the eigenfunction of s.Values[j] after the view's Turn, with a value for each state.
+// Mode returns the eigenfunction of s.Values[j] after the view's Turn, with a value for each state. In the
+// two nodal aspects it is 0 where it is too small to have a sign.
 func (v View) Mode(s *metro.Spectrum, j int) ([]float64, error) {
 	if failed := checkMode(s, j); failed != nil {
 		return nil, failed.Err()
@@ -97,6 +98,9 @@ func (v View) Mode(s *metro.Spectrum, j int) ([]float64, error) {
 	phi := s.Mode(j)
 	if failed := namedMode(s, j).turn(s, j, v.Turn, phi, s.Weighted(j)); failed != nil {
 		return nil, failed.Err()
+	}
+	if v.Show == NodalDomains || v.Show == NodalLine {
+		return nodal.Denoise(s.Chain, phi), nil
 	}
 	return phi, nil
 }
@@ -142,6 +146,9 @@ func (m *mode) turn(s *metro.Spectrum, j int, angles, phi, psi []float64) *Figur
 			continue
 		case other >= len(s.Values):
 			return New().failf("cannot Turn towards mode %d, since the spectrum ends at %d; ask Eigen for %d", other, len(s.Values)-1, first+copies-1)
+		}
+		if failed := checkMode(s, other); failed != nil {
+			return failed
 		}
 		sin, cos := math.Sincos(angle * math.Pi / 180)
 		mix := func(into, with []float64) {

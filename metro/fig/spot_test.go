@@ -81,7 +81,7 @@ func TestSpotsFindTheNearestLevel(t *testing.T) {
 	levels := show(t, Levels(b).Line([]float64{b.Values[3], b.Values[3]}, []float64{1e-3, 0.1}))
 	for j := 1; j <= b.Len(); j++ {
 		value := b.Branch(j)[3]
-		if got := levels.At(0, b.Values[3]+1e-4, value*1.001); got.Level != j || !strings.HasSuffix(got.Text, fmt.Sprintf(" = %.4g", value)) {
+		if got := levels.At(0, b.Values[3]+1e-4, value*1.001); got.Level != j || !strings.HasSuffix(got.Text, fmt.Sprintf(" = %.4g at %.6g", value, b.Values[3])) {
 			t.Errorf("branch %d, at %v, gives %+v", j, value, got)
 		}
 	}

@@ -8,6 +8,7 @@ package nodal
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"metrolab/metro"
 	"metrolab/metro/fig/internal/scale"
@@ -32,13 +33,16 @@ func Denoise(c *metro.Chain, phi []float64) []float64 {
 		return q, leaving
 	}
 	// The eigenvalue is read off where πφ² is greatest, since φ is most accurate there.
-	peak, greatest := 0, math.Inf(-1)
-	for state, logPi := range c.LogPi() {
-		if l := logPi + 2*ieee.Log(math.Abs(phi[state])); l > greatest && scale.Finite(l) {
-			peak, greatest = state, l
+	eigenvalue := sync.OnceValue(func() float64 {
+		peak, greatest := 0, math.Inf(-1)
+		for state, logPi := range c.LogPi() {
+			if l := logPi + 2*ieee.Log(math.Abs(phi[state])); l > greatest && scale.Finite(l) {
+				peak, greatest = state, l
+			}
 		}
-	}
-	eigenvalue, _ := quotient(peak)
+		q, _ := quotient(peak)
+		return q
+	})
 
 	clean := slices.Clone(phi)
 	e := scale.ExtentOf(phi)
@@ -54,7 +58,7 @@ func Denoise(c *metro.Chain, phi []float64) []float64 {
 			}
 		}
 		if math.Abs(v) < noise*size {
-			if q, leaving := quotient(state); !(math.Abs(q-eigenvalue) < agreement*max(leaving, eigenvalue)) {
+			if q, leaving := quotient(state); !(math.Abs(q-eigenvalue()) < agreement*max(leaving, eigenvalue())) {
 				clean[state] = 0
 			}
 		}

@@ -105,6 +105,13 @@ func TestWrapSplitsOnlyWordsLongerThanALine(t *testing.T) {
 	}
 }
 
+func TestWrapListKeepsItemsWhole(t *testing.T) {
+	style := text.Style{Font: Font(10), Handler: Default}
+	if got := WrapList("a, a = a, a = a\na, a", style, style.Width("a, a = a, a =")); got != "a, a = a,\na = a\na, a" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOutlineStandsOnTheBaselineWithinTheWidth(t *testing.T) {
 	face, at := font.DefaultCache.Lookup(Font(100), 100), vg.Point{X: 7, Y: 11}
 	var x, y []float64

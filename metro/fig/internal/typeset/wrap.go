@@ -33,6 +33,21 @@ func Wrap(txt string, style text.Style, width vg.Length) (wrapped string, split 
 	return strings.Join(lines, "\n"), split
 }
 
+// WrapList breaks text after commas, where the next item would not fit the width.
+func WrapList(txt string, style text.Style, width vg.Length) string {
+	var lines []string
+	for paragraph := range strings.SplitSeq(txt, "\n") {
+		for i, item := range strings.SplitAfter(paragraph, ", ") {
+			if last := len(lines) - 1; i > 0 && style.Width(strings.TrimSpace(lines[last]+item)) <= width {
+				lines[last] += item
+			} else {
+				lines = append(lines, item)
+			}
+		}
+	}
+	return strings.ReplaceAll(strings.Join(lines, "\n"), " \n", "\n")
+}
+
 // words splits a line at the spaces outside its scripts, and each word into clusters: a character
 // with its scripts and accents.
 func words(line string) [][]string {
