@@ -1011,6 +1011,9 @@
   }
 
   // src/queue.ts
+  var QUICK = 250;
+  var looks = (change) => Object.keys(change.looks ?? {}).length > 0;
+  var redraws = (change) => Boolean(change.reset || change.click || change.settings?.length) || looks(change);
   var Queue = class {
     constructor(send, answered) {
       this.send = send;
@@ -1019,27 +1022,31 @@
     send;
     answered;
     waiting = null;
-    sent = null;
+    sent = /* @__PURE__ */ new Set();
+    quick = false;
     add(change) {
       this.waiting = merge(this.waiting ?? {}, change);
-      if (!this.sent) {
-        void this.drain();
-      }
+      void this.advance();
     }
     /** Reports whether a change that has no answer yet is of some kind. */
     has(test) {
-      return [this.sent, this.waiting].some((change) => change !== null && test(change));
+      return [...this.sent, this.waiting].some((change) => change !== null && test(change));
     }
-    async drain() {
-      for (let change = this.waiting; change; change = this.waiting) {
-        [this.sent, this.waiting] = [change, null];
-        const answer = await this.send(change);
-        this.sent = null;
-        this.answered(change, answer);
-        if (this.sent) {
-          return;
-        }
+    async advance() {
+      const change = this.waiting;
+      if (!change || this.sent.size >= (this.quick && redraws(change) ? 2 : 1)) {
+        return;
       }
+      this.waiting = null;
+      this.sent.add(change);
+      const start = performance.now();
+      const answer = await this.send(change);
+      this.sent.delete(change);
+      if (redraws(change)) {
+        this.quick = performance.now() - start < QUICK;
+      }
+      void this.advance();
+      this.answered(change, answer);
     }
   };
   function merge(first, second) {
@@ -1179,8 +1186,6 @@
       ].filter(Boolean).join(" ");
     }
   };
-  var looks = (change) => Object.keys(change.looks ?? {}).length > 0;
-  var redraws = (change) => Boolean(change.reset || change.click || change.settings?.length) || looks(change);
 
   // src/renderer.ts
   function rendererClass({ lumino, rendermime, notebookOf }) {

@@ -4,7 +4,7 @@ import { Controls } from "./controls";
 import { button, element } from "./dom";
 import { type Answer, type Change, type Control, type Frame, idOf } from "./frame";
 import { Picture } from "./picture";
-import { Queue } from "./queue";
+import { looks, Queue, redraws } from "./queue";
 
 /** How long, in milliseconds, a change may take before the picture is marked as behind. */
 const PATIENCE = 400;
@@ -155,7 +155,3 @@ export class PanelView {
       .join(" ");
   }
 }
-
-const looks = (change: Change): boolean => Object.keys(change.looks ?? {}).length > 0;
-const redraws = (change: Change): boolean =>
-  Boolean(change.reset || change.click || change.settings?.length) || looks(change);
