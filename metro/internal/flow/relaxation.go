@@ -8,7 +8,6 @@ import (
 
 	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/network"
-	"metrolab/metro/internal/progress"
 )
 
 // krylovSteps is about the number of steps that cost as much as a basis and a sparse factor. It is empirical.
@@ -146,7 +145,7 @@ func (r *Relaxation) factor(ctx context.Context, sigma float64) (factor, error) 
 	if room := int(math.Min(keptWork/r.course.plan.Work(), keptFactors)); len(r.factors) >= max(room, 1) {
 		r.factors = slices.Delete(r.factors, 0, 1)
 	}
-	resolve, err := r.course.resolvent(progress.With(ctx, nil), sigma)
+	resolve, err := r.course.resolvent(ctx, sigma)
 	if err != nil {
 		return factor{}, err
 	}

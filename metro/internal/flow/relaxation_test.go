@@ -135,3 +135,12 @@ func TestRelaxationGoesOnAfterAnInterrupt(t *testing.T) {
 		}
 	}
 }
+
+// On a chain of many dimensions the factorisation is nearly all of the wait.
+func TestRelaxationReportsItsFactorisation(t *testing.T) {
+	r, stages := relaxation(t, grid(make([]float64, 100*100), false, 100, 100), []float64{1e6}, nil), map[string]bool{}
+	_, err := r.Law(progress.With(t.Context(), func(stage string, _ float64) { stages[stage] = true }), 0, 0)
+	if err != nil || !stages["eliminating"] {
+		t.Errorf("the stages are %v, and the error is %v", stages, err)
+	}
+}
