@@ -112,11 +112,11 @@ func (c *Controls) Play(name string, lo, hi int) int {
 
 // Dropdown chooses one of the options, at first the first.
 func (c *Controls) Dropdown(name string, options ...string) string {
-	return options[c.choice(name, options)]
+	return options[c.choice(name, options, 0)]
 }
 
-func (c *Controls) choice(name string, options []string) int {
-	return int(c.value(panel.Control{Kind: panel.Dropdown, Name: name, Max: float64(len(options) - 1), Options: slices.Clone(options)}))
+func (c *Controls) choice(name string, options []string, start int) int {
+	return int(c.value(panel.Control{Kind: panel.Dropdown, Name: name, Max: float64(len(options) - 1), Start: float64(start), Options: slices.Clone(options)}))
 }
 
 // Checkbox chooses true or false.

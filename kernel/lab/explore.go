@@ -66,6 +66,7 @@ type explorer struct {
 	limit    *metro.Profile // π
 	times    []float64      // of the frames
 	offer    int            // the start until another is chosen
+	opening  fig.Plane      // likewise, for its axes
 
 	// These are made when first needed.
 	extended   *metro.Spectrum // with the copies of the last eigenvalue that lie beyond the end
@@ -73,11 +74,14 @@ type explorer struct {
 }
 
 func newExplorer(s *metro.Spectrum) *explorer {
-	return &explorer{spectrum: s, chain: s.Chain, limit: stationary(s.Chain), times: frameTimes(s), offer: slowestStart(s)}
+	return &explorer{
+		spectrum: s, chain: s.Chain, limit: stationary(s.Chain), times: frameTimes(s),
+		offer: slowestStart(s), opening: openingPlane(s, min(1, len(s.Values)-1)),
+	}
 }
 
 func (e *explorer) draw(c *Controls) any {
-	view := c.choice("view", views)
+	view := c.choice("view", views, 0)
 	c.onClick(func(at fig.Spot) map[string]float64 { return e.click(view, at) })
 	switch view {
 	case relaxationView:
@@ -86,7 +90,7 @@ func (e *explorer) draw(c *Controls) any {
 		return e.drawWalkers(c)
 	}
 	j := e.askMode(c)
-	look := askView(c, e.chain, fig.Aspect(view))
+	look := askView(c, e.chain, e.opening, fig.Aspect(view))
 	s, turn := e.askTurn(c, j)
 	look.Turn = turn
 	return e.besideLadder(fig.ModeView(s, j, look), j)

@@ -69,7 +69,7 @@ func (e *explorer) nearestLive(state int) (nearest int) {
 
 // askPlaneNear is like askPlane, but the plane passes through the start until that is turned off.
 func (e *explorer) askPlaneNear(c *Controls, start int) *fig.Plane {
-	plane := askAxes(c, e.chain)
+	plane := askAxes(c, e.chain, e.opening)
 	switch {
 	case plane == nil:
 	case c.Checkbox("through the start", true):

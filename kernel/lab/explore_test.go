@@ -143,6 +143,9 @@ func TestExplorerSlices(t *testing.T) {
 		set(settings{"axis": 2, "slice": 0}).shows("x = 0.1", "horizontal axis y")
 	explore(t, Eigen(flat(4, 5), 4), settings{"across": 3, "up": 1, "slice x₁": 0, "slice x₃": 4}).
 		shows("across = x₄", "up = x₂", "x₁ = 0.1, x₃ = 0.9", "horizontal axis x₄")
+
+	wells := metro.LogDensity(func(x []float64) float64 { return 4*x[3]*x[3] + x[3]*x[1] }).InDim(4).On(-1, 1)
+	explore(t, Eigen(Grid(4, wells), 1), nil).shows("across = x₂", "up = x₄")
 }
 
 func TestClicksChooseTheModeAndTheStart(t *testing.T) {

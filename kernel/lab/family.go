@@ -34,21 +34,27 @@ func ExploreFamily(name string, lo, hi float64, family func(float64) *metro.Chai
 		host.Get().Fail(err)
 	}
 	modes := familyModes
-	if c := e.chain(lo); c != nil && c.Len() > 0 {
+	c := e.chain(lo)
+	if c != nil && c.Len() > 0 {
 		modes = min(modes, c.Len()-c.Removed()-1)
 	}
 	if modes == 0 {
 		host.Get().Fail(fmt.Errorf("lab: at %s = %v the chain has one state, and so no mode to follow; start where it has more", name, lo))
 	}
 	e.family = FollowFamily(lo, hi, modes, e.chain)
+	if c.Dim() > 3 {
+		slowest := BranchAt(e.family, 1, lo)
+		e.opening = openingPlane(slowest, len(slowest.Values)-1)
+	}
 	Interact(e.draw)
 }
 
 type familyExplorer struct {
-	name   string
-	lo, hi float64
-	user   func(float64) *metro.Chain
-	family *metro.Family
+	name    string
+	lo, hi  float64
+	user    func(float64) *metro.Chain
+	family  *metro.Family
+	opening fig.Plane // for its axes
 
 	// The latest mode is kept, so that a change of view solves nothing.
 	value    float64
@@ -90,14 +96,14 @@ func (e *familyExplorer) draw(c *Controls) any {
 		a = c.Slider(e.name, e.lo, e.hi, e.lo/2+e.hi/2)
 	}
 	j := c.IntSlider(modeControl, 1, e.family.Levels.Len(), 1)
-	show := fig.Aspect(c.choice("view", aspects))
+	show := fig.Aspect(c.choice("view", aspects, 0))
 	if e.spectrum == nil || a != e.value || j != e.mode {
 		e.spectrum = BranchAt(e.family, j, a)
 		e.value, e.mode = a, j
 	} else {
 		warn(e.spectrum) // as BranchAt does, so that the notes too depend only on the controls
 	}
-	view := askView(c, e.spectrum.Chain, show)
+	view := askView(c, e.spectrum.Chain, e.opening, show)
 	c.onClick(e.chooseLevel)
 	return fig.Panels(fig.ModeView(e.spectrum, len(e.spectrum.Values)-1, view), e.diagram()).Widths(4, 3).Resize(880, 420)
 }

@@ -105,6 +105,17 @@ func (v View) Mode(s *metro.Spectrum, j int) ([]float64, error) {
 	return phi, nil
 }
 
+// BestPlane returns the plane on which [Modes] shows the eigenfunction of s.Values[j]: one on which it
+// varies most. That is the zero Plane unless the chain is a grid of two axes or more.
+func BestPlane(s *metro.Spectrum, j int) (Plane, error) {
+	if failed := checkMode(s, j); failed != nil {
+		return Plane{}, failed.Err()
+	}
+	m := namedMode(s, j)
+	m.setValues(s.Mode(j), s.Weighted(j))
+	return m.bestPlane(), nil
+}
+
 // planeOf returns the plane that a view shows, or else a figure that carries the error.
 func (m *mode) planeOf(v View) (Plane, *Figure) {
 	switch {
