@@ -285,6 +285,7 @@ func bind_metrolab_metro_fig() library.Symbols {
 		"Aspect":          (*metrolab_metro_fig.Aspect)(nil),
 		"Autocorrelation": metrolab_metro_fig.Autocorrelation,
 		"AxisName":        metrolab_metro_fig.AxisName,
+		"BestPlane":       metrolab_metro_fig.BestPlane,
 		"Congestion":      metrolab_metro_fig.Congestion,
 		"Contour":         metrolab_metro_fig.Contour,
 		"Convergence":     metrolab_metro_fig.Convergence,
