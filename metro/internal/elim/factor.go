@@ -96,8 +96,9 @@ func (p *Plan) bytes(size uintptr, lanes int) float64 {
 	return numbers*float64(size) + bytesPerState*float64(len(p.order))
 }
 
-// Fits reports whether a factor in float64 would fit in memory, with as much again to spare.
-func (p *Plan) Fits() bool { return memlimit.Fits(2 * p.bytes(8, vec.Lanes)) }
+// Fits reports whether a factor in float64 takes at most half the memory limit. What is free at
+// the moment does not count, so that a choice of method does not depend on what else the process holds.
+func (p *Plan) Fits() bool { return 2*p.bytes(8, vec.Lanes) <= memlimit.Limit() }
 
 // factor eliminates the fronts, stage by stage, with the tasks of a stage in parallel.
 func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor[T], error) {
