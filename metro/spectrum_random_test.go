@@ -26,9 +26,18 @@ func randomShape(rng *rand.Rand) []int {
 	return []int{6 + rng.IntN(12), 2 + rng.IntN(7)}
 }
 
+// randomGrid calls f only once at each point, since Grid returns to some and f may draw random numbers.
 func randomGrid(t *testing.T, rng *rand.Rand, f func(x []float64) float64) *metro.Chain {
 	shape := randomShape(rng)
-	target := metro.LogDensity(f).InDim(len(shape)).On(0, 1)
+	drawn := map[[3]float64]float64{}
+	target := metro.LogDensity(func(x []float64) float64 {
+		var point [3]float64
+		copy(point[:], x)
+		if _, ok := drawn[point]; !ok {
+			drawn[point] = f(x)
+		}
+		return drawn[point]
+	}).InDim(len(shape)).On(0, 1)
 	if len(shape) > 1 && rng.IntN(3) == 0 {
 		target = target.Periodic(1)
 	}
