@@ -1,8 +1,7 @@
 package peers
 
 import (
-	"embed"
-	"os"
+	_ "embed" // for the script
 	"strconv"
 	"testing"
 )
@@ -10,19 +9,12 @@ import (
 //go:embed frame.py
 var frameScript string
 
-//go:embed modes.py gap.py
-var frameImports embed.FS
-
 // CompareFrames reports the seconds that SciPy takes for six eigenfunctions on n by n cells, those that matplotlib
 // takes to redraw one beside a level diagram as a PNG of so many pixels, and as "ratio" ours over their sum.
 // It skips the benchmark if the peers cannot run.
 func CompareFrames(b *testing.B, seconds float64, n, width, height int) {
 	b.Helper()
-	dir := b.TempDir()
-	if err := os.CopyFS(dir, frameImports); err != nil {
-		b.Fatal(err)
-	}
-	b.Setenv("PYTHONPATH", dir+string(os.PathListSeparator)+os.Getenv("PYTHONPATH"))
+	allowImports(b)
 	var peer struct{ Solving, Drawing float64 }
 	args := []string{strconv.Itoa(n), strconv.Itoa(width), strconv.Itoa(height)}
 	if err := runPython(b.Context(), frameScript, "numpy, scipy, scikit-sparse, pyamg and matplotlib", args, &peer); err != nil {

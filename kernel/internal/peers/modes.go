@@ -4,8 +4,6 @@ import (
 	_ "embed" // for the script
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"strconv"
 	"testing"
 	"time"
@@ -35,11 +33,7 @@ func (m Modes) Compare(b *testing.B, prepare func(), highest func() float64) {
 		ours = highest()
 		seconds = min(seconds, time.Since(start).Seconds())
 	}
-	dir := b.TempDir() // modes.py imports gap.py
-	if err := os.WriteFile(filepath.Join(dir, "gap.py"), []byte(gapScript), 0o600); err != nil {
-		b.Fatal(err)
-	}
-	b.Setenv("PYTHONPATH", dir+string(os.PathListSeparator)+os.Getenv("PYTHONPATH"))
+	allowImports(b)
 	var peer struct{ Seconds, Highest float64 }
 	if err := runPython(b.Context(), modesScript, "numpy, scipy, scikit-sparse and pyamg", []string{strconv.Itoa(m.N), strconv.Itoa(m.K)}, &peer); err != nil {
 		b.Skip(err)

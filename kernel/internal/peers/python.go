@@ -9,13 +9,28 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"embed"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"testing"
 )
+
+//go:embed gap.py modes.py
+var modules embed.FS
+
+// allowImports lets the scripts that a benchmark runs import gap.py and modes.py.
+func allowImports(b *testing.B) {
+	b.Helper()
+	dir := b.TempDir()
+	if err := os.CopyFS(dir, modules); err != nil {
+		b.Fatal(err)
+	}
+	b.Setenv("PYTHONPATH", dir+string(os.PathListSeparator)+os.Getenv("PYTHONPATH"))
+}
 
 // runPython runs a script that needs the named packages, and decodes the JSON that it prints into results.
 func runPython(ctx context.Context, script, needs string, args []string, results any) error {
