@@ -1,8 +1,6 @@
 package vec
 
 import (
-	"slices"
-
 	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/par"
 )
@@ -97,7 +95,12 @@ func BlockInners(basis, block [][]float64) [][]float64 {
 // AddCombinations does [AddCombination] for each vector of a block, with its own coefficients, and
 // reads the basis only once. Coefficients that are left out at the end are 0.
 func AddCombinations(block [][]float64, a float64, basis, coefs [][]float64) {
-	ranges(len(block[0]), len(basis)*len(block), func(lo, hi int) { addCombinations(block, a, basis, coefs, lo, hi) })
+	n := len(block[0])
+	ranges(n, len(basis)*len(block), func(lo, _ int) {
+		// This mostly follows BlockInners, which has left the last ranges in the cache. So it starts with those.
+		lo = (par.Count(n)-1)*par.Block - lo
+		addCombinations(block, a, basis, coefs, lo, min(lo+par.Block, n))
+	})
 }
 
 func addCombinations(block [][]float64, a float64, basis, coefs [][]float64, lo, hi int) {
@@ -121,32 +124,6 @@ func addCombinations(block [][]float64, a float64, basis, coefs [][]float64, lo,
 			Axpy(a*coefs[k][j], basis[j][from:hi], x[from:hi])
 		}
 	}
-}
-
-// Rotate overwrites basis[i] with Σ coefs[i][j]·basis[j], for each i that coefs has.
-func Rotate(basis, coefs [][]float64) {
-	if len(coefs) == 0 {
-		return
-	}
-	basis = basis[:max(len(coefs), len(slices.MaxFunc(coefs, func(a, b []float64) int { return len(a) - len(b) })))]
-	// The sums of a range stay in the level-2 cache while the basis passes over them.
-	const cached = 1 << 15
-	n := len(basis[0])
-	size := min(n, par.Block, max(cached/len(coefs)/64, 2)*64)
-	type scratch struct{ sums, part [][]float64 }
-	par.With((n+size-1)/size, func() scratch {
-		return scratch{NewBlock(len(coefs), size), make([][]float64, len(basis))}
-	}, func(s scratch, i int, _ bool) {
-		lo, hi := i*size, min((i+1)*size, n)
-		for j, v := range basis {
-			s.part[j] = v[lo:hi]
-		}
-		addCombinations(s.sums, 1, s.part, coefs, 0, hi-lo)
-		for j, sum := range s.sums {
-			copy(s.part[j], sum)
-			clear(sum)
-		}
-	})
 }
 
 func innersGo(t *tile) {

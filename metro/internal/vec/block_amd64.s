@@ -16,7 +16,9 @@
 	MOVQ tile_x+8(DX), CX; \
 	XORQ BX, BX
 
-#define LOAD_BASIS VMOVUPD (R8)(BX*8), Y12; VMOVUPD (R9)(BX*8), Y13; VMOVUPD (R10)(BX*8), Y14
+// The basis is seldom in the cache, and the processor does not fetch it far enough ahead.
+#define LOAD(v, y) VMOVUPD (v)(BX*8), y; PREFETCHT0 1024(v)(BX*8)
+#define LOAD_BASIS LOAD(R8, Y12); LOAD(R9, Y13); LOAD(R10, Y14)
 
 #define ZERO(a, b, c) VXORPD a, a, a; VXORPD b, b, b; VXORPD c, c, c
 
