@@ -24,6 +24,7 @@ type krylov struct {
 	h        *mat.SymDense // with room for the largest Q
 	coupling [][]float64   // for each vector of the last block, the components of its image along F
 	spare    [][]float64
+	ritz     decomposition // of h, at the latest estimates
 }
 
 // newKrylov starts with an empty Q, and a random F of the given width. Q can grow to limit vectors.
@@ -106,34 +107,34 @@ func (k *krylov) extend(v []float64, norm, size float64) (coupling float64) {
 
 // estimates returns the Ritz values and their residuals, largest value first.
 func (k *krylov) estimates() ([]ritz, error) {
-	z := vec.NewBlock(k.size, len(k.coupling))
+	z := vec.NewBlock(len(k.coupling), k.size)
 	for j, along := range k.coupling {
-		if sum := floats.Sum(along); math.IsNaN(sum) || math.IsInf(sum, 0) {
-			return nil, errNotFinite
+		for i, c := range along {
+			if math.IsNaN(c) || math.IsInf(c, 0) {
+				return nil, errNotFinite
+			}
+			z[i][k.recent+j] = c
 		}
-		copy(z[k.recent+j], along)
 	}
-	pairs, err := transformed(k.h.SliceSym(0, k.size), z)
-	for i, r := range pairs {
-		pairs[i] = ritz{theta: r.theta, residual: floats.Norm(r.vector, 2)}
+	if err := k.ritz.diagonalise(k.h.SliceSym(0, k.size)); err != nil {
+		return nil, err
 	}
-	return pairs, err
+	pairs := make([]ritz, k.size)
+	for i, along := range k.ritz.components(z) {
+		pairs[i] = ritz{theta: k.ritz.values[i], residual: floats.Norm(along[:], 2)}
+	}
+	return pairs, nil
 }
 
-// restart shrinks Q to its leading Ritz vectors. On them h is diagonal, and the next step fills in
-// their couplings to F.
-func (k *krylov) restart(count int) error {
-	pairs, err := ritzPairs(k.h.SliceSym(0, k.size))
-	if err != nil {
-		return err
-	}
-	vec.Rotate(k.basis(), coefficients(pairs[:count]))
+// restart shrinks Q to its leading Ritz vectors, and must follow estimates. On them h is diagonal, and the
+// next step fills in their couplings to F.
+func (k *krylov) restart(count int) {
+	vec.Rotate(k.basis(), k.ritz.vectors(count))
 	k.spare = append(k.spare, k.basis()[count:]...)
 	k.all = slices.Delete(k.all, k.locked+count, k.locked+k.size)
 	k.size, k.recent = count, 0
 	k.h.Zero()
-	for i, r := range pairs[:count] {
-		k.h.SetSym(i, i, r.theta)
+	for i, theta := range k.ritz.values[:count] {
+		k.h.SetSym(i, i, theta)
 	}
-	return nil
 }

@@ -77,18 +77,14 @@ func (s *search) run(ctx context.Context) (finding, error) {
 			return finding{}, err
 		}
 		if full { // keep the wanted Ritz vectors and a third of the others
-			if err := k.restart(min(s.want+(size-s.want)/3, k.size-1)); err != nil {
-				return finding{}, err
-			}
+			k.restart(min(s.want+(size-s.want)/3, k.size-1))
 		}
 	}
 }
 
 // deliver gives the converged pairs their vectors.
 func (s *search) deliver(ctx context.Context, k *krylov, f finding) (finding, error) {
-	if err := k.restart(len(f.pairs)); err != nil {
-		return finding{}, err
-	}
+	k.restart(len(f.pairs))
 	for i, v := range k.basis() {
 		f.pairs[i].vector = v
 	}

@@ -1,14 +1,10 @@
 package eigen
 
 import (
-	"cmp"
 	"errors"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
-
-	"metrolab/metro/internal/vec"
 )
 
 var errNotFinite = errors.New("the iteration met a number that is not finite")
@@ -21,23 +17,15 @@ type ritz struct {
 
 // ritzPairs diagonalises the projection h of an operator on a basis, largest value first.
 func ritzPairs(h mat.Symmetric) ([]ritz, error) {
-	identity := vec.NewBlock(h.SymmetricDim(), h.SymmetricDim())
-	for i, row := range identity {
-		row[i] = 1
+	var v decomposition
+	if err := v.diagonalise(h); err != nil {
+		return nil, err
 	}
-	return transformed(h, identity)
-}
-
-// transformed is like ritzPairs, but gives for each eigenvector of h that combination of the rows z,
-// which it overwrites.
-func transformed(h mat.Symmetric, z [][]float64) ([]ritz, error) {
-	values, err := diagonalise(h, z)
-	pairs := make([]ritz, len(values))
-	for i, theta := range values {
-		pairs[i] = ritz{theta: theta, vector: z[i]}
+	pairs := make([]ritz, len(v.values))
+	for i, vector := range v.vectors(len(pairs)) {
+		pairs[i] = ritz{theta: v.values[i], vector: vector}
 	}
-	slices.SortStableFunc(pairs, func(a, b ritz) int { return cmp.Compare(b.theta, a.theta) })
-	return pairs, err
+	return pairs, nil
 }
 
 func coefficients(pairs []ritz) [][]float64 {

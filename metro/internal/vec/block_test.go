@@ -69,6 +69,30 @@ func TestTurn(t *testing.T) {
 	})
 }
 
+func TestUpdateAndMultiply(t *testing.T) {
+	withEachKernel(t, func(t *testing.T, rng *rand.Rand) {
+		for trial := range 90 {
+			m := 1 + trial/3
+			first, a, v := rng.IntN(min(m, 4)), integerBlock(rng, m, m), integerBlock(rng, 4, m)
+			u, w, x, y := v[0], v[1], v[2], v[3]
+			wantA, wantY := NewBlock(m, m), slices.Clone(y)
+			clear(wantY[first:])
+			for i, row := range wantA {
+				copy(row, a[i])
+				for j := first; i >= first && j < m; j++ {
+					entry := a[min(i, j)][max(i, j)] - u[i]*w[j] - w[i]*u[j]
+					if wantY[i] += entry * x[j]; j >= i {
+						row[j] = entry
+					}
+				}
+			}
+			if UpdateAndMultiply(a, first, u, w, x, y); !slices.Equal(y, wantY) || !slices.EqualFunc(a, wantA, slices.Equal) {
+				t.Fatalf("trial %d: %v and %v, want %v and %v", trial, a, y, wantA, wantY)
+			}
+		}
+	})
+}
+
 // Multiplying by the dense triangle that a panel stands for must undo each substitution.
 func TestPanel(t *testing.T) {
 	const n = 20

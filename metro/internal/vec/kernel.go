@@ -8,12 +8,14 @@ type kernels struct {
 	strip func(c, a, b []float64, s Strip)
 	turn  func(c, s float64, x, y []float64)
 
+	update func(row, u, w, x, y []float64) float64
+
 	inners, combine   func(t *tile)
 	forward, backward substitution
 }
 
 var portable = kernels{
-	"Go", dotGo, axpyGo, stripGo, turnGo, innersGo, combineGo,
+	"Go", dotGo, axpyGo, stripGo, turnGo, updateGo, innersGo, combineGo,
 	substitution{forwardOneGo, forwardAllGo}, substitution{backwardOneGo, backwardAllGo},
 }
 
