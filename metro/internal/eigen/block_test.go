@@ -13,6 +13,7 @@ import (
 	"metrolab/metro/internal/multigrid"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/vec"
+	"metrolab/metro/internal/wide"
 )
 
 func TestRitzPairsAgreeWithGonum(t *testing.T) {
@@ -76,20 +77,30 @@ func lowest(t *testing.T, g *network.Network, k int) *Result {
 
 // The eigenvalues of a flat torus have 4 or 8 copies, and those of a flat square 1 or 2. Each k cuts them elsewhere.
 func TestEveryCopyIsFound(t *testing.T) {
-	const n = 30
-	for periodic, angle := range map[bool]float64{false: math.Pi / n, true: 2 * math.Pi / n} {
+	checkFlatGrids(t, 30, 1, 2, 3, 4, 5, 6, 9, 13, 14, 20, 21, 50, 130)
+	checkFlatGrids(t, 96, 60) // a basis that is read at every second step
+}
+
+func checkFlatGrids(t *testing.T, n int, ks ...int) {
+	t.Helper()
+	for periodic, angle := range map[bool]float64{false: math.Pi / float64(n), true: 2 * math.Pi / float64(n)} {
 		var want []float64
 		for i := range n * n {
 			want = append(want, 1-(math.Cos(angle*float64(i/n))+math.Cos(angle*float64(i%n)))/2)
 		}
 		slices.Sort(want)
 		g := product(periodic, make([]float64, n), make([]float64, n))
-		for _, k := range []int{1, 2, 3, 4, 5, 6, 9, 13, 14, 20, 21, 50, 130} {
+		for _, k := range ks {
 			r := lowest(t, g, k)
 			for j := 1; j <= k; j++ {
 				copies := floats.Count(func(v float64) bool { return math.Abs(v/want[j]-1) < 1e-11 }, want)
 				if got := r.Values[j].Float64(); !(math.Abs(got/want[j]-1) <= 1e-11) || r.Copies[j] != copies {
 					t.Fatalf("periodic %v, k = %d: eigenvalue %d is %v with %d copies, want %v with %d", periodic, k, j, got, r.Copies[j], want[j], copies)
+				}
+				for i, other := range r.Modes[:j] {
+					if dot := wide.Dot(other.Psi, r.Modes[j].Psi).Float64(); !(math.Abs(dot) <= 2e-14) {
+						t.Fatalf("periodic %v, k = %d: modes %d and %d have the product %v", periodic, k, i, j, dot)
+					}
 				}
 			}
 		}

@@ -24,6 +24,7 @@ type krylov struct {
 	h        *mat.SymDense // with room for the largest Q
 	coupling [][]float64   // for each vector of the last block, the components of its image along F
 	spare    [][]float64
+	drifted  bool          // F has yet to be projected off the vectors of Q before the recent ones
 	ritz     decomposition // of h, at the latest estimates
 }
 
@@ -52,6 +53,11 @@ func (k *krylov) take(count, n int) [][]float64 {
 	return block
 }
 
+// A basis of more than uncached elements takes longer to read than to multiply, so it is read only at
+// every second step, for two blocks. Meanwhile a block drifts towards the old vectors, by ε times the
+// largest θ over its coupling. While that ratio is below mostDrift, the square of the drift is rounding error.
+const uncached, mostDrift = 1 << 19, 1e5
+
 // grow moves F into Q, and makes the next F from its image.
 func (k *krylov) grow() {
 	first, old, n := k.size, len(k.all), len(k.all[0])
@@ -61,11 +67,17 @@ func (k *krylov) grow() {
 
 	// But for rounding, an image has components only along the null vectors and the recent ones. Once
 	// those are gone, one pass of Gram-Schmidt over the whole basis is enough.
-	near := slices.Concat(k.all[:k.nulls], k.all[k.locked+k.recent:])
-	large := vec.BlockInners(near, images)
-	vec.AddCombinations(images, -1, near, large)
-	columns := vec.BlockInners(k.all, images)
-	vec.AddCombinations(images, -1, k.all, columns)
+	large := k.project(images, k.nulls, k.recent)
+	var columns [][]float64
+	var leastNorm float64
+	if k.drifted || len(images) > 1 && k.recent*n >= uncached {
+		columns, leastNorm = k.project(images, k.locked, k.recent), k.ritz.values[0]/mostDrift
+		if k.drifted = !k.drifted; !k.drifted {
+			k.removeDrift(slices.Concat(k.basis()[first:], images))
+		}
+	} else {
+		columns = k.project(images, k.locked, 0)
+	}
 
 	k.coupling = k.coupling[:0]
 	for j, v := range images {
@@ -73,13 +85,13 @@ func (k *krylov) grow() {
 		along, norm := vec.Orthogonalise(v, k.all[old:])
 		// A vector that has lost most of its length since it was projected has lost as much of its orthogonality.
 		const mostLoss = 8
-		if floats.Norm(column, 2) > norm || floats.Norm(along, 2) > mostLoss*norm {
+		if floats.Norm(column, 2) > norm || floats.Norm(along, 2) > mostLoss*norm || norm < leastNorm {
 			var more []float64
 			more, norm = vec.Orthogonalise(v, k.all)
 			floats.Add(column, more[:old])
 			floats.Add(along, more[old:])
 		}
-		floats.Add(column[k.locked+k.recent:], large[j][k.nulls:])
+		floats.Add(column, large[j])
 		for i, c := range column[k.locked:][:first+j+1] {
 			k.h.SetSym(i, first+j, c)
 		}
@@ -89,6 +101,27 @@ func (k *krylov) grow() {
 		k.coupling = append(k.coupling, along)
 	}
 	k.recent = first
+}
+
+// project removes from a block its components along the first few locked vectors, and along Q from some
+// vector on. It returns them by their places in k.all.
+func (k *krylov) project(block [][]float64, locked, from int) [][]float64 {
+	basis := slices.Concat(k.all[:locked], k.basis()[from:])
+	inners := vec.BlockInners(basis, block)
+	vec.AddCombinations(block, -1, basis, inners)
+	columns := vec.NewBlock(len(block), k.locked+k.size)
+	for j, column := range columns {
+		copy(column, inners[j][:locked])
+		copy(column[k.locked+from:], inners[j][locked:])
+	}
+	return columns
+}
+
+// removeDrift projects a block off the vectors of Q before the recent ones. That changes h only by the
+// rounding of its largest entries.
+func (k *krylov) removeDrift(block [][]float64) {
+	old := k.basis()[:k.recent]
+	vec.AddCombinations(block, -1, old, vec.BlockInners(old, block))
 }
 
 // extend adds to F what is left of an image of a given size, and returns its coupling. If that is
@@ -129,10 +162,13 @@ func (k *krylov) estimates() ([]ritz, error) {
 // restart shrinks Q to its leading Ritz vectors, and must follow estimates. On them h is diagonal, and the
 // next step fills in their couplings to F.
 func (k *krylov) restart(count int) {
+	if k.drifted && len(k.next()) > 0 {
+		k.removeDrift(k.next())
+	}
 	vec.Rotate(k.basis(), k.ritz.vectors(count))
 	k.spare = append(k.spare, k.basis()[count:]...)
 	k.all = slices.Delete(k.all, k.locked+count, k.locked+k.size)
-	k.size, k.recent = count, 0
+	k.size, k.recent, k.drifted = count, 0, false
 	k.h.Zero()
 	for i, theta := range k.ritz.values[:count] {
 		k.h.SetSym(i, i, theta)
