@@ -138,7 +138,7 @@ func (m refinedMode) spoiltBy(other refinedMode) bool {
 }
 
 func peakOf(psi, root []wide.Float) wide.Float {
-	peak, _ := norms(root, len(psi), func(i int) (int, wide.Float) { return i, psi[i] })
+	peak, _ := norms(psi, root)
 	return peak
 }
 

@@ -48,10 +48,7 @@ func (s *solver) newShifted(shift float64) (*shifted, error) {
 		return nil, err
 	}
 	g := s.net
-	op := &shifted{net: g, sign: s.sign, shift: shift, norm: s.norm(), diagonal: g.Leave()}
-	for i, leave := range op.diagonal {
-		op.diagonal[i] = s.sign*leave - shift
-	}
+	op := &shifted{net: g, sign: s.sign, shift: shift, norm: s.norm(), diagonal: s.diagonal(s.sign, shift)}
 	var below int
 	if op.factor, below, err = plan.Shifted(s.ctx, s.sign, op.diagonal); errors.Is(err, elim.ErrSingular) {
 		return nil, nil

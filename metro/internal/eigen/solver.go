@@ -38,7 +38,8 @@ type solver struct {
 	// These are made when first needed.
 	plan    *elim.Plan
 	scales  []float64 // from [network.Network.LogScales]
-	maxRate float64   // the greatest total rate out of a state
+	leave   []float64 // the total rate out of each state
+	maxRate float64   // the greatest of those
 }
 
 // solve finds the pairs and then calls finish: with multigrid if that serves for both, and
@@ -142,9 +143,21 @@ func (s *solver) logScale(j int) float64 {
 // norm bounds ‖A‖, by Gershgorin's theorem for I - M.
 func (s *solver) norm() float64 {
 	if s.maxRate == 0 {
-		s.maxRate = slices.Max(s.net.Leave())
+		s.maxRate = slices.Max(s.diagonal(1, 0))
 	}
 	return 2 * s.maxRate
+}
+
+// diagonal returns that of sign·A - shift.
+func (s *solver) diagonal(sign, shift float64) []float64 {
+	if s.leave == nil {
+		s.leave = s.net.Leave()
+	}
+	diagonal := make([]float64, len(s.leave))
+	for i, leave := range s.leave {
+		diagonal[i] = sign*leave - shift
+	}
+	return diagonal
 }
 
 // random fills v with new numbers in (-1, 1) at each call, and the same ones in every run. They come

@@ -42,7 +42,8 @@ type tail struct {
 	rough  []float64    // ψ as the search left it
 	root   []wide.Float // √π
 	psi    []wide.Float
-	states []int32 // of the tail
+	states []int32      // of the tail
+	roots  []wide.Float // √π at those
 }
 
 // tailBound returns the |ψ| below which a state is in the tail, on n states.
@@ -67,10 +68,10 @@ func noiseFloor(psi, narrowRoot []float64, root []wide.Float, leastRoot wide.Flo
 
 // newTail prepares to write to psi an accurate form of rough.
 func newTail(ctx context.Context, stage string, psi []wide.Float, rough []float64, root []wide.Float) *tail {
-	t := &tail{ctx: ctx, stage: stage, root: root, rough: rough, psi: psi}
+	t := &tail{ctx: ctx, stage: stage, root: root, rough: rough, psi: psi, states: make([]int32, 0, len(psi)), roots: make([]wide.Float, 0, len(psi))}
 	for i, v := range rough {
 		if math.Abs(v) < tailBound(len(rough)) {
-			t.states = append(t.states, int32(i))
+			t.states, t.roots = append(t.states, int32(i)), append(t.roots, root[i])
 		}
 	}
 	return t
@@ -93,8 +94,8 @@ func (t *tail) iterate(advance inverseStep, lower []refinedMode, rounds int) err
 		for k, i := range t.states {
 			step[k], t.psi[i] = next[i].Sub(t.psi[i]), next[i]
 		}
-		peak, mean := norms(t.root, len(t.psi), func(i int) (int, wide.Float) { return i, t.psi[i] })
-		peakStep, meanStep := norms(t.root, len(step), func(k int) (int, wide.Float) { return int(t.states[k]), step[k] })
+		peak, mean := norms(t.psi, t.root)
+		peakStep, meanStep := norms(step, t.roots)
 		inPhi, inPsi := max(peakStep.Div(peak).Float64(), meanStep.Div(mean).Float64()), wide.Dot(step, step).Sqrt().Float64()
 		change := max(inPhi, inPsi/tailLevel)
 		if stalled++; change < least/2 {
@@ -133,17 +134,12 @@ func (t *tail) check(peak wide.Float, lower []refinedMode) error {
 	return nil
 }
 
-// norms returns the maximum and the mean under π of |φ|, given n elements of ψ and their states.
-func norms(root []wide.Float, n int, element func(k int) (state int, psi wide.Float)) (peak, mean wide.Float) {
-	parts := make([][2]wide.Float, par.Count(n))
-	par.Blocks(n, func(lo, hi int) {
-		var peak, mean wide.Float
-		for k := lo; k < hi; k++ {
-			i, v := element(k)
-			peak = wide.Max(peak, v.Abs().Div(root[i]))
-			mean.Accumulate(v.Abs().Mul(root[i]))
-		}
-		parts[lo/par.Block] = [2]wide.Float{peak, mean.Normal()}
+// norms returns the maximum and the mean under π of |φ|, given ψ and √π on some states.
+func norms(psi, root []wide.Float) (peak, mean wide.Float) {
+	parts := make([][2]wide.Float, par.Count(len(psi)))
+	par.Blocks(len(psi), func(lo, hi int) {
+		part := &parts[lo/par.Block]
+		part[0], part[1] = wide.Norms(psi[lo:hi], root[lo:hi])
 	})
 	for _, part := range parts {
 		peak, mean = wide.Max(peak, part[0]), mean.Add(part[1])
@@ -158,8 +154,8 @@ func (t *tail) extrapolate(steps [][]wide.Float, peak, mean wide.Float) {
 	scaled := make([][]float64, len(steps))
 	par.For(len(steps), func(j int) {
 		scaled[j] = make([]float64, len(t.states))
-		for k, i := range t.states {
-			scaled[j][k] = steps[j][k].Div(t.root[i].Mul(peak)).Add(steps[j][k].Mul(t.root[i]).Div(mean)).Float64()
+		for k, root := range t.roots {
+			scaled[j][k] = steps[j][k].Div(root.Mul(peak)).Add(steps[j][k].Mul(root).Div(mean)).Float64()
 		}
 	})
 	// Least squares for the last step in terms of the differences of the steps, newest first.

@@ -99,10 +99,7 @@ func (s *solver) shiftedStep(value, distance float64) (inverseStep, error) {
 		return nil, err
 	}
 	system := s.system(plan)
-	system.Diagonal = s.net.Leave()
-	for i := range system.Diagonal {
-		system.Diagonal[i] -= value * (1 - distance)
-	}
+	system.Diagonal = s.diagonal(1, value*(1-distance))
 	solver, err := linsolve.New(s.ctx, system)
 	if errors.Is(err, elim.ErrSingular) {
 		return nil, ErrNotConverged

@@ -47,6 +47,9 @@ func Exp(x float64) Float {
 
 // Normal returns x in normal form.
 func (x Float) Normal() Float {
+	if math.Float64bits(x.m)<<1>>53-(1023-200) < 400 { // by its exponent, it is normal already
+		return x
+	}
 	if x.m == 0 {
 		return Float{}
 	}
@@ -94,8 +97,7 @@ func (x Float) TimesSign(y Float) Float {
 
 // Add returns x + y.
 func (x Float) Add(y Float) Float {
-	x.Accumulate(y)
-	return x.Normal()
+	return x.plus(y).Normal()
 }
 
 // Sub returns x - y.
@@ -120,8 +122,7 @@ func (x Float) Sqrt() Float {
 
 // Less reports whether x < y.
 func (x Float) Less(y Float) bool {
-	x.Accumulate(y.Neg())
-	return x.m < 0
+	return x.plus(y.Neg()).m < 0
 }
 
 // Max returns the larger of x and y.
@@ -141,12 +142,15 @@ func Min(x, y Float) Float {
 }
 
 // Accumulate adds y to x without normalising. y may be such a sum itself.
-func (x *Float) Accumulate(y Float) {
-	if d := x.e - y.e; d >= 0 {
-		x.m += y.m * shrink[min(d, 3)]
-	} else {
-		x.m, x.e = x.m*shrink[min(-d, 3)]+y.m, y.e
+func (x *Float) Accumulate(y Float) { *x = x.plus(y) }
+
+// plus is Accumulate by value, which lets a sum stay in registers.
+func (x Float) plus(y Float) Float {
+	if x.e < y.e {
+		x, y = y, x
 	}
+	x.m += y.m * shrink[min(x.e-y.e, 3)]
+	return x
 }
 
 // Axpy accumulates a·x into y, whose elements then need Normal.
@@ -178,9 +182,22 @@ func GatherDot(a, b Float, x, y []Float, index []int32) Float {
 	sum := Float{a.m * b.m, a.e + b.e - bias}
 	x = x[:len(index)]
 	for k, i := range index {
-		sum.Accumulate(Float{x[k].m * y[i].m, x[k].e + y[i].e - bias})
+		sum = sum.plus(Float{x[k].m * y[i].m, x[k].e + y[i].e - bias})
 	}
 	return sum.Normal()
+}
+
+// Norms returns the greatest |x[i]|/y[i] and the sum of |x[i]|·y[i], for y that are positive.
+func Norms(x, y []Float) (peak, sum Float) {
+	y = y[:len(x)]
+	for i, v := range x {
+		a, w := v.Abs(), y[i]
+		sum = sum.plus(Float{a.m * w.m, a.e + w.e - bias})
+		if (Float{peak.m * w.m, peak.e + w.e - bias}).Less(a) {
+			peak = a.Div(w)
+		}
+	}
+	return peak, sum.Normal()
 }
 
 // Dot returns the sum of x[i]·y[i].
@@ -188,7 +205,7 @@ func Dot(x, y []Float) Float {
 	var sum Float
 	y = y[:len(x)]
 	for i, v := range x {
-		sum.Accumulate(Float{v.m * y[i].m, v.e + y[i].e - bias})
+		sum = sum.plus(Float{v.m * y[i].m, v.e + y[i].e - bias})
 	}
 	return sum.Normal()
 }
