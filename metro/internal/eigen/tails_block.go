@@ -20,6 +20,8 @@ const (
 	tailNoise, sweepTolerance = 1e-20, 1e-13
 	// A tail that ends further than this from where the search left it may hold some of another mode.
 	maxBlockChange = 1e-12
+	// From this many lower eigenvectors on, one is not projected out if that would change a tail by less than leftTolerance.
+	leastToThin, leftTolerance = 12, tailTolerance / 100
 )
 
 // A blockTails does the work of a [tail] for the common case, many times faster: in float64, for
@@ -55,6 +57,7 @@ const levelCount = 256
 // A lane is the iteration for one eigenvector.
 type lane struct {
 	states        []int32 // of the tail
+	theta         float64
 	bulk, size    phiSize
 	change, least float64 // in the last step, and when that last halved
 	stalled       int     // the steps since
@@ -112,22 +115,16 @@ func (b *blockTails) refine(lo, hi int) (int, error) {
 		}
 	}
 	b.begin(lo, hi)
-	below := slices.Concat(b.locked()[:len(b.nulls)+lo], b.x)
-	for step, converged := 1, 0; converged < hi-lo; step++ {
-		b.step(lo, below[:len(b.nulls)+hi])
-		for converged = 0; converged < hi-lo && b.lanes[converged].change <= tailTolerance; {
-			converged++
+	lower := b.locked()[:len(b.nulls)+lo]
+	hi, err := b.iterate(lo, hi, lower, lo >= leastToThin)
+	// What the last step left along the vectors that were not projected out must still be negligible.
+	if err == nil && lo >= leastToThin && lo < hi {
+		if left := vec.BlockInners(lower, b.next[:hi-lo]); len(b.showing(lower, left, leftTolerance)) > len(b.nulls) {
+			hi, err = b.iterate(lo, hi, lower, false)
 		}
-		if converged == hi-lo {
-			break
-		}
-		l := &b.lanes[converged]
-		if step >= blockSteps || l.stalled > blockStall {
-			hi = lo + converged
-		}
-		if err := progress.Report(b.ctx, b.refining(lo+converged), progressOf(l.change)); err != nil {
-			return lo, err
-		}
+	}
+	if err != nil {
+		return lo, err
 	}
 	for j := lo; j < hi; j++ {
 		if !b.accept(j-lo, j) {
@@ -135,6 +132,45 @@ func (b *blockTails) refine(lo, hi int) (int, error) {
 		}
 	}
 	return hi, progress.Report(b.ctx, b.refining(max(hi-1, lo)), 1)
+}
+
+// iterate takes steps on the lanes of the eigenvectors [lo, hi), and returns the first that did not converge,
+// or hi. With thin, it projects out only those lower vectors that show in the first step.
+func (b *blockTails) iterate(lo, hi int, lower [][]float64, thin bool) (int, error) {
+	for step := 1; lo < hi; step++ {
+		if overlaps := b.step(hi-lo, lower); thin && step == 1 {
+			lower = b.showing(lower, overlaps, leftTolerance/10)
+		}
+		converged := slices.IndexFunc(b.lanes[:hi-lo], func(l lane) bool { return !(l.change <= tailTolerance) })
+		if converged < 0 {
+			break
+		}
+		l := &b.lanes[converged]
+		if err := progress.Report(b.ctx, b.refining(lo+converged), progressOf(l.change)); err != nil {
+			return lo, err
+		}
+		if step >= blockSteps || l.stalled > blockStall {
+			return lo + converged, nil
+		}
+	}
+	return hi, nil
+}
+
+// showing returns the null vectors, and those other lower ones whose overlap with the image of some lane
+// changes it by more than a tolerance, in any of its three norms.
+func (b *blockTails) showing(lower, overlaps [][]float64, tolerance float64) [][]float64 {
+	vectors := slices.Clone(b.nulls)
+	for i, v := range lower[len(b.nulls):] {
+		for k, along := range overlaps {
+			size := b.lanes[k].size
+			gain := max(1, b.sizes[i].peak/size.peak, b.sizes[i].mean/size.mean)
+			if !(gain*math.Abs(along[len(b.nulls)+i]) <= tolerance*b.lanes[k].theta) {
+				vectors = append(vectors, v)
+				break
+			}
+		}
+	}
+	return vectors
 }
 
 // begin puts the eigenvectors [lo, hi) in the lanes.
@@ -151,7 +187,7 @@ func (b *blockTails) begin(lo, hi int) {
 				states = append(states, int32(i))
 			}
 		}
-		b.lanes[k] = lane{states: states, bulk: bulk, least: math.Inf(1)}
+		b.lanes[k] = lane{states: states, theta: b.op.theta(b.known[lo+k].value), bulk: bulk, least: math.Inf(1)}
 		if noise > b.leastRoot*bulk.peak || noise > bulk.mean {
 			values[k], swept[k] = b.known[lo+k].value.Float64(), noise/sweepTolerance
 		}
@@ -164,11 +200,11 @@ func (b *blockTails) begin(lo, hi int) {
 	}
 }
 
-// step does one inverse iteration on each lane. vectors holds the null vectors, the lo eigenvectors that are
-// refined, and those of the lanes. Each has those before it projected out.
-func (b *blockTails) step(lo int, vectors [][]float64) {
-	first := len(b.nulls) + lo
-	x := vectors[first:]
+// step does one inverse iteration on the first count lanes. Each has some lower vectors
+// projected out, and the lanes before it. It returns the overlaps of their images with those.
+func (b *blockTails) step(count int, lower [][]float64) [][]float64 {
+	x := b.x[:count]
+	first, vectors := len(lower), slices.Concat(lower, x)
 	next := b.next[:len(x)]
 	b.op.apply(next, x)
 	overlaps := vec.BlockInners(vectors, next)
@@ -177,7 +213,7 @@ func (b *blockTails) step(lo int, vectors [][]float64) {
 	}
 	vec.AddCombinations(next, -1, vectors, overlaps)
 	par.For(len(x), func(k int) {
-		l, x, next, scale := &b.lanes[k], x[k], next[k], 1/b.op.theta(b.known[lo+k].value)
+		l, x, next, scale := &b.lanes[k], x[k], next[k], 1/b.lanes[k].theta
 		var levels [levelCount]struct{ size, step phiSize }
 		var squares float64
 		for _, i := range l.states {
@@ -201,6 +237,7 @@ func (b *blockTails) step(lo int, vectors [][]float64) {
 			l.least, l.stalled = l.change, 0
 		}
 	})
+	return overlaps
 }
 
 // accept replaces eigenvector j with that of lane k, unless it fails the tests of [tail.check].
