@@ -104,6 +104,12 @@ func (s session) moveControls() {
 
 	s.click(longPlayCell.button("Play"))
 	s.shows(longPlayCell, "long = [1-9]")
+	s.enter(longPlayCell, "long", "5000")
+	s.await("a typed value to pause it", longPlayCell.button("Play")+" && "+longPlayCell.caption()+` === "long = 5000"`)
+	s.click(longPlayCell.button("Play"))
+	s.slide(longPlayCell, "long", 0.1)
+	s.await("a drag to pause it", longPlayCell.button("Play"))
+	s.click(longPlayCell.button("Play"))
 	s.on(longPlayCell, "notebook:hide-cell-outputs")
 	s.do(chromedp.Sleep(time.Second))
 	s.on(longPlayCell, "notebook:show-cell-outputs")

@@ -618,6 +618,10 @@
     constructor(control, host) {
       super(control, host);
       this.node.append(this.button);
+      for (const field of [this.thumb, this.box]) {
+        field.addEventListener("focus", () => this.stop());
+        field.addEventListener("input", () => this.stop());
+      }
     }
     draw() {
       super.draw();

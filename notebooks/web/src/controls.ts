@@ -178,6 +178,11 @@ class Player extends Slider {
   constructor(control: Control, host: ControlHost) {
     super(control, host);
     this.node.append(this.button);
+    // The next tick would replace a value that the user is typing or has dragged to.
+    for (const field of [this.thumb, this.box]) {
+      field.addEventListener("focus", () => this.stop());
+      field.addEventListener("input", () => this.stop());
+    }
   }
 
   protected override draw(): void {
