@@ -92,7 +92,7 @@ func TestRegionsMapDataToTheDotsThatAreDrawn(t *testing.T) {
 		zoom := Look{X: [2]float64{1.5, 4}, Y: [2]float64{2, 4.5}}
 		for _, looks := range [][]Look{nil, slices.Repeat([]Look{zoom}, len(plots))} {
 			s := show(t, f, looks...)
-			if len(s.Regions) != len(plots) || s.Regions[1].Y.Label != "λ_j" {
+			if len(s.Regions) != len(plots) || s.Regions[1].Y.Label != "λⱼ" {
 				t.Fatalf("regions %+v", s.Regions)
 			}
 			for i, r := range s.Regions {

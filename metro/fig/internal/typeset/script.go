@@ -15,6 +15,9 @@ var (
 	subscripts   = []rune("₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎")
 )
 
+// loweredLetters are the usual indices, as Unicode subscripts.
+var loweredLetters = map[string]string{"i": "ᵢ", "j": "ⱼ", "k": "ₖ", "m": "ₘ", "n": "ₙ", "t": "ₜ"}
+
 // A level is the size of text and the height of its baseline, in ems of the line.
 type level struct{ size, rise vg.Length }
 
@@ -104,6 +107,8 @@ func Plain(line string) string {
 		switch signed := strings.ReplaceAll(inner, "-", "−"); {
 		case strings.Trim(signed, string(plainScripts)) == "":
 			b.WriteString(inScript(signed, scripts))
+		case runes[0] == '_' && loweredLetters[inner] != "":
+			b.WriteString(loweredLetters[inner])
 		case strings.ContainsFunc(inner, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }):
 			b.WriteString(string(runes[0]) + "(" + inner + ")")
 		default:

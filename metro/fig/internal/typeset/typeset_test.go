@@ -128,7 +128,7 @@ func TestOutlineStandsOnTheBaselineWithinTheWidth(t *testing.T) {
 }
 
 func TestPlainDropsTheBraces(t *testing.T) {
-	for text, want := range map[string]string{"λ_{j}": "λ_j", "x^{-2} λ_{12}": "x⁻² λ₁₂", "e^{-x^{2}}": "e^(-x²)", "π/π_{max}": "π/π_max", "a_{b": "a_{b"} {
+	for text, want := range map[string]string{"λ_{j}": "λⱼ", "M^{t}": "M^t", "x^{-2} λ_{12}": "x⁻² λ₁₂", "e^{-x^{2}}": "e^(-x²)", "π/π_{max}": "π/π_max", "a_{b": "a_{b"} {
 		if got := Plain(text); got != want {
 			t.Errorf("Plain(%q) = %q, want %q", text, got, want)
 		}
