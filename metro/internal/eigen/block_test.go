@@ -169,9 +169,10 @@ func scaledPhi(modes []Mode, j int) []float64 {
 	return phi
 }
 
-// checkProducts compares the eigenfunctions of a separable grid, at every state, with the products of those of
-// its two axes. It leaves out those that nearly share an eigenvalue, and so are not well determined.
-func checkProducts(t *testing.T, r, x, y *Result) {
+// checkProducts compares the eigenfunctions of a separable grid, state by state, with the products of those of
+// its two axes. It leaves out those that nearly share an eigenvalue, and so are not well determined,
+// and the states below a floor.
+func checkProducts(t *testing.T, r, x, y *Result, tol func(j int) float64) {
 	t.Helper()
 	compared := 0
 	for j := 1; j < len(r.Modes); j++ {
@@ -190,8 +191,14 @@ func checkProducts(t *testing.T, r, x, y *Result) {
 		u, v := scaledPhi(x.Modes, matches[0][0]), scaledPhi(y.Modes, matches[0][1])
 		want.Outer(1, mat.NewVecDense(len(u), u), mat.NewVecDense(len(v), v))
 		got, data := scaledPhi(r.Modes, j), want.RawMatrix().Data
-		floats.Scale(math.Copysign(1, got[floats.MaxIdx(data)]), got)
-		if miss := floats.Distance(got, data, math.Inf(1)); !(miss <= 10*stalledTolerance) {
+		for i, root := range r.Modes[0].Psi {
+			if root.Less(r.Modes[j].Floor) {
+				got[i], data[i] = 0, 0
+			}
+		}
+		floats.Scale(1/floats.Norm(data, math.Inf(1)), data)
+		floats.Scale(math.Copysign(1/floats.Norm(got, math.Inf(1)), floats.Dot(got, data)), got)
+		if miss := floats.Distance(got, data, math.Inf(1)); !(miss <= tol(j)) {
 			t.Errorf("mode %d is off by %.1e of its peak", j, miss)
 		}
 		compared++
@@ -213,7 +220,14 @@ func TestTailsAreRefinedInBlocks(t *testing.T) {
 		runtime.GOMAXPROCS(4)
 		r := lowest(t, g, k)
 		checkPointwise(t, g, r.Modes, 1e-10, func(j int) float64 { return r.Values[j].Float64() })
-		checkProducts(t, r, lowest(t, product(false, xs), k), lowest(t, product(false, ys), k))
+		checkProducts(t, r, lowest(t, product(false, xs), k), lowest(t, product(false, ys), k), func(j int) float64 {
+			// The last cold modes move by up to 4e4 times any change in the log masses. Those reach -261,
+			// so their rounding alone is worth more than 1e-9.
+			if inBlocks < k && j >= 10 {
+				return 1e-8
+			}
+			return 1e-9
+		})
 		if !slices.Equal(r.Values, alone.Values) || !slices.EqualFunc(r.Modes, alone.Modes, func(a, b Mode) bool { return slices.Equal(a.Psi, b.Psi) }) {
 			t.Errorf("kT = %v: the result depends on the number of processors", kT)
 		}
@@ -227,6 +241,17 @@ func TestTailsAreRefinedInBlocks(t *testing.T) {
 		if done, err := s.refineInBlocks(s.nulls[0], k); err != nil || done < inBlocks {
 			t.Errorf("kT = %v: %d tails were refined in blocks, with the error %v", kT, done, err)
 		}
+	}
+}
+
+// In so cold a well, rounding the rates changes some modes by as much as their peak.
+func TestTailsThatRoundingDecidesAreGivenUp(t *testing.T) {
+	const k, kT = 30, 0.012
+	xs, ys := axis(60, func(x float64) float64 { return -((x*x-1)*(x*x-1) + x/50) / kT }), axis(50, func(y float64) float64 { return -1.7 * y * y / kT })
+	r := lowest(t, product(false, xs, ys), k)
+	checkProducts(t, r, lowest(t, product(false, xs), k), lowest(t, product(false, ys), k), func(int) float64 { return 1e-5 })
+	if first := slices.IndexFunc(r.Modes, func(m Mode) bool { return !m.Floor.IsZero() }); first < 12 {
+		t.Errorf("the first mode with a floor is %d, but those below 12 are determined to 1e-9", first)
 	}
 }
 

@@ -18,7 +18,7 @@ type Mode struct {
 	Psi []wide.Float
 	// Floor is the least √π at which φ = ψ/√π is accurate. It is zero unless the tail is out of
 	// reach: when the eigenvalue is within rounding of one that belongs to the tail itself, φ there
-	// depends on their difference.
+	// depends on their difference. On a cold slope, rounding may also mix in modes whose φ is far larger.
 	Floor wide.Float
 }
 
@@ -70,6 +70,7 @@ func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode,
 		if j < tails {
 			t := newTail(s.ctx, s.refining(j), m.Psi, p.vector, zeros[0])
 			if err = s.refine(t, p.value, refined, grid); err == nil {
+				m.Floor = wide.Min(t.floor, floors[j])
 				refined, err = appendRefined(refined, refinedMode{m.Psi, p.value.Float64(), peakOf(m.Psi, zeros[0])})
 			}
 		}

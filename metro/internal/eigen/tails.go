@@ -44,6 +44,7 @@ type tail struct {
 	psi    []wide.Float
 	states []int32      // of the tail
 	roots  []wide.Float // √π at those
+	floor  wide.Float   // see [Mode.Floor]
 }
 
 // tailBound returns the |ψ| below which a state is in the tail, on n states.

@@ -70,6 +70,9 @@ func (s *solver) refine(t *tail, value wide.Float, lower []refinedMode, grid *mu
 			damped := func(m refinedMode) bool { return m.value < value.Float64()*(1-100*distance) }
 			err = t.iterate(step, slices.DeleteFunc(slices.Clone(lower), damped), shiftedRounds)
 		}
+		if err == nil {
+			t.floor = s.roundingFloor(t, step, value.Float64()*distance)
+		}
 	}
 	return err
 }
