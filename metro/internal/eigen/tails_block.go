@@ -196,7 +196,7 @@ func (b *blockTails) begin(lo, hi int) {
 		if b.slope == nil {
 			b.slope = newSlope(b.net, b.root)
 		}
-		b.slope.extend(b.x[:hi-lo], values, swept, sweepTolerance)
+		b.slope.extend(b.ctx, b.x[:hi-lo], values, swept, sweepTolerance)
 	}
 }
 

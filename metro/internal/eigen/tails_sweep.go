@@ -2,6 +2,7 @@ package eigen
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -73,8 +74,8 @@ func newSlope(g *network.Network, root []float64) *slope {
 
 // extend recomputes up to [vec.Lanes] eigenvectors where their magnitudes are below their bounds, until
 // φ changes by less than tolerance times its peak. If the sweeps stop converging far from that, it
-// leaves zeros instead.
-func (s *slope) extend(psi [][]float64, values, bounds lanes, tolerance float64) {
+// leaves zeros instead. It stops early if the context is done.
+func (s *slope) extend(ctx context.Context, psi [][]float64, values, bounds lanes, tolerance float64) {
 	s.rows = s.rows[:0]
 	var peak lanes
 	for row, i := range s.states {
@@ -98,7 +99,7 @@ func (s *slope) extend(psi [][]float64, values, bounds lanes, tolerance float64)
 		for range sweeps - 1 {
 			s.sweep()
 		}
-		if change = s.measuredSweep(peak); slices.Max(change[:len(psi)]) <= tolerance {
+		if change = s.measuredSweep(peak); slices.Max(change[:len(psi)]) <= tolerance || ctx.Err() != nil {
 			break
 		}
 	}
