@@ -167,6 +167,16 @@ func (t *Type) Has(name string, signature *Type) bool {
 	return s != nil && s.signature == signature
 }
 
+// Select returns the embedded fields that lead from t to its method m, and the method if a
+// cell declares it. Otherwise the last field, or t itself, is an interface or is native.
+func (t *Type) Select(m Signature) (path []Field, declared *Method, ok bool) {
+	s := t.selection(m.Name)
+	if s == nil || s.signature != m.Type {
+		return nil, nil, false
+	}
+	return s.path, s.declared, true
+}
+
 // Missing names a method of the interface that the concrete type t lacks. It
 // returns "" if t implements the interface.
 func (t *Type) Missing(iface *Type) string {

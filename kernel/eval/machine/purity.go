@@ -1,44 +1,33 @@
 package machine
 
-import (
-	"reflect"
-)
-
-// A Purity says that a function changes nothing outside itself, provided that
-// the functions it calls do not.
+// A Purity says that a function may be free of side effects. Whether it is depends on
+// what it calls, which cells can redefine or reassign.
 type Purity struct {
-	Callees []*Func
-	// Variables are the addresses of the func variables that it calls, and
-	// Captured numbers those among its captured variables.
-	Variables []reflect.Value
-	Captured  []int
+	// Condition is nil if it depends on nothing.
+	Condition Condition
+}
+
+// A Condition decides whether a closure of its function is free of side effects, with the
+// notebook's definitions and variables as they are now.
+type Condition interface {
+	Holds(t *Thread, c *Closure) bool
+}
+
+// Purity returns that of the function's present code. It returns nil if the function may
+// have side effects, or no longer compiles, which is an error only once it is called.
+func (f *Func) Purity() *Purity {
+	code, err := f.refresh()
+	if err != nil {
+		return nil
+	}
+	return code.Purity
 }
 
 // IsPure reports whether a closure is known to have no side effects.
-func (t *Thread) IsPure(c *Closure) bool { return t.isPure(c, map[*Closure]bool{}) }
-
-func (t *Thread) isPure(c *Closure, seen map[*Closure]bool) bool {
+func (t *Thread) IsPure(c *Closure) bool {
 	if c == nil || c.Func == nil {
 		return false
 	}
-	purity := c.Func.Code(t).Purity
-	if purity == nil || seen[c] {
-		return purity != nil
-	}
-	seen[c] = true
-	variables := append([]reflect.Value(nil), purity.Variables...)
-	for _, i := range purity.Captured {
-		variables = append(variables, c.Bound[i])
-	}
-	for _, variable := range variables {
-		if !t.isPure(t.Identify(variable.Elem()), seen) {
-			return false
-		}
-	}
-	for _, callee := range purity.Callees {
-		if !t.isPure(&callee.plain, seen) {
-			return false
-		}
-	}
-	return true
+	purity := c.Func.Purity()
+	return purity != nil && (purity.Condition == nil || purity.Condition.Holds(t, c))
 }
