@@ -2,7 +2,7 @@
 // benchmarks only.
 //
 // The peers run in the Python that METROLAB_PYTHON names, or else in python3. Those of the gap need
-// numpy, scipy, scikit-sparse and pyamg, and those of the samplers numpy and numba.
+// numpy, scipy, scikit-sparse and pyamg, and those of the samplers and loops numpy and numba.
 package peers
 
 import (
