@@ -27,6 +27,10 @@ func (f *flattener) shape(instr ssa.Instruction) bool {
 		if !erase.IsNumber(from) || !erase.IsNumber(to) || to.Kind() == reflect.Float32 {
 			return false
 		}
+		if convert := fromFloat[to.Kind()]; convert != nil && !erase.IsInteger(from) {
+			f.line("%s = %s", f.name(i), f.callText(ops.Expression(convert, i.X), []reflect.Type{to}))
+			break
+		}
 		f.line("%s = %s(%s)", f.name(i), f.typeName(to), f.name(i.X))
 	case *ssa.ChangeType:
 		if f.HostOf(i) != f.HostOf(i.X) {
