@@ -25,10 +25,11 @@ var layers = map[string][]string{
 	"kernel/jupyter":  nil,
 	"kernel/internal": nil,
 
-	"kernel/eval/assist":        {"kernel/eval"},
-	"kernel/eval":               nil,
-	"kernel/eval/lower/flat":    {"kernel/eval"},
-	"kernel/eval/lower/closure": {"kernel/eval"},
+	"kernel/eval/assist":       {"kernel/eval"},
+	"kernel/eval":              {"kernel/eval/jit"},
+	"kernel/eval/jit":          nil,
+	"kernel/eval/lower/flat":   {"kernel/eval"},
+	"kernel/eval/lower/native": {"kernel/eval", "kernel/eval/jit"},
 
 	"metro/fig":          {"metro/fig/internal", "metro", "metro/internal"},
 	"metro/fig/internal": {"metro", "metro/internal"},
@@ -40,7 +41,7 @@ var layers = map[string][]string{
 }
 
 // backEnds may be imported only by package lower, which chooses between them.
-var backEnds = []string{"kernel/eval/lower/flat", "kernel/eval/lower/closure"}
+var backEnds = []string{"kernel/eval/lower/flat", "kernel/eval/lower/native"}
 
 // plumbing lists the layers that every folder may import. They import nothing else of ours.
 var plumbing = []string{"notebooks/atomicfile", "metro/memlimit", "metro/numfmt", "metro/palette", "metro/realfunc"}
@@ -124,10 +125,11 @@ func TestImportsThatPointBack(t *testing.T) {
 		"metro/internal/mcmc":       "metrolab/metro",
 		"metro/fig/internal/raster": "metrolab/metro/fig",
 		"kernel/eval":               "metrolab/kernel/eval/assist",
+		"kernel/eval/jit/opt":       "metrolab/kernel/eval/machine",
 		"kernel/eval/assist":        "gonum.org/v1/plot",
 		"kernel/eval/bridge":        "gonum.org/v1/gonum/mat",
-		"kernel/eval/lower/ops":     "metrolab/kernel/eval/lower/closure/node",
-		"kernel/eval/lower/flat":    "metrolab/kernel/eval/lower/closure",
+		"kernel/eval/lower/ops":     "metrolab/kernel/eval/lower/native",
+		"kernel/eval/lower/flat":    "metrolab/kernel/eval/lower/native",
 		"metro/internal/bounds":     "metrolab/metro/internal/markov/markovtest",
 	} {
 		if mayImport(folder, importPath) {

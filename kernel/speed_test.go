@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/internal/peers"
 	"metrolab/kernel/jupyter"
 )
@@ -75,17 +76,17 @@ func BenchmarkCells(b *testing.B) {
 }
 
 // TestDrawsDoNotDependOnThePath samples one energy written in several ways, with
-// and without side effects, threads and the fast path.
+// and without side effects, threads and machine code.
 func TestDrawsDoNotDependOnThePath(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	var first string
 	for _, setting := range []struct {
 		threads int
-		yaegi   bool
-	}{{1, false}, {4, false}, {4, true}} {
+		policy  lower.Policy
+	}{{1, lower.WhenHot}, {4, lower.WhenHot}, {4, lower.Never}} {
 		runtime.GOMAXPROCS(setting.threads)
 		l := newLanguage()
-		l.session.NoFastPath = setting.yaegi
+		l.session.Policy = setting.policy
 		valueOf(t, l, peerEnergy+`
 			type Model struct{ scale float64 }
 			func (m Model) Energy(x, y float64) float64 { return m.scale * energy(x, y) }
@@ -131,12 +132,24 @@ func TestWhy(t *testing.T) {
 		type Spins []int
 		func (s Spins) Sum() (sum int) { for _, x := range s { sum += x }; return }
 		func count(x float64) float64 { calls++; return energy(x, x) }
-		func greet() { fmt.Println("hello") }`)
+		func greet() { fmt.Println("hello") }
+		func tally(words []string) map[string]int {
+			seen := map[string]int{}
+			for _, w := range words {
+				seen[w]++
+				fmt.Println(w)
+			}
+			return seen
+		}
+		func hot(x float64) float64 { return x }
+		for range 30 { func() { defer hot(1) }() }`)
 	for function, want := range map[string]string{
-		"energy":    "on the fast path. It has no side effects",
-		"Spins.Sum": "on the fast path. It has no side effects",
-		"count":     "on the fast path. It may have side effects",
-		"greet":     "left to yaegi, because it puts a value in an interface",
+		"energy":    "It runs in yaegi so far, and as machine code after 20 calls or where a loop calls it.\nIt has no side effects",
+		"Spins.Sum": "It runs as machine code.\nIt has no side effects",
+		"count":     "It may have side effects",
+		"greet":     "It runs in yaegi so far",
+		"hot":       "It runs as machine code.",
+		"tally":     "In cell 1, line 10, a loop uses a map.\nIn cell 1, line 11, a loop allocates memory.\nIn cell 1, line 11, a loop puts a value in an interface.\nIn cell 1, line 11, a loop calls fmt.Println through reflection.",
 		"math.Cos":  "compiled Go",
 	} {
 		if got := valueOf(t, l, "%why "+function); !strings.Contains(got, want) {

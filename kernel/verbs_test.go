@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/jupyter"
 )
 
@@ -21,9 +22,9 @@ func (s *transcript) failure(t *testing.T, code string) string {
 
 func TestTargetKeepsItsEnergy(t *testing.T) {
 	const results = `fmt.Sprint(lab.Gap(lab.Grid(20, a.On(-3, 3))), lab.Sample(a, metro.Walk{Steps: 200, Chains: 2, Seed: 1}).Summary())`
-	for _, noFastPath := range []bool{false, true} {
+	for _, policy := range []lower.Policy{lower.WhenHot, lower.Never, lower.AtOnce} {
 		s := &transcript{language: newLanguage()}
-		s.session.NoFastPath = noFastPath
+		s.session.Policy = policy
 		before := s.enter(t, "func U(x float64) float64 { return x * x / 2 }\na := metro.Boltzmann(U, 1)\n"+results)
 		if !strings.HasPrefix(before, `"0.0`) && !strings.HasPrefix(before, "0.0") {
 			t.Fatalf("the results do not begin with a gap: %s", before)

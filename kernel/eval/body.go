@@ -18,9 +18,9 @@ import (
 
 // The hidden functions of a cell's body.
 const (
-	bodyName   = ir.HiddenPrefix + "cell"
-	showHook   = ir.HiddenPrefix + "show"   // takes the values of the last expression
-	commitHook = ir.HiddenPrefix + "commit" // follows a statement that defines variables
+	bodyName   = ir.StatementsName
+	showHook   = ir.HiddenPrefix + "show" // takes the values of the last expression
+	commitHook = ir.CommitHook            // follows a statement that defines variables
 )
 
 // hookParts declares the hooks to the type checker, each as func(...any).
@@ -83,11 +83,12 @@ func (s *Session) checkBody(c *syntax.Cell, in *scope, own []*part) *body {
 	return b
 }
 
-// run checks the statements, with a call of the commit hook after each that defines variables.
+// run checks the statements, with a call of the commit hook after each that defines variables. One
+// also comes before a loop, since machine code is compiled anew there, for the values that variables then have.
 func (b *body) run(s *Session, in *scope, own []*part) {
 	var list []ast.Stmt
 	for i, statement := range b.statements {
-		if list = append(list, statement); len(syntax.DefinedBy(statement)) > 0 {
+		if list = append(list, statement); len(syntax.DefinedBy(statement)) > 0 || i+1 < len(b.statements) && isLoop(b.statements[i+1]) {
 			list = append(list, callOf(commitHook, statement, intLiteral(i)))
 		}
 	}
@@ -95,6 +96,16 @@ func (b *body) run(s *Session, in *scope, own []*part) {
 	b.function = &part{node: f, cell: b.cell, imports: s.importsFor(b.cell, in, nil, f), needs: declaredNames(b.cell, in, syntax.Identifiers(f))}
 	b.check = s.check(in, slices.Concat(own, hookParts(), []*part{b.function})...)
 	b.checkGotos()
+}
+
+func isLoop(statement ast.Stmt) bool {
+	switch s := statement.(type) {
+	case *ast.LabeledStmt:
+		return isLoop(s.Stmt)
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	}
+	return false
 }
 
 // checkGotos refuses a jump back over a definition. Go would make a new variable

@@ -12,6 +12,7 @@ import (
 
 	"metrolab/kernel/eval"
 	"metrolab/kernel/eval/format"
+	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/symbols"
 )
 
@@ -79,12 +80,12 @@ func newNotebook(t testing.TB) *notebook {
 	return n
 }
 
-// onBothPaths runs a test in a notebook with the fast path, and in one without.
+// onBothPaths runs a test in three notebooks: as users have it, with yaegi alone, and with machine code alone.
 func onBothPaths(t *testing.T, name string, test func(*testing.T, *notebook)) {
-	for _, path := range []string{"fast", "yaegi"} {
+	for policy, path := range []string{lower.WhenHot: "default", lower.Never: "yaegi", lower.AtOnce: "native"} {
 		t.Run(name+"/"+path, func(t *testing.T) {
 			n := newNotebook(t)
-			n.NoFastPath = path == "yaegi"
+			n.Policy = lower.Policy(policy)
 			test(t, n)
 		})
 	}

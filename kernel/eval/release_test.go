@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"metrolab/kernel/eval/assist"
+	"metrolab/kernel/eval/lower"
 )
 
 const releaseDeclarations = `import ("math/big"; "strings")
@@ -40,7 +41,7 @@ func TestLaterGoWorksOrIsNamed(t *testing.T) {
 			if err := n.run(t.Context(), releaseDeclarations); err != nil {
 				t.Fatal(err)
 			}
-			if !n.NoFastPath {
+			if n.Policy == lower.WhenHot {
 				editEverywhere(t, n, code)
 			}
 			err := n.run(t.Context(), code)

@@ -11,7 +11,9 @@ import (
 	"metrolab/kernel/eval/bridge"
 	"metrolab/kernel/eval/dyn"
 	"metrolab/kernel/eval/format"
+	"metrolab/kernel/eval/jit"
 	"metrolab/kernel/eval/library"
+	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/eval/machine"
 	"metrolab/kernel/eval/syntax"
 )
@@ -25,12 +27,14 @@ type Console = bridge.Console
 
 // A Session is the state of one notebook.
 type Session struct {
-	// NoFastPath leaves every function to yaegi. Results are the same.
-	NoFastPath bool
+	// Policy says when the functions that are compiled from now on move from yaegi to machine code.
+	Policy lower.Policy
 
 	machine  *machine.Machine
 	universe *dyn.Universe
 	bridge   *bridge.Bridge
+	// sayIfOnlyYaegi warns, once, if machine code cannot run.
+	sayIfOnlyYaegi func()
 
 	// mu is held while compiling or changing names, never while a cell runs.
 	mu         sync.Mutex
@@ -51,6 +55,11 @@ func NewSession(catalog library.Catalog, console Console) *Session {
 	}
 	s.universe = &dyn.Universe{Machine: s.machine, Adapters: sync.OnceValue(catalog.Adapters), Format: format.Value}
 	s.bridge = bridge.New(s.universe, console, catalog.Extensions...)
+	s.sayIfOnlyYaegi = sync.OnceFunc(func() {
+		if err := jit.Available(); err != nil {
+			fmt.Fprintf(console.Stderr(), "yaegi runs everything, so loops are hundreds of times slower: %v.\n", err)
+		}
+	})
 	s.universe.Export = s.bridge.Export
 	s.universe.Compiled = func(receiver reflect.Type, name string) machine.Callable { return s.bridge.Method(receiver, name).Call }
 	return s
@@ -70,6 +79,7 @@ func (s *Session) Run(ctx context.Context, label, code string, show func(value a
 	if err != nil {
 		return err
 	}
+	s.sayIfOnlyYaegi()
 	return s.execute(ctx, func(t *machine.Thread) {
 		for _, call := range calls {
 			call(t, nil)

@@ -20,6 +20,7 @@ import (
 
 	"metrolab/kernel/eval"
 	"metrolab/kernel/eval/library"
+	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/internal/jupytertest"
 )
 
@@ -32,7 +33,7 @@ var (
 	programLimit = flag.Duration("limit", 10*time.Minute, "the time after which one of them is interrupted")
 )
 
-// long programs take minutes in yaegi, and run only with the fast path.
+// long programs take minutes in yaegi, and run only as machine code.
 var long = map[string]bool{"divmod.go": true, "ken/modconst.go": true, "ken/divconst.go": true}
 
 // refused lists the programs that cells refuse, each with the words by which the refusal
@@ -181,7 +182,7 @@ func TestToolchainPrograms(t *testing.T) {
 		}
 		name := filepath.ToSlash(path[len(root)+1:])
 		onBothPaths(t, name, func(t *testing.T, n *notebook) {
-			if long[name] && (n.NoFastPath || testing.Short()) {
+			if long[name] && (n.Policy == lower.Never || testing.Short()) {
 				t.Skip("too many operations")
 			}
 			if name == "atomicload.go" && detectsRaces() {

@@ -102,9 +102,9 @@ func TestTheRunningProgramOverrulesTheTypeData(t *testing.T) {
 	}
 	for _, code := range slices.Concat(slices.Sorted(maps.Keys(shows)), slices.Sorted(maps.Keys(fails))) {
 		onBothPaths(t, code, func(t *testing.T, n *notebook) {
-			noFastPath := n.NoFastPath
+			policy := n.Policy
 			n.Session = eval.NewSession(staleCatalog(t), n)
-			n.NoFastPath = noFastPath
+			n.Policy = policy
 			err := n.run(t.Context(), start+code)
 			if got := strings.Trim(n.shown.take(), "\"\n"); got != shows[code] {
 				t.Errorf("shows %q, want %q", got, shows[code])

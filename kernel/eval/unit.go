@@ -69,7 +69,7 @@ func (c *check) unit(pinned ...*decl) *unit {
 	}
 	u.ssa = prog.CreatePackage(c.pkg, c.files, c.info, false)
 	u.ssa.Build()
-	u.program = &lower.Program{Package: u.ssa, Linker: u, Library: s.library, Bridge: s.bridge, Universe: s.universe, NoFastPath: s.NoFastPath}
+	u.program = &lower.Program{Package: u.ssa, Linker: u, Library: s.library, Bridge: s.bridge, Universe: s.universe, Policy: s.Policy}
 	return u
 }
 

@@ -76,7 +76,8 @@ type Target struct {
 	Func reflect.Value
 	Call machine.Callable
 	// Plain is set if Call does no more than call Func and poll.
-	Plain bool
+	Plain    bool
+	Compiled *machine.CompiledCall
 }
 
 // Func returns the target for the compiled function f of the given name.
@@ -109,7 +110,7 @@ func (b *Bridge) Func(name string, f reflect.Value) Target {
 		}
 		return t.CallCompiled(compiled, f, args)
 	}
-	return Target{f, call, replacement == nil && inspected == nil && allocation == nil && streams == nil}
+	return Target{f, call, replacement == nil && inspected == nil && allocation == nil && streams == nil, compiled}
 }
 
 // Method returns the target for a method of a compiled type.

@@ -3,6 +3,7 @@ package dyn
 import (
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"metrolab/kernel/eval/machine"
 )
@@ -18,6 +19,24 @@ func (b Box) box() Box { return b }
 
 // Format prints the value as package fmt would, had its type been compiled.
 func (b Box) Format(s fmt.State, verb rune) { b.t.universe.Format(s, verb, Unbox(b)) }
+
+// Boxed returns the type and the value in a box or an adapter. The type is nil if x is neither.
+func Boxed(x any) (*Type, any) {
+	switch x := x.(type) {
+	case Box:
+		return x.t, x.v
+	case Adapter:
+		return x.box().t, x.box().v
+	}
+	return nil, nil
+}
+
+// BoxAt takes the second word of an interface that holds a box or an adapter. It returns the
+// type of the value in it, and the second word of that value as an interface.
+func BoxAt(p unsafe.Pointer) (*Type, unsafe.Pointer) {
+	b := (*Box)(p)
+	return b.t, (*[2]unsafe.Pointer)(unsafe.Pointer(&b.v))[1]
+}
 
 // A Wrapper stands for another value inside an interface of compiled code.
 type Wrapper interface{ WrappedValue() any }

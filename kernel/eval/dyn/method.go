@@ -242,11 +242,22 @@ func (s *selection) receiver(v Value) reflect.Value {
 // Direct returns the method m of x with its receiver, if a cell declares it on
 // the type of x itself. Otherwise it returns nil, and the call needs [Universe.Call].
 func Direct(x any, m Signature) (*machine.Func, reflect.Value) {
-	if boxed, ok := x.(Adapter); ok {
-		b := boxed.box()
-		if s := b.t.selection(m.Name); s != nil && s.declared != nil && s.signature == m.Type && len(s.path) == 0 {
-			return s.declared.Func, s.receiver(Value{b.t, reflect.ValueOf(b.v)})
+	if t, held := Boxed(x); t != nil {
+		if method := t.Direct(m); method != nil {
+			return method.Func, t.selection(m.Name).receiver(Value{t, reflect.ValueOf(held)})
 		}
 	}
 	return nil, reflect.Value{}
 }
+
+// Direct returns the method m, if a cell declares it on t or on what t points to. Otherwise it returns nil.
+// The answer stands until the [Universe.Generation] changes.
+func (t *Type) Direct(m Signature) *Method {
+	if s := t.selection(m.Name); s != nil && s.signature == m.Type && len(s.path) == 0 {
+		return s.declared
+	}
+	return nil
+}
+
+// Generation counts the changes of method tables.
+func (u *Universe) Generation() uint64 { return u.generation.Load() }

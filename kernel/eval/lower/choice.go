@@ -1,14 +1,20 @@
 package lower
 
 import (
-	"go/ast"
-	"go/token"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+)
 
-	"metrolab/kernel/eval/lower/ir"
+// A Policy says when a function moves from yaegi to machine code. Results are the same under each.
+type Policy int
+
+// The policies. The last two are for tests.
+const (
+	// WhenHot moves a function that loops or is very long at once, and any other after machine.HotCalls calls.
+	WhenHot Policy = iota
+	Never
+	AtOnce
 )
 
 // longBlock is the number of instructions, as of a table of pasted data, from
@@ -16,77 +22,18 @@ import (
 // figure is an empirical choice.
 const longBlock = 2000
 
-// leftToYaegi says why a function does not take the fast path, or returns "".
-// It takes it if it loops, is very long, computes with floating-point numbers,
-// or uses only numbers, slices, arrays, structs and calls.
-func leftToYaegi(fn *ssa.Function) (reason string) {
-	for _, b := range fn.Blocks {
-		if len(b.Instrs) > longBlock || slices.ContainsFunc(b.Succs, func(to *ssa.BasicBlock) bool { return to.Dominates(b) }) {
-			return ""
+// isEager reports whether one call of a function may take long in yaegi.
+func isEager(fn *ssa.Function) bool {
+	const open, closed = 1, 2
+	state := make([]int, len(fn.Blocks))
+	var slow func(*ssa.BasicBlock) bool // A depth-first search meets an open block only on a cycle.
+	slow = func(b *ssa.BasicBlock) bool {
+		if state[b.Index] != 0 {
+			return state[b.Index] == open
 		}
-		for _, instr := range b.Instrs {
-			if op, ok := instr.(*ssa.BinOp); ok && ir.IsKind(op.Type(), types.IsFloat|types.IsComplex) {
-				return ""
-			}
-			if reason == "" {
-				reason = notNumeric(instr)
-			}
-		}
+		state[b.Index] = open
+		defer func() { state[b.Index] = closed }()
+		return len(b.Instrs) > longBlock || slices.ContainsFunc(b.Succs, slow)
 	}
-	if _, isLoopBody := fn.Syntax().(*ast.RangeStmt); reason == "" || isLoopBody {
-		return ""
-	}
-	return "it " + reason + ", and has neither a loop nor floating-point arithmetic"
-}
-
-// mayRecur reports whether fn makes a call that could lead back to it. Nothing
-// calls the statements of a cell.
-func mayRecur(fn *ssa.Function) bool {
-	if ir.DisplayName(fn) == "" {
-		return false
-	}
-	for _, b := range fn.Blocks {
-		for _, instr := range b.Instrs {
-			if call, ok := instr.(ssa.CallInstruction); ok {
-				if _, builtin := call.Common().Value.(*ssa.Builtin); !builtin {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// notNumeric says, as the predicate of a sentence, what an instruction does beyond
-// using numbers, slices, arrays, structs and calls. If nothing, it returns "".
-func notNumeric(instr ssa.Instruction) string {
-	switch i := instr.(type) {
-	case *ssa.Defer:
-		return "defers a call"
-	case *ssa.Go:
-		return "starts a goroutine"
-	case *ssa.MakeClosure:
-		return "makes a closure"
-	case *ssa.MakeChan, *ssa.Send, *ssa.Select:
-		return "uses a channel"
-	case *ssa.UnOp:
-		if i.Op == token.ARROW {
-			return "uses a channel"
-		}
-	case *ssa.MakeMap, *ssa.MapUpdate, *ssa.Lookup:
-		return "uses a map"
-	case *ssa.MakeInterface:
-		if _, guard := ir.SoleUse(i).(*ssa.Panic); !guard {
-			return "puts a value in an interface"
-		}
-	case *ssa.ChangeInterface, *ssa.TypeAssert:
-		return "converts an interface"
-	case *ssa.Call:
-		if i.Call.IsInvoke() {
-			return "calls a method of an interface"
-		} else if ir.BuiltinName(i) == "recover" {
-			return "recovers"
-		}
-	}
-	return ""
+	return slow(fn.Blocks[0])
 }

@@ -7,9 +7,9 @@
 //	ops      a host function for every instruction that is not arithmetic or a branch
 //	effects  whether a function is free of side effects
 //	flat     the back end that writes flat Go for yaegi, and takes any function
-//	closure  the back end for loops and numeric code (the fast path), to Go closures
+//	native   the back end for loops and for functions that are called often, to machine code
 //
-// The first four know of no back end, and only this package imports one. All back
+// The first four know of no back end, and only this package imports one. Both back
 // ends give the same results to the bit, and the same panics at the same positions.
 //
 // A construct that cannot run faithfully is refused by a panic with an

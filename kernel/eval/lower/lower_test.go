@@ -9,6 +9,7 @@ import (
 
 	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/eval/lower/lowertest"
+	"metrolab/kernel/eval/machine"
 )
 
 //go:embed cases_test.go
@@ -29,10 +30,10 @@ func TestEachBackEndDoesWhatGoDoes(t *testing.T) {
 		"area":       {area, [][]any{{1.5}}},
 		"depth":      {depth, [][]any{{1000}}},
 	} {
-		for _, yaegi := range []bool{false, true} {
-			t.Run(fmt.Sprint(name, "/yaegi=", yaegi), func(t *testing.T) {
+		for _, policy := range []lower.Policy{lower.Never, lower.AtOnce} {
+			t.Run(fmt.Sprint(name, "/policy=", policy), func(t *testing.T) {
 				n := lowertest.New(pkg)
-				n.NoFastPath = yaegi
+				n.Policy = policy
 				for _, args := range c.calls {
 					n.Compare(t, n.Function(pkg.Func(name)).Call, c.compiled, args...)
 				}
@@ -41,20 +42,27 @@ func TestEachBackEndDoesWhatGoDoes(t *testing.T) {
 	}
 }
 
-func TestChoiceOfBackEnd(t *testing.T) {
+func TestOnlyLoopsBeginAsMachineCode(t *testing.T) {
 	pkg := lowertest.Check(t, cases).SSA()
-	const neither = ", and has neither a loop nor floating-point arithmetic"
-	for name, want := range map[string]string{
-		"swapped": "", "fibonacci": "", "total": "",
-		"rescued": "it makes a closure" + neither,
-		"depth":   "it puts a value in an interface" + neither,
-	} {
+	for name, loops := range map[string]bool{"swapped": false, "halved": false, "rescued": false, "depth": false, "fibonacci": true, "total": true} {
 		code, err := lowertest.New(pkg).Lower(pkg.Func(name))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if code.Interpreted != want || (code.Routine != nil) != (want == "") || (code.Deep != nil) != (want != "") {
-			t.Errorf("%s has the code %+v, want the reason %q", name, code, want)
+		if code.Routine.IsHot() != loops || (code.Body == nil) != loops {
+			t.Errorf("%s has the code %+v and the routine %+v", name, code, code.Routine)
+		}
+	}
+}
+
+func TestAFunctionMovesWhenItIsHot(t *testing.T) {
+	pkg := lowertest.Check(t, cases).SSA()
+	n := lowertest.New(pkg)
+	f := n.Function(pkg.Func("halved"))
+	for calls := 1; calls <= 2*machine.HotCalls; calls++ {
+		n.Compare(t, f.Call, halved, calls)
+		if code, _ := f.TryCode(); code.Routine.IsHot() != (calls > machine.HotCalls) {
+			t.Fatalf("after %d calls, IsHot is %t", calls, code.Routine.IsHot())
 		}
 	}
 }

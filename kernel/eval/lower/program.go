@@ -10,12 +10,13 @@ import (
 
 	"metrolab/kernel/eval/bridge"
 	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/jit"
 	"metrolab/kernel/eval/library"
-	"metrolab/kernel/eval/lower/closure"
 	"metrolab/kernel/eval/lower/effects"
 	"metrolab/kernel/eval/lower/erase"
 	"metrolab/kernel/eval/lower/flat"
 	"metrolab/kernel/eval/lower/ir"
+	"metrolab/kernel/eval/lower/native"
 	"metrolab/kernel/eval/lower/ops"
 	"metrolab/kernel/eval/machine"
 )
@@ -34,8 +35,7 @@ type Program struct {
 	Library  *library.Library
 	Bridge   *bridge.Bridge
 	Universe *dyn.Universe
-	// NoFastPath leaves every function to yaegi.
-	NoFastPath bool
+	Policy   Policy
 
 	shared      *ops.Builder // see builder
 	withMethods []*types.Named
@@ -85,24 +85,25 @@ func (p *Program) Lower(fn *ssa.Function) (code *machine.Code, err error) {
 	if code.Wrapper {
 		code.Forwards = p.forwardedTo(fn)
 	}
-	if code.Interpreted = leftToYaegi(fn); p.NoFastPath {
-		code.Interpreted = "the fast path is turned off"
+	eager := p.Policy == AtOnce || isEager(fn)
+	switch {
+	case p.Policy == Never:
+		code.Interpreted = "machine code is turned off"
+	case !eager && ir.IsStatements(fn):
+		code.Interpreted = "it runs once, and has no loop"
+	case jit.Available() != nil:
+		code.Interpreted = jit.Available().Error()
+	default:
+		if code.Routine = native.Translate(b, fn); code.Routine == nil {
+			code.Interpreted = "its parameters or results are too large"
+			break
+		}
+		code.Routine.Eager, code.Purity = eager, effects.Purity(fn, b)
 	}
-	if code.Interpreted == "" {
-		return p.asRoutine(fn, *code), nil
+	if code.Routine == nil || !eager || code.Wrapper {
+		code.Body = flat.Compile(b, fn)
 	}
-	if !p.NoFastPath && mayRecur(fn) {
-		code.Deep = p.asRoutine(fn, *code)
-	}
-	code.Body = flat.Compile(b, fn)
 	return code, nil
-}
-
-// asRoutine returns a copy of code whose body is fn on the fast path.
-func (p *Program) asRoutine(fn *ssa.Function, code machine.Code) *machine.Code {
-	code.Routine = closure.Compile(p.builder(), fn)
-	code.Body, code.Purity = code.Routine.Body, effects.Purity(fn, p.builder())
-	return &code
 }
 
 // renderingMethods are called by fmt, encoding/json and the display of a value.

@@ -3,6 +3,8 @@ package machine
 import (
 	"context"
 	"reflect"
+	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -20,6 +22,29 @@ type CompiledCall struct {
 
 // unknownCall stands for a func value, or a function that is called without the bridge.
 var unknownCall = &CompiledCall{Name: "compiled code"}
+
+// numbered holds the calls that have a Number, from 1 on.
+var numbered = struct {
+	sync.Mutex
+	calls   []*CompiledCall
+	numbers map[CompiledCall]uint64
+}{calls: []*CompiledCall{nil}, numbers: map[CompiledCall]uint64{}}
+
+// Number returns an integer that stands for the call, since machine code stores no pointers.
+func (c *CompiledCall) Number() uint64 {
+	numbered.Lock()
+	defer numbered.Unlock()
+	if numbered.numbers[*c] == 0 {
+		numbered.numbers[*c], numbered.calls = uint64(len(numbered.calls)), append(numbered.calls, c)
+	}
+	return numbered.numbers[*c]
+}
+
+func numberedCall(n uint64) *CompiledCall {
+	numbered.Lock()
+	defer numbered.Unlock()
+	return numbered.calls[n]
+}
 
 // CallCompiled invokes f, which call describes, and then polls.
 func (t *Thread) CallCompiled(call *CompiledCall, f reflect.Value, args []reflect.Value) []reflect.Value {
@@ -41,11 +66,14 @@ func (m *Machine) abandonedCall() (found *CompiledCall) {
 			continue
 		}
 		m.stoppedMayRun.Store(true)
-		switch call := t.calling.Load(); {
-		case call == nil:
+		known := false
+		for _, call := range []*CompiledCall{numberedCall(atomic.LoadUint64(&t.direct)), t.calling.Load()} {
+			if known = known || call != nil; call != nil && !call.Harmless {
+				return call
+			}
+		}
+		if !known {
 			found = unknownCall
-		case !call.Harmless:
-			return call
 		}
 	}
 	return found

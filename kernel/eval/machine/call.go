@@ -13,10 +13,6 @@ const MaxDepth = 100_000
 // between the calls ample room below the 1 GB at which Go ends the process.
 const stackSegment = 4096
 
-// deepCalls is the depth from which [Code.Deep] runs. Up to it, the calls through
-// yaegi take 2 MB of stack.
-const deepCalls = 256
-
 // A Func is a function of a cell. Its code is replaced when a name that it
 // uses is redefined, so those who hold the Func never run stale code.
 type Func struct {
@@ -38,7 +34,7 @@ type funcState struct {
 // Code is one compilation of a function.
 type Code struct {
 	Name string
-	// Body takes the parameters, followed by the captured variables.
+	// Body runs the function in yaegi. It takes the parameters, followed by the captured variables.
 	Body func(fr *Frame, args []reflect.Value) []reflect.Value
 	// Results are the types of the results.
 	Results []reflect.Type
@@ -51,23 +47,12 @@ type Code struct {
 	// values that it prints, encodes or shows.
 	Renders bool
 
-	// Routine is set if the function is on the fast path. Otherwise
-	// Interpreted says why it was left to yaegi.
+	// Routine is set if the function can run as machine code, and otherwise Interpreted says
+	// why it cannot. Body may then be nil, if the routine is Eager.
 	Routine     *Routine
 	Interpreted string
-	// Deep is the same function as a routine, if it was left to yaegi and could be
-	// part of a recursion. That takes a tenth of the stack.
-	Deep *Code
 	// Purity is set only for a routine.
 	Purity *Purity
-}
-
-// AtDepthOf returns the form of the code that suits the thread's next call.
-func (c *Code) AtDepthOf(t *Thread) *Code {
-	if c.Deep != nil && t.depth >= deepCalls {
-		return c.Deep
-	}
-	return c
 }
 
 // NewFunc returns a function that asks refresh for its code when it is first
@@ -78,18 +63,29 @@ func (m *Machine) NewFunc(refresh func() (*Code, error)) *Func {
 	return f
 }
 
-// Code returns the code that fits the notebook as it is now.
+// Code returns the code that fits the notebook as it is now, and ends the run if there is none.
 func (f *Func) Code(t *Thread) *Code {
-	epoch := f.machine.epoch.Load()
-	if s := f.state.Load(); s != nil && s.epoch == epoch {
+	if s := f.state.Load(); s != nil && s.epoch == f.machine.Epoch() {
 		return s.code
 	}
-	code, err := f.refresh()
+	code, err := f.TryCode()
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.state.Store(&funcState{code, epoch})
 	return code
+}
+
+// TryCode is Code for a function that need not be called.
+func (f *Func) TryCode() (*Code, error) {
+	epoch := f.machine.Epoch()
+	if s := f.state.Load(); s != nil && s.epoch == epoch {
+		return s.code, nil
+	}
+	code, err := f.refresh()
+	if err == nil {
+		f.state.Store(&funcState{code, epoch})
+	}
+	return code, err
 }
 
 // Call calls the function. It is a [Callable].
@@ -97,7 +93,7 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 	deferrer := t.deferrer
 	t.deferrer = nil
 	t.Poll()
-	code := f.Code(t).AtDepthOf(t)
+	code := f.Code(t)
 	t.checkDepth(code)
 	fr := &Frame{Thread: t, code: code, parent: t.top, deferrer: deferrer}
 	if code.Wrapper {
@@ -120,6 +116,15 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 		panic(fr.panic)
 	}
 	return out
+}
+
+// body runs the function in the back end that suits it now.
+func (c *Code) body(fr *Frame, args []reflect.Value) []reflect.Value {
+	// A deferred wrapper hands on the right to recover, which a call that is inlined in it would not take.
+	if r := c.Routine; r != nil && (c.Body == nil || r.isHot() && (!c.Wrapper || fr.deferrer == nil)) {
+		return r.call(fr, args)
+	}
+	return c.Body(fr, args)
 }
 
 func (t *Thread) checkDepth(code *Code) {

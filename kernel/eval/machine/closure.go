@@ -11,21 +11,48 @@ type Closure struct {
 	Func  *Func
 	Bound []reflect.Value // the captured variables
 
-	value unsafe.Pointer // the func value itself
+	value    unsafe.Pointer // the func value itself
+	captured unsafe.Pointer // see capturedBlock
 }
 
 // NewClosure returns the function as a real Go function of the given type.
 func (f *Func) NewClosure(typ reflect.Type, bound []reflect.Value) reflect.Value {
-	c := &Closure{Func: f, Bound: bound}
+	c := &Closure{Func: f, Bound: bound, captured: capturedBlock(bound)}
 	var v reflect.Value
 	if dim := slices.Index(realTypes, typ); dim >= 0 {
-		v = realFunc(dim, realEntry{closure: c}).Value()
+		v = realFunc(dim, &realEntry{closure: c, dim: dim}).Value()
 	} else {
 		v = f.machine.funcValue(typ, f.Call, c)
 	}
 	c.value = *(*unsafe.Pointer)(Address(v))
 	return v
 }
+
+// capturedBlock returns the captured variables as machine code takes them: an array with a pointer for
+// each. That is the value itself if it is a pointer, as all but the receiver of a method
+// value are, and otherwise the address of a copy. Nothing changes the array.
+func capturedBlock(bound []reflect.Value) unsafe.Pointer {
+	if len(bound) == 0 {
+		return nil
+	}
+	block := make([]unsafe.Pointer, len(bound))
+	for i, v := range bound {
+		if CapturedInPlace(v.Type()) {
+			block[i] = v.UnsafePointer()
+		} else {
+			block[i] = Address(Copy(v))
+		}
+	}
+	return unsafe.Pointer(&block[0])
+}
+
+// CapturedInPlace reports whether a captured value of the type is itself in the array of captured variables.
+func CapturedInPlace(t reflect.Type) bool {
+	return t.Kind() == reflect.Pointer || t.Kind() == reflect.UnsafePointer
+}
+
+// Captured returns the array of its captured variables, or nil.
+func (c *Closure) Captured() unsafe.Pointer { return c.captured }
 
 // PinningMethod returns a function to stand for f in one method value. f calls a
 // method of the interface that it captures, which is found to be the given method
@@ -95,8 +122,11 @@ func zeros(n int, typ func(int) reflect.Type) []reflect.Value {
 // cache is emptied. The figure is an empirical choice.
 const maxKnownClosures = 1024
 
-// Is reports whether c, which may be nil, stands behind a func value.
-func (c *Closure) Is(value unsafe.Pointer) bool { return c != nil && c.value == value }
+// recentClosures is the size of the cache that machine code searches too.
+const recentClosures = 32
+
+// recentIndex gives the place of a func value in that cache. The low bits of its address are the same in all.
+func recentIndex(value unsafe.Pointer) uintptr { return uintptr(value) >> RecentShift % recentClosures }
 
 // Identify returns what stands behind a func value. For a function that is not
 // a cell's, it returns nil or a Closure with no Func.
@@ -106,17 +136,32 @@ func (c *Closure) Is(value unsafe.Pointer) bool { return c != nil && c.value == 
 // there and returns at once. All results of reflect.MakeFunc have the same code, so
 // no other package may give a cell one.
 func (t *Thread) Identify(f reflect.Value) *Closure {
-	if !slices.Contains(ownCode, f.Pointer()) {
-		return nil
-	}
-	value := *(*unsafe.Pointer)(Address(f))
-	c, ok := t.closures[value]
-	if ok {
+	return t.IdentifyAt(*(*unsafe.Pointer)(Address(f)), f.Type())
+}
+
+// IdentifyAt is Identify for the word of a func value of the given type.
+func (t *Thread) IdentifyAt(value unsafe.Pointer, typ reflect.Type) *Closure {
+	if c := t.recent[recentIndex(value)]; c != nil && c.value == value {
 		return c
 	}
+	if value == nil || !slices.Contains(ownCode, *(*uintptr)(value)) { // Its first word is the address of its code.
+		return nil
+	}
+	c := t.probe(value, typ)
+	if c.value != nil {
+		t.recent[recentIndex(value)] = c
+	}
+	return c
+}
+
+func (t *Thread) probe(value unsafe.Pointer, typ reflect.Type) *Closure {
+	if c, ok := t.closures[value]; ok {
+		return c
+	}
+	var c *Closure
 	defer t.attach()()
 	t.identified = &c
-	Invoke(f, zeros(f.Type().NumIn(), f.Type().In))
+	Invoke(reflect.NewAt(typ, unsafe.Pointer(new(value))).Elem(), zeros(typ.NumIn(), typ.In))
 	t.identified = nil
 	if t.closures == nil || len(t.closures) >= maxKnownClosures {
 		t.closures = map[unsafe.Pointer]*Closure{}

@@ -5,8 +5,7 @@ import "reflect"
 // A Frame is one call of a function.
 type Frame struct {
 	Thread *Thread
-	// Site is the place that the call has reached. It is nil in library code.
-	Site *Site
+	Position
 
 	code     *Code
 	parent   *Frame
@@ -18,11 +17,34 @@ type Frame struct {
 	recursion *recursion
 }
 
+// A Position is the place that a call has reached.
+type Position struct {
+	// Site is set by yaegi. It is nil in library code.
+	Site *Site
+
+	// Machine code sets the number of one of the places of its version.
+	place   int
+	version *Version
+}
+
+// calls yields the calls in cells that the frame stands for, innermost first.
+func (fr *Frame) calls(yield func(name string, site *Site) bool) {
+	if fr.version == nil {
+		_ = fr.Site != nil && yield(fr.code.Name, fr.Site)
+		return
+	}
+	for n := fr.place; n != 0; n = fr.version.Places[n].Caller {
+		if p := fr.version.Places[n]; p.Site != nil && !yield(p.Func, p.Site) {
+			return
+		}
+	}
+}
+
 // Site returns the place in a cell that the thread has reached, or nil.
 func (t *Thread) Site() *Site {
 	for fr := t.top; fr != nil; fr = fr.parent {
-		if fr.Site != nil {
-			return fr.Site
+		for _, site := range fr.calls {
+			return site
 		}
 	}
 	return nil
@@ -32,7 +54,7 @@ func (t *Thread) Site() *Site {
 // has it even if it is a go statement, whose goroutine has no calls.
 func (t *Thread) FatalAt(function string, site *Site, err error) {
 	if t.top == nil {
-		t.top = &Frame{Thread: t, Site: site, code: &Code{Name: function}}
+		t.top = &Frame{Thread: t, Position: Position{Site: site}, code: &Code{Name: function}}
 	}
 	t.Fatal(err)
 }
@@ -63,7 +85,7 @@ func (fr *Frame) completeOnNewStack(args []reflect.Value) []reflect.Value {
 
 func (fr *Frame) run(args []reflect.Value) []reflect.Value {
 	defer fr.Thread.catch(&fr.panic, fr, fr.Thread.depth)
-	return fr.code.Body(fr, args)
+	return fr.code.body(fr, args)
 }
 
 // unwind runs the deferred calls of a panicking frame, and returns its results

@@ -24,7 +24,7 @@ type Machine struct {
 	// Report receives the failure of a goroutine whose cell has ended.
 	Report func(*Panic)
 
-	epoch   atomic.Uint64       // counts the calls of Invalidate
+	epoch   uint64              // counts the calls of Invalidate. Machine code reads it too.
 	current atomic.Pointer[Run] // nil between cells
 
 	// stoppedMayRun is set if a stopped run may still have a goroutine.
@@ -40,7 +40,7 @@ type Run struct {
 	machine *Machine
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
-	stopped atomic.Bool
+	stopped uint32 // is 1 once it is stopped. Machine code reads it too.
 	// panicking counts its goroutines that are unwinding a panic.
 	panicking atomic.Int32
 
@@ -56,10 +56,12 @@ func (m *Machine) newRun(ctx context.Context) *Run {
 }
 
 func (r *Run) stop(cause error) {
-	r.stopped.Store(true)
+	atomic.StoreUint32(&r.stopped, 1)
 	r.machine.stoppedMayRun.Store(true)
 	r.cancel(cause)
 }
+
+func (r *Run) isStopped() bool { return atomic.LoadUint32(&r.stopped) != 0 }
 
 // cause returns why a stopped run was stopped. It waits, because stop sets the flag
 // before it cancels the context.
@@ -73,7 +75,7 @@ func (r *Run) cause() error {
 func (r *Run) fail(p *Panic) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if p.goexit || r.stopped.Load() { // The first cause is the one to tell.
+	if p.goexit || r.isStopped() { // The first cause is the one to tell.
 		return
 	}
 	p.Goroutine = true
@@ -85,7 +87,10 @@ func (r *Run) fail(p *Panic) {
 
 // Invalidate makes every function check, at its next call, whether a name that
 // it uses has been redefined.
-func (m *Machine) Invalidate() { m.epoch.Add(1) }
+func (m *Machine) Invalidate() { atomic.AddUint64(&m.epoch, 1) }
+
+// Epoch counts the calls of Invalidate.
+func (m *Machine) Epoch() uint64 { return atomic.LoadUint64(&m.epoch) }
 
 // Execute calls body as the main goroutine of a new run, which ctx interrupts.
 // It returns nil or the failure that ended the run.
@@ -116,7 +121,7 @@ func (m *Machine) Execute(ctx context.Context, body func(*Thread)) *Panic {
 	if p != nil && p.goexit {
 		p = nil
 	}
-	if !r.stopped.Load() {
+	if !r.isStopped() {
 		return p
 	}
 	var first *Panic

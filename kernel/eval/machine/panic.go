@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"sync/atomic"
 )
 
 // A Source is the text of a cell.
@@ -72,6 +73,7 @@ func (t *Thread) catch(dst **Panic, top *Frame, depth int) {
 	if value := recover(); value != nil {
 		*dst = t.traced(value)
 		t.top, t.depth = top, depth
+		atomic.StoreUint64(&t.direct, 0)
 	}
 }
 
@@ -93,14 +95,13 @@ func (t *Thread) trace(p *Panic) {
 	}
 	p.traced = true
 	for fr := t.top; fr != nil; fr = fr.parent {
-		if fr.Site == nil {
-			continue
+		for name, site := range fr.calls {
+			if len(p.Trace) == TraceHead+traceTail {
+				p.Trace = append(p.Trace[:TraceHead], p.Trace[TraceHead+1:]...)
+				p.Omitted++
+			}
+			p.Trace = append(p.Trace, Call{name, *site})
 		}
-		if len(p.Trace) == TraceHead+traceTail {
-			p.Trace = append(p.Trace[:TraceHead], p.Trace[TraceHead+1:]...)
-			p.Omitted++
-		}
-		p.Trace = append(p.Trace, Call{fr.code.Name, *fr.Site})
 	}
 }
 

@@ -1,145 +1,117 @@
 package machine
 
 import (
+	"math"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"metrolab/metro/realfunc"
 )
 
 // Compiled code calls an energy or a density millions of times. So a cell's function with
-// one of the signatures of a [realfunc.Func] is a Go closure that stores its point in the
-// registers of its routine, with no reflection. Here dim names a signature, as
-// [realfunc.Func.Dim] does: it is the number of float64 parameters, or 0 for a slice.
+// one of the signatures of a [realfunc.Func] is a Go closure that hands its point to machine
+// code with no reflection. Here dim names a signature, as [realfunc.Func.Dim] does: it
+// is the number of float64 parameters, or 0 for a slice.
 
-// A realEntry says how such a Go closure calls a cell's function.
+// A realEntry is the way from such a Go closure to a cell's function.
 type realEntry struct {
 	closure *Closure
-	// owner is the thread that asked for a private copy, or nil for a func value that
-	// any goroutine may call.
-	owner *Thread
-	code  *Code // of a private copy, which stays with it
+	dim     int
+	// frame is that of a private copy, with a thread of its own. It is nil for a func value
+	// that any goroutine may call.
+	frame *Frame
 }
 
-// realFunc is the one place that knows the four signatures. It gathers the arguments of each
-// in one value, the point, which lies in memory as they do in the registers.
+// A point holds the words of the arguments, and then that of the result.
+type point struct {
+	scalars  [3]uint64
+	pointers [2]unsafe.Pointer // the captured variables, and the elements of a slice
+}
+
+// realFunc is the one place that knows the four signatures.
 //
 // It is not inlined, so that its closures have one address each, which ownCode holds.
 //
 //go:noinline
-func realFunc(dim int, e realEntry) (f realfunc.Func) {
-	type plane struct{ X, Y float64 }
-	type space struct{ X, Y, Z float64 }
+func realFunc(dim int, e *realEntry) (f realfunc.Func) {
+	bits := math.Float64bits
 	switch dim {
 	case 0:
-		f.Slice = enterer[[]float64](dim, e)
+		f.Slice = func(x []float64) float64 {
+			return e.call(uint64(len(x)), uint64(cap(x)), 0, unsafe.Pointer(unsafe.SliceData(x)))
+		}
 	case 1:
-		f.Line = enterer[float64](dim, e)
+		f.Line = func(x float64) float64 { return e.call(bits(x), 0, 0, nil) }
 	case 2:
-		enter := enterer[plane](dim, e)
-		f.Plane = func(x, y float64) float64 { return enter(plane{x, y}) }
+		f.Plane = func(x, y float64) float64 { return e.call(bits(x), bits(y), 0, nil) }
 	case 3:
-		enter := enterer[space](dim, e)
-		f.Space = func(x, y, z float64) float64 { return enter(space{x, y, z}) }
+		f.Space = func(x, y, z float64) float64 { return e.call(bits(x), bits(y), bits(z), nil) }
 	}
 	return f
 }
 
 // realTypes holds the func type of each dimension, and ownCode the address of the code of
 // every kind of func value that this package makes for cells.
-var realTypes, ownCode = func() (types []reflect.Type, code []uintptr) {
-	for dim := 0; ; dim++ {
-		f := realFunc(dim, realEntry{}).Value()
-		if f.IsNil() {
-			return types, append(code, reflect.MakeFunc(types[0], nil).Pointer())
+var (
+	realTypes []reflect.Type
+	ownCode   []uintptr
+)
+
+func init() {
+	for dim := 0; !realFunc(dim, nil).Value().IsNil(); dim++ {
+		f := realFunc(dim, nil).Value()
+		realTypes, ownCode = append(realTypes, f.Type()), append(ownCode, f.Pointer())
+	}
+	ownCode = append(ownCode, reflect.MakeFunc(realTypes[0], nil).Pointer())
+}
+
+func (e *realEntry) call(a, b, c uint64, elements unsafe.Pointer) float64 {
+	p := point{[3]uint64{a, b, c}, [2]unsafe.Pointer{e.closure.captured, elements}}
+	fr, done := e.frame, false
+	if fr == nil {
+		return e.callShared(&p)
+	}
+	defer func() {
+		if !done {
+			panic(fr.Thread.traced(recover()))
 		}
-		types, code = append(types, f.Type()), append(code, f.Pointer())
-	}
-}()
-
-// pointRegisters says where a routine takes its point and leaves its result.
-type pointRegisters struct {
-	dim           int // or -1 if the routine cannot be entered with a point
-	point, result uintptr
+	}()
+	fr.version.Code.Run(unsafe.Pointer(fr), unsafe.Pointer(&p.scalars), unsafe.Pointer(&p.pointers))
+	done = true
+	return math.Float64frombits(p.scalars[0])
 }
 
-// findPointRegisters makes the check on which the casts in pointIn rest, once for each
-// routine: its registers have the types of the signature, and no padding lies between the
-// parameters. A routine that defers needs [Func.Call], and so takes no point.
-func findPointRegisters(r *Routine) pointRegisters {
-	params := r.Params[:len(r.Params)-r.Captured]
-	hasType := func(r Register, t reflect.Type) bool { return r.Type == t }
-	dim := slices.IndexFunc(realTypes, func(t reflect.Type) bool {
-		return slices.EqualFunc(params, slices.Collect(t.Ins()), hasType) && slices.EqualFunc(r.Results, slices.Collect(t.Outs()), hasType)
-	})
-	for i := 1; i < len(params); i++ {
-		if params[i].Offset != params[i-1].Offset+params[i-1].Type.Size() {
-			dim = -1
+// callShared finds the thread and the present code at each call.
+func (e *realEntry) callShared(p *point) float64 {
+	t := Current()
+	if t == nil || t.identified != nil || t.depth-t.stackBase >= stackSegment {
+		return e.callByReflection(p)
+	}
+	code := e.closure.Func.Code(t)
+	if r := code.Routine; r == nil || r.Defers || !r.IsHot() {
+		return e.callByReflection(p)
+	}
+	top, depth, done := t.top, t.depth, false
+	defer func() {
+		if !done { // Compiled code may recover the panic, and would leave the frames on the thread.
+			p := t.traced(recover())
+			t.top, t.depth = top, depth
+			panic(p)
 		}
-	}
-	if dim < 0 || r.Defers {
-		return pointRegisters{dim: -1}
-	}
-	return pointRegisters{dim, params[0].Offset, r.Results[0].Offset}
+	}()
+	t.enter(code, unsafe.Pointer(&p.scalars), unsafe.Pointer(&p.pointers))
+	done = true
+	return math.Float64frombits(p.scalars[0])
 }
 
-// pointIn returns the addresses of the point and of the result in registers of a routine whose
-// dimension is the one for which realFunc uses P.
-func pointIn[P any](h *Header) (point *P, result *float64) {
-	at := &h.routine.point
-	return (*P)(unsafe.Add(unsafe.Pointer(h), at.point)), (*float64)(unsafe.Add(unsafe.Pointer(h), at.result))
-}
-
-// enterer returns the function that calls a cell's function at a point.
-func enterer[P any](dim int, e realEntry) func(P) float64 {
-	if e.owner != nil {
-		return privateEnterer[P](e.owner, e.closure, e.code)
+func (e *realEntry) callByReflection(p *point) float64 {
+	c, x := e.closure, NewExchange(unsafe.Pointer(&p.scalars), unsafe.Pointer(&p.pointers[1]))
+	args := make([]reflect.Value, 0, max(e.dim, 1)+len(c.Bound))
+	if e.dim == 0 {
+		args = append(args, x.TakeValue(ShapeOf(reflect.TypeFor[[]float64]())))
 	}
-	return sharedEnterer[P](dim, e.closure)
-}
-
-// sharedEnterer finds the thread, the present code and free registers at each call.
-//
-//go:noinline
-func sharedEnterer[P any](dim int, c *Closure) func(P) float64 {
-	return func(x P) float64 {
-		t := Current()
-		if t == nil || t.identified != nil || t.depth-t.stackBase >= stackSegment {
-			return c.callAtPoint(dim, reflect.ValueOf(x))
-		}
-		code := c.Func.Code(t)
-		if code.Routine == nil || code.Routine.point.dim != dim {
-			return c.callAtPoint(dim, reflect.ValueOf(x))
-		}
-		h := code.Routine.Acquire()
-		h.Bind(c)
-		point, result := pointIn[P](h)
-		*point = x
-		top, depth, done := t.top, t.depth, false
-		defer func() {
-			if !done { // Compiled code may recover the panic, and would leave the frames on the thread.
-				p := t.traced(recover())
-				t.top, t.depth = top, depth
-				panic(p)
-			}
-		}()
-		t.Enter(code, h)
-		y := *result
-		h.Release()
-		done = true
-		return y
-	}
-}
-
-// callAtPoint is the general call, through reflection.
-func (c *Closure) callAtPoint(dim int, point reflect.Value) float64 {
-	args := make([]reflect.Value, 0, max(dim, 1)+len(c.Bound))
-	if point.Kind() != reflect.Struct {
-		args = append(args, point)
-	}
-	for len(args) < dim {
-		args = append(args, point.Field(len(args)))
+	for len(args) < e.dim {
+		args = append(args, x.TakeValue(ShapeOf(reflect.TypeFor[float64]())))
 	}
 	return c.Func.machine.callFromGo(reflect.TypeFor[func() float64](), c.Func.Call, c, args)[0].Float()
 }
@@ -154,34 +126,18 @@ func Private(f realfunc.Func) (private realfunc.Func, ok bool) {
 		return private, false
 	}
 	c := t.Identify(f.Value())
-	if !t.IsPure(c) {
+	if !t.IsPure(c) || c == nil || c.Func == nil {
 		return private, false
 	}
 	code := c.Func.Code(t)
-	if code.Routine == nil || code.Routine.point.dim != f.Dim() {
+	if code.Routine == nil || code.Routine.Defers {
 		return private, false
 	}
-	return realFunc(f.Dim(), realEntry{closure: c, owner: t, code: code}), true
-}
-
-// privateEnterer gives a closure registers and a thread of its own, whose frame
-// continues the stack of t.
-func privateEnterer[P any](t *Thread, c *Closure, code *Code) func(P) float64 {
-	h, run := code.Routine.Acquire(), code.Routine.run
-	h.Bind(c)
-	own := &Thread{run: t.run, top: &h.own, depth: t.depth, stackBase: t.depth}
-	h.own, h.Frame = Frame{Thread: own, code: code, parent: t.top}, &h.own
-	point, result := pointIn[P](h)
-	return func(x P) float64 {
-		done := false
-		defer func() {
-			if !done {
-				panic(own.traced(recover()))
-			}
-		}()
-		*point = x
-		run(unsafe.Pointer(h))
-		done = true
-		return *result
-	}
+	// Its frame continues the stack of t.
+	own := &Thread{run: t.run, private: true, depth: t.depth, firstDepth: t.depth, stackBase: t.depth}
+	own.top = &Frame{Thread: own, code: code, parent: t.top}
+	pointers := [2]unsafe.Pointer{c.captured}
+	code.Routine.calls.Store(HotCalls + 1)
+	own.top.version = code.Routine.version(own, unsafe.Pointer(&pointers))
+	return realFunc(f.Dim(), &realEntry{c, f.Dim(), own.top}), true
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"unsafe"
 
+	"metrolab/kernel/eval/jit"
+	"metrolab/kernel/eval/jit/lir"
 	"metrolab/metro/realfunc"
 )
 
@@ -21,22 +23,42 @@ var realCases = []struct {
 	{func(x, y, z float64) float64 { return 100*x + 10*y + z }, 123},
 }
 
-// asCell returns f as a cell's pure function that has captured a float64, and adds that to
-// its result. Its routine finds the registers by reflection, and not by their offsets.
-func asCell(m *Machine, f any, captured float64, traits Traits) realfunc.Func {
-	typ := reflect.TypeOf(f)
-	l := NewLayout(slices.Collect(typ.Outs()), append(slices.Collect(typ.Ins()), reflect.TypeFor[float64]()))
-	traits.Captured = 1
-	r := NewRoutine(l, traits, func(registers unsafe.Pointer) {
-		fields := (*Header)(registers).Fields
-		var args []reflect.Value
-		for _, param := range l.Params {
-			args = append(args, fields.Field(param.Field))
+// A forwarder compiles a routine that calls a Go function, and adds its captured float64 to the result.
+type forwarder struct{ function reflect.Value }
+
+func (c forwarder) Compile(_ Request, v *Version) (err error) {
+	f := new(lir.Func)
+	b := f.At(f.NewBlock())
+	param := func(t lir.Type, n int) *lir.Value { return b.Emit(lir.Value{Op: lir.Param, Type: t, Int: int64(n)}) }
+	captured := param(lir.Ptr, 0)
+	var args []*lir.Value
+	for n := range c.function.Type().NumIn() {
+		if c.function.Type().In(n).Kind() == reflect.Slice {
+			args = append(args, param(lir.Ptr, 1), param(lir.Int, 0), param(lir.Int, 1))
+		} else {
+			args = append(args, param(lir.F64, n))
 		}
-		last := len(args) - 1
-		fields.Field(l.Results[0].Field).SetFloat(reflect.ValueOf(f).Call(args[:last])[0].Float() + args[last].Float())
-	})
-	code := &Code{Name: "f", Body: r.Body, Routine: r, Purity: new(Purity)}
+	}
+	var types []lir.Type
+	for _, x := range args {
+		types = append(types, x.Type)
+	}
+	result := b.Call(lir.InRegisters(lir.Writes, types, []lir.Type{lir.F64}), b.Pointer(*(*unsafe.Pointer)(Address(c.function))), args...)[0]
+	captured = b.Load(lir.Ptr, lir.Addr{Base: captured}, lir.Full, lir.Volatile)
+	b.End(lir.Return, b.Op(lir.Add, result, b.Load(lir.F64, lir.Addr{Base: captured}, lir.Full, lir.Volatile)))
+	v.Places = make([]Place, 1)
+	v.Code, err = jit.Compile(f, jit.Options{})
+	return err
+}
+
+// asCell returns f as a cell's pure function that has captured a float64, and adds that to its result.
+func asCell(m *Machine, f any, captured float64, defers bool) realfunc.Func {
+	typ := reflect.TypeOf(f)
+	r := &Routine{Results: []*Shape{ShapeOf(typ.Out(0))}, Compiler: forwarder{reflect.ValueOf(f)}, Eager: true, Defers: defers}
+	for _, in := range slices.Collect(typ.Ins()) {
+		r.Params = append(r.Params, ShapeOf(in))
+	}
+	code := &Code{Name: "f", Routine: r, Purity: new(Purity)}
 	cell := m.NewFunc(func() (*Code, error) { return code, nil })
 	g, _ := realfunc.Of(cell.NewClosure(typ, []reflect.Value{reflect.ValueOf(captured)}).Interface())
 	return g
@@ -54,11 +76,11 @@ func TestEachSignatureOnEachRoute(t *testing.T) {
 				t.Errorf("%T %s gives %v, want %v", c.f, route, got, c.want+0.5)
 			}
 		}
-		f := asCell(m, c.f, 0.5, Traits{})
+		f := asCell(m, c.f, 0.5, false)
 		check("on a goroutine of compiled code", f)
 		failure := m.Execute(t.Context(), func(*Thread) {
 			check("in a cell", f)
-			check("with a deferred call", asCell(m, c.f, 0.5, Traits{Defers: true}))
+			check("with a deferred call", asCell(m, c.f, 0.5, true))
 			if private, ok := Private(f); ok {
 				check("as a private copy", private)
 			} else {
@@ -75,34 +97,24 @@ func TestEachSignatureOnEachRoute(t *testing.T) {
 	}
 }
 
-func TestOnlyMatchingRegistersTakeAPoint(t *testing.T) {
-	for _, c := range []struct {
-		f      any
-		traits Traits
-		dim    int
-	}{
-		{(func(x, y float64) float64)(nil), Traits{}, 2},
-		{(func(x, y float64) float64)(nil), Traits{Captured: 1}, 1},
-		{(func([]float64, *int) float64)(nil), Traits{Captured: 1}, 0},
-		{(func(float64) float64)(nil), Traits{Defers: true}, -1},
-		{(func(float64) float64)(nil), Traits{Captured: 1}, -1},
-		{(func(*float64) float64)(nil), Traits{}, -1},
-		{(func([]int) float64)(nil), Traits{}, -1},
-		{(func(float64) float32)(nil), Traits{}, -1},
-		{(func(float64) (x, y float64))(nil), Traits{}, -1},
-		{(func(x, y, z, w float64) float64)(nil), Traits{}, -1},
-	} {
-		typ := reflect.TypeOf(c.f)
-		r := NewRoutine(NewLayout(slices.Collect(typ.Outs()), slices.Collect(typ.Ins())), c.traits, nil)
-		if r.point.dim != c.dim {
-			t.Errorf("%T with %+v has the dimension %d, want %d", c.f, c.traits, r.point.dim, c.dim)
+// Machine code stores its results with no write barrier, so they must lie on the stack.
+func TestAPointTakesNoAllocation(t *testing.T) {
+	m := newMachine()
+	f, x := asCell(m, realCases[0].f, 0.5, false), []float64{1, 2, 3}
+	failure := m.Execute(t.Context(), func(*Thread) {
+		private, _ := Private(f)
+		if n := testing.AllocsPerRun(100, func() { f.Slice(x); private.Slice(x) }); n != 0 {
+			t.Errorf("two calls allocate %v times", n)
 		}
+	})
+	if failure != nil {
+		t.Error(failure)
 	}
 }
 
 func TestPanicThatCompiledCodeRecoversLeavesNoFrame(t *testing.T) {
 	m := newMachine()
-	f := asCell(m, func(float64) float64 { panic("stop") }, 0, Traits{})
+	f := asCell(m, func(float64) float64 { panic("stop") }, 0, false)
 	failure := m.Execute(t.Context(), func(thread *Thread) {
 		defer func() {
 			if p, _ := recover().(*Panic); p == nil || p.Value != "stop" || thread.top != nil || thread.depth != 0 {

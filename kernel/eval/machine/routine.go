@@ -3,109 +3,149 @@ package machine
 import (
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
-// A Routine is a function on the fast path. A call of it works on registers: the fields
-// of one struct, which a [Layout] describes.
+// HotCalls is the number of calls after which a function moves from yaegi to machine code. By then
+// yaegi has taken about as long as the compiler will.
+const HotCalls = 20
+
+// MaxExchanged bounds the scalars, and the pointers, among the parameters or the results of a routine.
+const MaxExchanged = 1024
+
+// A Routine is a function that can run as machine code, which is compiled when it is first needed.
+// Its first pointer is the array of its captured variables, and the words of its parameters follow.
 type Routine struct {
-	Traits
-	// Params, which end with the captured variables, and Results are those of the Layout.
-	Params, Results []Register
-
-	run      func(registers unsafe.Pointer)
-	template reflect.Value // registers that hold the constants
-	point    pointRegisters
-	pool     sync.Pool // of *Header
-}
-
-// Traits are what a back end tells the callers of a routine.
-type Traits struct {
-	// Captured is the number of parameters that are captured variables.
-	Captured int
+	Params, Results []*Shape
+	Compiler        Compiler
+	// Eager is set if it is machine code from its first call.
+	Eager bool
 	// Defers is set if the function defers or recovers, and so needs [Func.Call].
 	Defers bool
-	// Leaf is set if it calls no function of a cell, so that a caller can keep
-	// its registers from one call to the next.
-	Leaf bool
+	// Segmented is set for the statements of a cell. Each segment is compiled when it is reached, so that
+	// it sees what those before it have defined. It returns the number of the next one, or 0.
+	Segmented bool
+
+	calls atomic.Int32
+
+	mu       sync.Mutex // is held while compiling
+	versions [2]atomic.Pointer[Version]
+	misses   int // the versions that were given up because a func variable had changed
 }
 
-// NewRoutine returns the routine whose body is run. Registers are used again without being
-// cleared, so run must write each before it reads it, but for parameters and constants.
-func NewRoutine(l *Layout, traits Traits, run func(registers unsafe.Pointer)) *Routine {
-	r := &Routine{Traits: traits, Params: l.Params, Results: l.Results, run: run, template: l.template()}
-	r.point = findPointRegisters(r)
-	return r
-}
+// isHot counts a call, and reports whether it should run as machine code.
+func (r *Routine) isHot() bool { return r.IsHot() || r.calls.Add(1) > HotCalls }
 
-// A Header begins the registers of a call.
-type Header struct {
-	Frame *Frame
-	// Fields is the whole struct.
-	Fields reflect.Value
+// IsHot reports whether the function has moved to machine code.
+func (r *Routine) IsHot() bool { return r.Eager || r.calls.Load() > HotCalls }
 
-	routine *Routine
-	closure *Closure // whose captured variables the registers hold
-	own     Frame    // for a call that does not go through Func.Call
-}
-
-// Acquire returns registers for one call.
-func (r *Routine) Acquire() *Header {
-	if h, ok := r.pool.Get().(*Header); ok {
-		return h
+// call is the body of a [Code].
+func (r *Routine) call(fr *Frame, args []reflect.Value) []reflect.Value {
+	if r.Segmented {
+		for segment := r.runSegment(fr, 0); segment != 0; segment = r.runSegment(fr, segment) {
+		}
+		return nil
 	}
-	fields := reflect.New(r.template.Type()).Elem()
-	fields.Set(r.template)
-	h := (*Header)(fields.Addr().UnsafePointer())
-	h.Fields, h.routine = fields, r
-	return h
+	const few = 16
+	inScalars, inPointers := CountWords(r.Params...)
+	outScalars, outPointers := CountWords(r.Results...)
+	if max(inScalars, inPointers+1, outScalars, outPointers) > few {
+		return r.callWithMany(fr, args)
+	}
+	var scalars [few]int64
+	var pointers [few]unsafe.Pointer
+	return r.callThrough(fr, args, unsafe.Pointer(&scalars), unsafe.Pointer(&pointers))
 }
 
-// Release gives back registers that are no longer needed.
-func (h *Header) Release() { h.routine.pool.Put(h) }
+//go:noinline
+func (r *Routine) callWithMany(fr *Frame, args []reflect.Value) []reflect.Value {
+	var scalars [MaxExchanged]int64
+	var pointers [MaxExchanged + 1]unsafe.Pointer
+	return r.callThrough(fr, args, unsafe.Pointer(&scalars), unsafe.Pointer(&pointers))
+}
 
-// Suits reports whether h, which may be nil, holds registers of the routine.
-func (h *Header) Suits(r *Routine) bool { return h != nil && h.routine == r }
-
-// Body is the routine as the body of a [Code].
-func (r *Routine) Body(fr *Frame, args []reflect.Value) []reflect.Value {
-	h := r.Acquire()
-	h.Frame, h.closure = fr, nil
-	h.set(r.Params, args)
-	r.run(unsafe.Pointer(h))
+func (r *Routine) callThrough(fr *Frame, args []reflect.Value, scalars, pointers unsafe.Pointer) []reflect.Value {
+	x := NewExchange(scalars, pointers)
+	*x.NextPointer() = capturedBlock(args[len(r.Params):])
+	for i, s := range r.Params {
+		x.PutValue(s, args[i])
+	}
+	fr.version = r.version(fr.Thread, pointers)
+	fr.version.Code.Run(unsafe.Pointer(fr), scalars, pointers)
+	x = NewExchange(scalars, pointers)
 	out := make([]reflect.Value, len(r.Results))
-	for i, result := range r.Results {
-		out[i] = Copy(h.Fields.Field(result.Field))
+	for i, s := range r.Results {
+		out[i] = x.TakeValue(s)
 	}
-	h.Release()
 	return out
 }
 
-func (h *Header) set(registers []Register, values []reflect.Value) {
-	for i, v := range values {
-		h.Fields.Field(registers[i].Field).Set(Fit(v, registers[i].Type))
-	}
+func (r *Routine) runSegment(fr *Frame, segment int) (next int) {
+	var captured unsafe.Pointer
+	fr.Position = Position{version: r.compile(fr.Thread, unsafe.Pointer(&captured), segment)}
+	fr.version.Code.Run(unsafe.Pointer(fr), unsafe.Pointer(&next), unsafe.Pointer(&captured))
+	return next
 }
 
-// Bind sets the captured variables. A function that has none may pass nil.
-func (h *Header) Bind(c *Closure) {
-	if h.closure != c && c != nil {
-		h.closure = c
-		h.set(h.routine.Params[len(h.routine.Params)-len(c.Bound):], c.Bound)
+// Enter is the short form of [Func.Call], with which machine code in this frame calls f. The arrays hold
+// what its routine takes, and then its results. Enter does nothing, and reports false, if the call
+// needs the long form.
+func (fr *Frame) Enter(f *Func, scalars, pointers unsafe.Pointer) bool {
+	t := fr.Thread
+	code, depth := f.Code(t), t.depth+fr.version.Places[fr.place].Depth
+	if r := code.Routine; r == nil || r.Defers || !r.IsHot() || depth-t.stackBase >= stackSegment {
+		return false
 	}
+	outer := t.depth
+	t.depth = depth
+	t.enter(code, scalars, pointers)
+	t.depth = outer
+	return true
 }
 
-// Enter runs the code's routine on registers that hold its arguments. It is the
-// quick form of [Func.Call]. A panic leaves the frame on the thread, where the
+// enter runs a routine that defers nothing. A panic leaves its frame on the thread, where the
 // traceback finds it, and whoever catches the panic removes it.
-func (t *Thread) Enter(code *Code, h *Header) {
+func (t *Thread) enter(code *Code, scalars, pointers unsafe.Pointer) {
 	t.Poll()
 	t.checkDepth(code)
-	fr := &h.own
-	fr.Thread, fr.code, fr.parent, fr.Site = t, code, t.top, nil
-	h.Frame, t.top, t.deferrer = fr, fr, nil
-	depth := t.depth
-	t.depth++
-	code.Routine.run(unsafe.Pointer(h))
+	v, depth := code.Routine.version(t, pointers), t.depth
+	for len(t.frames) <= depth-t.firstDepth {
+		t.frames = append(t.frames, nil)
+	}
+	fr := t.frames[depth-t.firstDepth]
+	if fr == nil {
+		fr = &Frame{Thread: t}
+		t.frames[depth-t.firstDepth] = fr
+	}
+	fr.code, fr.parent, fr.version, fr.place = code, t.top, v, 0
+	t.top, t.depth, t.deferrer = fr, depth+1, nil
+	v.Code.Run(unsafe.Pointer(fr), scalars, pointers)
 	t.top, t.depth = fr.parent, depth
 }
+
+// Fail raises a panic for machine code that has reached a place.
+func (fr *Frame) Fail(place int, err RuntimeError) {
+	fr.place = place
+	panic(err)
+}
+
+// The offsets of what machine code reads and writes in the types of this package.
+const (
+	FrameThread     = unsafe.Offsetof(Frame{}.Thread)
+	FramePlace      = unsafe.Offsetof(Frame{}.Position) + unsafe.Offsetof(Position{}.place)
+	ThreadRun       = unsafe.Offsetof(Thread{}.run)
+	ThreadDirect    = unsafe.Offsetof(Thread{}.direct)
+	ThreadRecent    = unsafe.Offsetof(Thread{}.recent)
+	RunStopped      = unsafe.Offsetof(Run{}.stopped)
+	ClosureFunc     = unsafe.Offsetof(Closure{}.Func)
+	ClosureValue    = unsafe.Offsetof(Closure{}.value)
+	ClosureCaptured = unsafe.Offsetof(Closure{}.captured)
+)
+
+// The closure behind a func value at the address a, if the thread has called it lately, is number
+// a >> RecentShift & RecentMask at ThreadRecent.
+const (
+	RecentShift = 5
+	RecentMask  = recentClosures - 1
+)

@@ -25,13 +25,21 @@ type Thread struct {
 	// to a new one after every stackSegment calls.
 	stackBase int
 
+	// frames holds, for each depth from firstDepth on, a frame that calls of machine code use again and again.
+	frames     []*Frame
+	firstDepth int
+
+	recent     [recentClosures]*Closure    // the func values that it has called lately, by recentIndex
 	closures   map[unsafe.Pointer]*Closure // the func values that it has identified
 	identified **Closure                   // receives the answer while it identifies one, and is otherwise nil
 
 	// calling is the innermost call of compiled code under way, if it is known.
 	calling atomic.Pointer[CompiledCall]
+	// direct is the Number of the one that machine code is making itself, or 0.
+	direct uint64
 
 	main      bool // It is the goroutine of the cell itself.
+	private   bool // It runs a private copy of a function.
 	spawned   bool // A go statement started it.
 	panicking bool // It is counted in its run as such.
 
@@ -92,7 +100,7 @@ type Callable func(t *Thread, args []reflect.Value) []reflect.Value
 func (t *Thread) Context() context.Context { return t.run.ctx }
 
 // Stopped reports whether the thread's run has been stopped.
-func (t *Thread) Stopped() bool { return t.run.stopped.Load() }
+func (t *Thread) Stopped() bool { return t.run.isStopped() }
 
 // Poll unwinds the thread if its run has been stopped.
 func (t *Thread) Poll() {

@@ -17,8 +17,26 @@ const CellSpan = 1 << 24
 // HiddenPrefix begins the names that the notebook makes up. No identifier can.
 const HiddenPrefix = "·"
 
+// CommitHook names the hidden function that the statements of a cell call between two of
+// them. Only during that call can they change what a name means.
+const CommitHook = HiddenPrefix + "commit"
+
 // Hidden reports whether the notebook made the name up.
 func Hidden(name string) bool { return strings.HasPrefix(name, HiddenPrefix) }
+
+// IsCommit reports whether a call is one of the CommitHook.
+func IsCommit(call *ssa.Call) bool {
+	callee := call.Call.StaticCallee()
+	return callee != nil && callee.Name() == CommitHook
+}
+
+// StatementsName begins the name of a hidden function that holds statements of a cell.
+const StatementsName = HiddenPrefix + "cell"
+
+// IsStatements reports whether fn holds the statements of a cell. It is called once, by no other function.
+func IsStatements(fn *ssa.Function) bool {
+	return fn.Parent() == nil && strings.HasPrefix(fn.Name(), StatementsName)
+}
 
 // HasSource reports whether fn is lowered from source, in this cell or another, and
 // so is not compiled code.

@@ -38,6 +38,12 @@ func MadeSlice(v ssa.Value) bool {
 	return ok && alloc.Comment == "makeslice" && len(*alloc.Referrers()) == 1 && (*alloc.Referrers())[0].Pos() == alloc.Pos()
 }
 
+// KeepsItsFunction reports whether a closure runs its own Fn. The method value of an interface
+// does not, since it is pinned to the method that the dynamic type has when it is made.
+func KeepsItsFunction(i *ssa.MakeClosure) bool {
+	return !IsWrapper(i.Fn.(*ssa.Function)) || !types.IsInterface(i.Bindings[0].Type())
+}
+
 // NeverNil reports whether a pointer needs no check for nil.
 func NeverNil(pointer ssa.Value) bool {
 	switch v := pointer.(type) {

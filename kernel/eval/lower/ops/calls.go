@@ -2,7 +2,6 @@ package ops
 
 import (
 	"go/constant"
-	"go/types"
 	"reflect"
 	"slices"
 
@@ -47,7 +46,7 @@ func (b *Builder) Invoked(c *ssa.CallCommon) dyn.Signature {
 func (b *Builder) makeClosure(i *ssa.MakeClosure) Step {
 	host, f := b.HostOf(i), b.Callee(i.Fn.(*ssa.Function)).Func
 	fn := i.Fn.(*ssa.Function)
-	if !ir.IsWrapper(fn) || !types.IsInterface(i.Bindings[0].Type()) {
+	if ir.KeepsItsFunction(i) {
 		return Expression(func(args values) reflect.Value { return f.NewClosure(host, slices.Clone(args)) }, i.Bindings...)
 	}
 	// A method value keeps the definition that its method had when the value was made. For
@@ -94,12 +93,12 @@ func (b *Builder) deferStep(i *ssa.Defer) Step {
 		if len(args) > n {
 			fr = (*machine.Frame)(args[n].UnsafePointer())
 		}
-		args, site := savedArguments(args[:n], invoke), fr.Site
+		args, position := savedArguments(args[:n], invoke), fr.Position
 		fr.Defer(func(*machine.Thread) {
-			reached := fr.Site
-			fr.Site = site
+			reached := fr.Position
+			fr.Position = position
 			op(fr, args)
-			fr.Site = reached
+			fr.Position = reached
 		}, direct)
 	}, call.Operands...)
 }

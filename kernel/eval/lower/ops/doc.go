@@ -6,7 +6,7 @@
 // A back end calls [Builder.At] before each instruction, takes the operands that need no
 // computing from [Builder.Constant], and asks [Builder.Plan] for the [Step]. At run time:
 //
-//   - It sets the frame's Site to what [Builder.Site] returned, and then calls the Op.
+//   - It sets the frame's Position to what [Builder.Site] returned, and then calls the Op.
 //   - Each argument has the type that [Builder.HostOf] gives its operand. It may be the
 //     back end's own variable, unless the instruction [Retains] it.
 //   - Each result has the layout of the type in [Builder.Results], but may need

@@ -20,7 +20,9 @@ type Callee struct {
 	// Func is set if it has source.
 	Func *machine.Func
 	// Plain is set if it is compiled, and to call it and then poll is all that Call does.
-	Plain reflect.Value
+	// Compiled then describes it.
+	Plain    reflect.Value
+	Compiled *machine.CompiledCall
 }
 
 // Func returns a function that has source.
@@ -67,7 +69,7 @@ func (b *Builder) Callee(fn *ssa.Function) Callee {
 		return Callee{Call: watched}
 	}
 	if target.Plain {
-		return Callee{Call: target.Call, Plain: target.Func}
+		return Callee{Call: target.Call, Plain: target.Func, Compiled: target.Compiled}
 	}
 	return Callee{Call: target.Call}
 }

@@ -47,7 +47,7 @@ func bySteps(b *ops.Builder, fn *ssa.Function) machine.Callable {
 					continue
 				}
 				step := b.Plan(instr)
-				out := step.Op(&machine.Frame{Thread: t, Site: b.Site()}, valuesOf(step.Operands))
+				out := step.Op(&machine.Frame{Thread: t, Position: machine.Position{Site: b.Site()}}, valuesOf(step.Operands))
 				for k, host := range b.Results(instr) {
 					known[v] = append(known[v], machine.Copy(machine.Fit(out[k], host)))
 				}

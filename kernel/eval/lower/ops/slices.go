@@ -98,26 +98,30 @@ func (b *Builder) slice(i *ssa.Slice) Step {
 	}, operands...)
 }
 
-// checkBounds checks the two or three bounds of a slice expression from the
-// right, and words a failure as Go does.
+// checkBounds checks the two or three bounds of a slice expression from the right.
 func checkBounds(bounds values, limit int, limitName string) {
 	for k := len(bounds) - 1; k >= 0; k-- {
 		bound := integer(bounds[k])
-		if uint(bound) <= uint(limit) {
-			limit = bound
-			continue
+		if uint(bound) > uint(limit) {
+			panic(BoundError(bounds[k], k, len(bounds), limit, limitName))
 		}
-		shown, suffix := []any{"", "", ""}[:len(bounds)], ""
-		shown[k] = bounds[k].Convert(erase.Predeclared(bounds[k].Kind()))
-		switch {
-		case bounds[k].CanInt() && bound < 0:
-		case k == len(bounds)-1:
-			shown, suffix = append(shown, limit), " with "+limitName+" %d"
-		default:
-			shown[k+1] = limit
-		}
-		panic(machine.Errorf("slice bounds out of range ["+"%v:%v:%v"[:3*len(bounds)-1]+"]"+suffix, shown...))
+		limit = bound
 	}
+}
+
+// BoundError words, as Go does, the failure of the k-th of n bounds of a slice expression.
+// The limit is the next bound or, for the last one, the "length" or the "capacity".
+func BoundError(bound reflect.Value, k, n, limit int, limitName string) machine.RuntimeError {
+	shown, suffix := []any{"", "", ""}[:n], ""
+	shown[k] = bound.Convert(erase.Predeclared(bound.Kind()))
+	switch {
+	case bound.CanInt() && bound.Int() < 0:
+	case k == n-1:
+		shown, suffix = append(shown, limit), " with "+limitName+" %d"
+	default:
+		shown[k+1] = limit
+	}
+	return machine.Errorf("slice bounds out of range ["+"%v:%v:%v"[:3*n-1]+"]"+suffix, shown...)
 }
 
 func (b *Builder) makeSlice(t types.Type, length, capacity ssa.Value) Step {

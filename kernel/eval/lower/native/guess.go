@@ -1,0 +1,168 @@
+package native
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"metrolab/kernel/eval/jit/lir"
+	"metrolab/kernel/eval/machine"
+)
+
+// guesses foresees which function a func value is going to be, from the call that is about to begin.
+type guesses struct {
+	pointers []unsafe.Pointer
+	known    map[*lir.Value]unsafe.Pointer
+	// variables holds the func variables at constant addresses that guards compare with what they hold now.
+	variables []machine.Settled
+}
+
+// guess returns what a pointer would be if memory stayed as it is, or nil. It follows only
+// fields, which exist whatever the path on which they are loaded.
+//
+// The code might not read that memory, so this is no race of the cell's.
+//
+//go:norace
+func (g *guesses) guess(v *lir.Value, depth int) unsafe.Pointer {
+	const deepest = 8
+	switch v = v.Resolved(); {
+	case g.known[v] != nil:
+		return g.known[v]
+	case v.Type != lir.Ptr || depth == deepest:
+	case v.Op == lir.Const:
+		return v.Pointer
+	case v.Op == lir.Param:
+		return g.pointers[v.Int]
+	case v.Op == lir.Phi:
+		return g.guess(v.Args[0], depth+1)
+	case v.Op == lir.Load && v.Region != lir.Element && v.Addr().Index == nil:
+		if base := g.guess(v.Args[0], depth+1); base != nil {
+			return *(*unsafe.Pointer)(unsafe.Add(base, v.Int))
+		}
+	}
+	return nil
+}
+
+// variableOf returns the address of the func variable that v loads, if that is a constant.
+func variableOf(v *lir.Value) *unsafe.Pointer {
+	if v.Op != lir.Load || v.Class != classOf(machine.Word{Kind: machine.FuncWord}) || v.Region == lir.Element || v.Args[0].Pointer == nil {
+		return nil
+	}
+	return (*unsafe.Pointer)(unsafe.Add(v.Args[0].Pointer, v.Int))
+}
+
+// targetOf finds the function that a call reaches, given its first exchanged pointer.
+func (in *inliner) targetOf(site *cellCall, value *lir.Value) (target, bool) {
+	if site.static != nil {
+		return target{site.static, func(*lir.Builder, *lir.Block) *lir.Value { return value }}, true
+	}
+	if value.Op == lir.Result {
+		making := value.Args[0]
+		made, ok := making.Callee.Data.(*madeClosure)
+		return target{made.function(), func(b *lir.Builder, _ *lir.Block) *lir.Value { return made.captured(b, making.Args[exchangeArgs:]) }}, ok
+	}
+	word := in.guess(value, 0)
+	c := in.Thread.IdentifyAt(word, site.funcType)
+	if c == nil || c.Func == nil {
+		return target{}, false
+	}
+	if variable := variableOf(value); variable != nil || value.Op == lir.Const {
+		return target{c.Func, func(b *lir.Builder, otherwise *lir.Block) *lir.Value {
+			if variable != nil {
+				in.variables = append(in.variables, machine.Settled{Variable: variable, Value: word})
+			}
+			b.Require(lir.Test{Cond: lir.Eq, X: value, Y: b.Pointer(word)}, otherwise)
+			return b.Pointer(c.Captured())
+		}}, true
+	}
+	return target{c.Func, func(b *lir.Builder, otherwise *lir.Block) *lir.Value {
+		captured := requireClosureOf(b, c.Func, value, otherwise)
+		in.known[captured] = c.Captured()
+		return captured
+	}}, true
+}
+
+func (m *madeClosure) function() *machine.Func {
+	if m == nil {
+		return nil
+	}
+	return m.f
+}
+
+// captured builds the array of captured variables from their words. It is seldom left after optimising.
+func (m *madeClosure) captured(b *lir.Builder, bound words) *lir.Value {
+	var pointers words
+	for _, s := range m.bound {
+		if n := len(s.Words); machine.CapturedInPlace(s.Type) || s.Boxed {
+			pointers, bound = append(pointers, bound[0]), bound[1:]
+		} else {
+			pointers, bound = append(pointers, frozenCopy(b, s, bound[:n])), bound[n:]
+		}
+	}
+	array := allocate(b, machine.ShapeOf(reflect.ArrayOf(len(pointers), reflect.TypeFor[unsafe.Pointer]())))
+	for i, p := range pointers {
+		b.Store(lir.Addr{Base: array, Offset: 8 * int64(i)}, p, lir.Full, lir.Frozen)
+	}
+	return array
+}
+
+// requireClosureOf leaves for another block unless a func value is a closure of f that the thread has
+// called lately. It returns its captured variables. The call in the other block enters it in that cache.
+func requireClosureOf(b *lir.Builder, f *machine.Func, value *lir.Value, otherwise *lir.Block) *lir.Value {
+	read := func(a lir.Addr) *lir.Value {
+		a.Region = lir.Element // It is there only after the tests before it.
+		return b.Load(lir.Ptr, a, lir.Full, lir.Volatile)
+	}
+	index := b.Op(lir.And, b.Op(lir.ShrU, b.As(lir.Int, lir.Bits, value), b.Int(machine.RecentShift)), b.Int(machine.RecentMask))
+	closure := read(b.Element(lir.Addr{Base: threadOf(b), Offset: int64(machine.ThreadRecent)}, index, 8))
+	field := func(offset uintptr) *lir.Value { return read(lir.Addr{Base: closure, Offset: int64(offset)}) }
+	b.Require(b.NonZero(closure), otherwise)
+	b.Require(lir.Test{Cond: lir.Eq, X: field(machine.ClosureValue), Y: value}, otherwise)
+	b.Require(lir.Test{Cond: lir.Eq, X: field(machine.ClosureFunc), Y: b.Pointer(unsafe.Pointer(f))}, otherwise)
+	return field(machine.ClosureCaptured)
+}
+
+// settle takes a guarded func variable for a constant wherever nothing can have assigned it since the
+// function was entered. Its guards then fold. It reports whether there were any.
+func (in *inliner) settle() (found bool) {
+	if len(in.variables) == 0 {
+		return false
+	}
+	// A call behind a guard of a variable does not count: it goes with its guard, unless that is itself in doubt.
+	assigns := func(v *lir.Value) bool {
+		if site := cellCallOf(v); site != nil && site.guarded {
+			return !slices.ContainsFunc(in.variables, func(s machine.Settled) bool {
+				return s.Variable == variableOf(v.Args[exchangeArgs]) && isGuardFor(v.Block, v.Args[exchangeArgs], s.Value)
+			})
+		}
+		return v.Writes() || v.Op == lir.Store && v.Class == classOf(machine.Word{Kind: machine.FuncWord})
+	}
+	inDoubt := map[*lir.Block]bool{}
+	for _, b := range in.Blocks {
+		if !inDoubt[b] && slices.ContainsFunc(b.Values, assigns) {
+			for _, later := range lir.Reachable(b) {
+				inDoubt[later] = true
+			}
+		}
+	}
+	for v := range lir.Values(in.Blocks) {
+		k := slices.IndexFunc(in.variables, func(s machine.Settled) bool { return s.Variable == variableOf(v) })
+		if k < 0 || inDoubt[v.Block] {
+			continue
+		}
+		v.Replace(in.Pointer(in.variables[k].Value))
+		if found = true; !slices.Contains(in.version.Settled, in.variables[k]) {
+			in.version.Settled = append(in.version.Settled, in.variables[k])
+		}
+	}
+	return found
+}
+
+// isGuardFor reports whether a block is reached only if a value differs from a word.
+func isGuardFor(b *lir.Block, value *lir.Value, word unsafe.Pointer) bool {
+	if len(b.Preds) != 1 || b.Preds[0].End().Op != lir.If || b.Preds[0].Succs[1] != b {
+		return false
+	}
+	test := b.Preds[0].End().Test()
+	return test.Cond == lir.Eq && test.X == value && test.Y.Pointer == word
+}
