@@ -3,7 +3,8 @@
 //
 //	lir       the intermediate representation
 //	formula   the functions of package math in that representation
-//	opt       the optimiser, the vectoriser, and the lowering
+//	opt       the optimiser, and the lowering
+//	vector    the vectoriser
 //	regalloc  registers and frames
 //	asm       what a back end must do; amd64 and arm64 do it
 //	exec      executable memory, and the trampolines between Go and machine code

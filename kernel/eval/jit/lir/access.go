@@ -58,11 +58,7 @@ func (v *Value) Addr() Addr {
 
 // Size returns the number of bytes that a Load or a Store touches.
 func (v *Value) Size() int64 {
-	t := v.Type
-	if v.Op == Store {
-		t = v.Args[2].Type
-	}
-	switch {
+	switch t := v.Held().Type; {
 	case t == F32:
 		return 4
 	case t.IsVector():
@@ -71,20 +67,40 @@ func (v *Value) Size() int64 {
 	return int64(v.Mem.Bits() / 8)
 }
 
-// MayAlias reports whether two loads or stores could touch the same word.
+// Held returns the value that a Load has read or a Store has written.
+func (v *Value) Held() *Value {
+	if v.Op == Store {
+		return v.Args[2]
+	}
+	return v
+}
+
+// SameWord reports whether two loads or stores surely touch the same word.
+func SameWord(v, w *Value) bool {
+	return v.Args[0] == w.Args[0] && v.Args[1] == w.Args[1] && v.Scale == w.Scale && v.Int == w.Int &&
+		v.Class == w.Class && v.Mem == w.Mem && v.Held().Type == w.Held().Type
+}
+
+// MayAlias reports whether two loads or stores could touch the same word, if their operands keep their values.
 func MayAlias(v, w *Value) bool {
 	a, b := v.Addr(), w.Addr()
-	isObject := func(base *Value) bool { return base.Op == New || base.Op == Local }
 	if a.Base.Op == Const && b.Base.Op == Const {
 		b.Base, b.Offset = a.Base, b.Offset+b.Base.Int-a.Base.Int
 	}
+	if a.Base == b.Base && a.Index == b.Index && a.Scale == b.Scale && (a.Offset >= b.Offset+w.Size() || b.Offset >= a.Offset+v.Size()) {
+		return false
+	}
+	return MayEverAlias(v, w)
+}
+
+// MayEverAlias is MayAlias for any values of the operands, as in two rounds of a loop.
+func MayEverAlias(v, w *Value) bool {
+	a, b := v.Addr(), w.Addr()
 	switch {
-	case v.Class != w.Class:
+	case v.Class != w.Class, a.Base != b.Base && a.Base.Op == New && b.Base.Op == New:
 		return false
-	case a.Base == b.Base && a.Index == b.Index && a.Scale == b.Scale:
-		return a.Offset < b.Offset+w.Size() && b.Offset < a.Offset+v.Size()
-	case a.Base != b.Base && isObject(a.Base) && isObject(b.Base):
-		return false
+	case a.Base.Op == Const && b.Base.Op == Const && a.Index == nil && b.Index == nil:
+		return a.Base.Int+a.Offset == b.Base.Int+b.Offset
 	}
 	return a.Region == b.Region || a.Region == Field || b.Region == Field
 }

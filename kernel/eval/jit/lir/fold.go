@@ -33,6 +33,14 @@ func (b *Builder) fold(v *Value) *Value {
 		}
 	case Bits, Splat, Lane:
 		return b.foldMove(v)
+	case Pack:
+		isLane := func(k int) bool {
+			x := v.Args[k]
+			return x.Op == Lane && x.Int == int64(k) && x.Args[0] == v.Args[0].Args[0]
+		}
+		if isLane(0) && isLane(1) && isLane(2) && isLane(3) {
+			return v.Args[0].Args[0]
+		}
 	case Blend:
 		if mask := v.Args[0]; mask.IsConst(-1) || v.Args[1] == v.Args[2] {
 			return v.Args[1]

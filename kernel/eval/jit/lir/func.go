@@ -40,6 +40,14 @@ type Block struct {
 // End returns the value that ends the block.
 func (b *Block) End() *Value { return b.Values[len(b.Values)-1] }
 
+// Towards returns what holds when a block that ends in an If goes to a successor.
+func (b *Block) Towards(succ *Block) Test {
+	if b.Succs[0] == succ {
+		return b.End().Test()
+	}
+	return b.End().Test().Not()
+}
+
 // NumValues bounds the IDs of values.
 func (f *Func) NumValues() int { return f.numValues }
 

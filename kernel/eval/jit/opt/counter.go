@@ -26,7 +26,7 @@ func counterAt(b *lir.Block) (counter, bool) {
 		if exit.Loop != l || len(exit.Succs) != 2 || l.Contains(exit.Succs[0]) == l.Contains(exit.Succs[1]) {
 			continue
 		}
-		stay := testTowards(exit, staying(l, exit))
+		stay := exit.Towards(staying(l, exit))
 		if stay.X.Type != lir.Int {
 			continue
 		}

@@ -31,7 +31,7 @@ func (fs facts) enter(b *lir.Block) {
 		return
 	}
 	if len(b.Preds) == 1 && b.Preds[0].End().Op == lir.If {
-		fs.add(testTowards(b.Preds[0], b), b)
+		fs.add(b.Preds[0].Towards(b), b)
 	}
 	// A loop that tests the next value of its counter has tested the present one, if it tested the first.
 	if c, ok := counterAt(b); ok && c.step > 0 && c.ahead == c.step && !c.inclusive {
@@ -44,14 +44,6 @@ func (fs facts) enter(b *lir.Block) {
 			fs.add(lir.Test{Cond: lir.Lt, X: c.phi, Y: c.limit}, b)
 		}
 	}
-}
-
-// testTowards returns what holds when a block that ends in an If goes to a successor.
-func testTowards(b, succ *lir.Block) lir.Test {
-	if b.Succs[0] == succ {
-		return b.End().Test()
-	}
-	return b.End().Test().Not()
 }
 
 // decide returns the outcome of a test in a block, if the facts give it.

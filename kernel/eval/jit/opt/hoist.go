@@ -92,7 +92,7 @@ func carry(f *lir.Func, l *lir.Loop) bool {
 		}
 	}
 	loads = slices.DeleteFunc(loads, func(load *lir.Value) bool {
-		return slices.ContainsFunc(stores, func(store *lir.Value) bool { return lir.MayAlias(load, store) && !sameWord(load, store) })
+		return slices.ContainsFunc(stores, func(store *lir.Value) bool { return lir.MayAlias(load, store) && !lir.SameWord(load, store) })
 	})
 
 	t, variables := tracker{}, make([]*lir.Variable, len(loads))
@@ -110,7 +110,7 @@ func carry(f *lir.Func, l *lir.Loop) bool {
 		b.Values = slices.DeleteFunc(b.Values, func(v *lir.Value) bool {
 			i := indexOfWord(loads, v)
 			if i >= 0 && v.Op == lir.Store {
-				t.write(variables[i], held(v))
+				t.write(variables[i], v.Held())
 			} else if i >= 0 {
 				t.read(variables[i], v)
 			}
@@ -132,5 +132,5 @@ func indexOfWord(loads []*lir.Value, v *lir.Value) int {
 	if v.Op != lir.Load && v.Op != lir.Store {
 		return -1
 	}
-	return slices.IndexFunc(loads, func(load *lir.Value) bool { return sameWord(load, v) })
+	return slices.IndexFunc(loads, func(load *lir.Value) bool { return lir.SameWord(load, v) })
 }

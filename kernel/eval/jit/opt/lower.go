@@ -56,14 +56,14 @@ func lowerMemory(f *lir.Func) {
 			if *v = b.At(*v, a); v.Op != lir.Address {
 				v.Class = lir.Volatile
 			}
-			if v.Op == lir.Store && held(v).Type == lir.Ptr {
+			if v.Op == lir.Store && v.Held().Type == lir.Ptr {
 				store := func() []*lir.Value {
-					return b.Call(pointerStore, lir.FuncValue(f, storePointer), b.Address(a), held(v))
+					return b.Call(pointerStore, lir.FuncValue(f, storePointer), b.Address(a), v.Held())
 				}
 				if v.Block.Loop == nil {
 					store()
 				} else { // A loop that appends to a variable stores the same pointer again and again.
-					b.Unless([]lir.Test{{Cond: lir.Eq, X: b.Load(lir.Ptr, a, lir.Full, lir.Volatile), Y: held(v)}}, nil, store)
+					b.Unless([]lir.Test{{Cond: lir.Eq, X: b.Load(lir.Ptr, a, lir.Full, lir.Volatile), Y: v.Held()}}, nil, store)
 				}
 				return true
 			}

@@ -22,20 +22,6 @@ func memoryAtStart(b *lir.Block, atEnd []memory) memory {
 	})
 }
 
-// held returns the value that a load has read or a store has written.
-func held(access *lir.Value) *lir.Value {
-	if access.Op == lir.Store {
-		return access.Args[2]
-	}
-	return access
-}
-
-// sameWord reports whether two loads or stores surely touch the same word.
-func sameWord(v, w *lir.Value) bool {
-	return v.Args[0] == w.Args[0] && v.Args[1] == w.Args[1] && v.Scale == w.Scale && v.Int == w.Int &&
-		v.Class == w.Class && v.Mem == w.Mem && held(v).Type == held(w).Type
-}
-
 // apply notes what v does to memory. If v is a load of a known word, it returns that.
 func (m *memory) apply(v *lir.Value) *lir.Value {
 	switch {
@@ -47,8 +33,8 @@ func (m *memory) apply(v *lir.Value) *lir.Value {
 	case v.Op == lir.Store:
 		*m = slices.DeleteFunc(*m, func(w *lir.Value) bool { return lir.MayAlias(v, w) })
 	default:
-		if i := slices.IndexFunc(*m, func(w *lir.Value) bool { return sameWord(v, w) }); i >= 0 {
-			return held((*m)[i])
+		if i := slices.IndexFunc(*m, func(w *lir.Value) bool { return lir.SameWord(v, w) }); i >= 0 {
+			return (*m)[i].Held()
 		}
 	}
 	if len(*m) == maxRemembered {

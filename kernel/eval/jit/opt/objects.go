@@ -62,12 +62,12 @@ func promoteObjects(f *lir.Func) bool {
 				return false
 			case v.Op == lir.New:
 				for _, w := range o.words {
-					x := f.NewVariable(held(w).Type)
+					x := f.NewVariable(w.Held().Type)
 					variables[word{v, w.Int}] = x
-					t.write(x, f.Const(held(w).Type, 0))
+					t.write(x, f.Const(w.Held().Type, 0))
 				}
 			case v.Op == lir.Store:
-				t.write(variables[word{base, v.Int}], held(v))
+				t.write(variables[word{base, v.Int}], v.Held())
 			default:
 				t.read(variables[word{base, v.Int}], v)
 			}

@@ -47,6 +47,7 @@ func (t *translator) nextRune(i *ssa.Next) (words, bool) {
 	offset, ended := load(t.Builder, state, offsetShape, classOf)[0], t.NewBlock()
 	more := lir.Test{Cond: lir.Lt, X: offset, Y: s[1]}
 	t.Require(more, ended)
+	t.require(more, failNil) // It cannot fail, but the vectoriser takes a load that no check precedes for safe.
 	first := t.Load(lir.Int, t.Element(lir.Addr{Base: s[0]}, offset, 1), lir.U8, lir.Frozen)
 	decoded := t.Unless([]lir.Test{{Cond: lir.Lt, X: first, Y: t.Int(utf8.RuneSelf)}}, words{first, t.Int(1)}, func() words {
 		return t.callHelper(decodeRune, "", lir.Nothing, s[0], s[1], offset)

@@ -11,6 +11,7 @@ import (
 	"metrolab/kernel/eval/jit/exec"
 	"metrolab/kernel/eval/jit/lir"
 	"metrolab/kernel/eval/jit/opt"
+	"metrolab/kernel/eval/jit/vector"
 	"metrolab/kernel/eval/machine"
 )
 
@@ -91,7 +92,7 @@ func notes(f *lir.Func) (all []machine.Note) {
 		case l == nil || v.Block.Seldom:
 		case v.Op == lir.Call && v.Callee.Cost != "":
 			note = machine.Note{Place: v.Site, Text: v.Callee.Cost}
-		case v.Op == lir.If && v.Int == opt.EntersVectors:
+		case v.Op == lir.If && v.Int == vector.Entry:
 			note = machine.Note{Place: v.Site, Text: fmt.Sprintf("runs %d rounds at a time, in vector lanes", lir.Lanes)}
 		}
 		if note.Text != "" && !slices.Contains(all, note) {
