@@ -16,7 +16,7 @@ type Condition interface {
 // Purity returns that of the function's present code. It returns nil if the function may
 // have side effects, or no longer compiles, which is an error only once it is called.
 func (f *Func) Purity() *Purity {
-	code, err := f.refresh()
+	code, err := f.TryCode()
 	if err != nil {
 		return nil
 	}

@@ -126,7 +126,7 @@ func Private(f realfunc.Func) (private realfunc.Func, ok bool) {
 		return private, false
 	}
 	c := t.Identify(f.Value())
-	if !t.IsPure(c) || c == nil || c.Func == nil {
+	if !t.IsPure(c) {
 		return private, false
 	}
 	code := c.Func.Code(t)
