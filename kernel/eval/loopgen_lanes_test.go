@@ -141,7 +141,7 @@ func (g *loopGen) laneProgram() string {
 		g.statements = append(g.statements, g.someLines(fill(laneControl))...)
 	}
 	for _, t := range strings.Split(fill(laneTerms), ";") {
-		if g.IntN(3) == 0 && !(plain && unusual.MatchString(t)) || strings.HasPrefix(t, "i:") {
+		if g.IntN(3) == 0 && (!plain || !unusual.MatchString(t)) || strings.HasPrefix(t, "i:") {
 			g.addAll(t)
 		}
 	}

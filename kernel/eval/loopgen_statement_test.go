@@ -105,7 +105,7 @@ var §s []@T; for range $int & 15 { §s = append(§s, $T«¦, $T») }; for _, §
 §s := []@T{$T, $T, $T}; clear(§s[$int&1:2]); #T = §s[«0¦1¦2»]
 §s := []@T{$T, $T, $T}; for len(§s) > 0 { #T = §s[0]; §s = §s[1:] }; #int += cap(§s)
 §s := []@T{$T, $T, $T}; §a, §p := [2]@T(§s), (*[2]@T)(§s[1:]); §s[1] = $T; #T = §a[1]; #T = §p[0]
-risk §s := make([]@T, 4, 6); §i, §j := $int&3, $int&7; §t := §s[«§i:§j¦§j:¦:§j¦§i:4:§j¦§i-1:»]; #int += len(§t)*8 + cap(§t)
+risk §s := make([]@T, 4, 6); §i, §j := $int&3, $int&7; _, _ = §i, §j; §t := §s[«§i:§j¦§j:¦:§j¦§i:4:§j¦§i-1:»]; #int += len(§t)*8 + cap(§t)
 risk §s := make([]@T, $int&3); #T = «[2]@T¦(*[2]@T)»(§s)[1]
 for §i, §r := range $string { #int += §i * int(§r) }
 §s := $string; for §i := 0; §i < len(§s); §i++ { ¶8⟨int(§s[§i]):int; §s[§i:]:string; §s[:§i]:string⟩ }
