@@ -4,7 +4,7 @@ package exec
 
 import "golang.org/x/sys/unix"
 
-// mapCode returns executable pages that hold the text. The system makes the instruction cache agree with them.
+// mapCode returns executable pages that hold the text.
 func mapCode(text []byte) ([]byte, error) {
 	pages, err := unix.Mmap(-1, 0, len(text), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
@@ -15,6 +15,7 @@ func mapCode(text []byte) ([]byte, error) {
 		unmapCode(pages)
 		return nil, err
 	}
+	syncInstructions(pages)
 	return pages, nil
 }
 
