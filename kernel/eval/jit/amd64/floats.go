@@ -96,7 +96,7 @@ func (a *assembler) float(v *lir.Value, d int, args []asm.Loc) {
 		a.inPlace(sized(t, 0x51), t, d, a.floatReg(t, x, x15))
 	case lir.Round:
 		const quietly = 8
-		op := opcode{prefix: 0x66, escape: 3, code: map[lir.Type]byte{lir.F64: 0x0B, lir.Floats: 0x09}[t]}
+		op := opcode{prefix: 0x66, escape: 3, code: map[lir.Type]byte{lir.F32: 0x0A, lir.F64: 0x0B, lir.Floats: 0x09}[t]}
 		a.inPlace(op, t, d, a.floatReg(t, x, x15), byte(v.Int)|quietly)
 	case lir.FMA:
 		a.fma(t, d, x, args[1], args[2])
@@ -125,7 +125,7 @@ func (a *assembler) inPlace(op opcode, t lir.Type, d, x int, immediate ...byte) 
 
 func (a *assembler) fma(t lir.Type, d int, x, y, z asm.Loc) {
 	form := func(code byte) opcode {
-		return opcode{prefix: 0x66, escape: 2, code: code + bit(t == lir.F64), wide: true}
+		return opcode{prefix: 0x66, escape: 2, code: code + bit(!t.IsVector()), wide: t != lir.F32}
 	}
 	if y == floatLoc(d) {
 		x, y = y, x
