@@ -149,7 +149,7 @@ func TestWhy(t *testing.T) {
 		"count":     "It may have side effects",
 		"greet":     "It runs in yaegi so far",
 		"hot":       "It runs as machine code.",
-		"tally":     "In cell 1, line 10, a loop uses a map.\nIn cell 1, line 11, a loop allocates memory.\nIn cell 1, line 11, a loop puts a value in an interface.\nIn cell 1, line 11, a loop calls fmt.Println through reflection.",
+		"tally":     "In cell 1, line 10, a loop uses a map.\nIn cell 1, line 11, a loop allocates memory.\nIn cell 1, line 11, a loop puts a value in an interface.\nIn cell 1, line 11, a loop calls fmt.Println.",
 		"math.Cos":  "compiled Go",
 	} {
 		if got := valueOf(t, l, "%why "+function); !strings.Contains(got, want) {

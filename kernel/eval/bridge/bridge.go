@@ -53,7 +53,7 @@ func New(universe *dyn.Universe, console Console, extensions ...Extension) *Brid
 	atomicfile.WatchInterrupts(callerContext)
 	for _, add := range []func(Table){
 		b.addFmt, b.addLog, b.addErrors, addJSON, addSync, addSorts, addProcess,
-		addBinary, addOptionalMethods, addAtomicValue, addCommands, addReads,
+		addBinary, addOptionalMethods, addAtomicValue, addCommands, addReads, addBuffers,
 	} {
 		add(b.replacements)
 	}
@@ -75,10 +75,17 @@ type Target struct {
 	// neither.
 	Func reflect.Value
 	Call machine.Callable
-	// Plain is set if Call does no more than call Func and poll.
-	Plain    bool
+	// Direct is set if Call does no more than call Func, which Compiled describes, and poll. Only it first
+	// checks that there is room for a copy of the slices or strings among the arguments that Copied numbers.
+	Direct   bool
+	Copied   []int
 	Compiled *machine.CompiledCall
+
+	replaced bool
 }
+
+// IsPlain reports whether Func may stand for Call anywhere, even on a goroutine that has no thread.
+func (t Target) IsPlain() bool { return t.Direct && t.Copied == nil && !t.replaced }
 
 // Func returns the target for the compiled function f of the given name.
 func (b *Bridge) Func(name string, f reflect.Value) Target {
@@ -97,7 +104,8 @@ func (b *Bridge) Func(name string, f reflect.Value) Target {
 		return Target{Call: func(*machine.Thread, []reflect.Value) []reflect.Value { panic(machine.ErrNil) }}
 	}
 	compiled := &machine.CompiledCall{Name: path.Base(name), Harmless: harmless(name, f.Type())}
-	allocation, streams := footprint.Of(name, f.Type(), b.estimates...), streamParameters(f.Type())
+	allocation, copied := footprint.Of(name, f.Type(), b.estimates...)
+	streams := streamParameters(f.Type())
 	call := func(t *machine.Thread, args []reflect.Value) []reflect.Value {
 		for _, i := range inspected {
 			refuseBoxes(name, args[i])
@@ -110,7 +118,7 @@ func (b *Bridge) Func(name string, f reflect.Value) Target {
 		}
 		return t.CallCompiled(compiled, f, args)
 	}
-	return Target{f, call, replacement == nil && inspected == nil && allocation == nil && streams == nil, compiled}
+	return Target{f, call, inspected == nil && (allocation == nil || copied != nil) && streams == nil, copied, compiled, replacement != nil}
 }
 
 // Method returns the target for a method of a compiled type.
@@ -129,7 +137,7 @@ func (b *Bridge) Method(receiver reflect.Type, name string) Target {
 	}
 	target := b.Func(strings.Join([]string{named.PkgPath(), named.Name(), name}, "."), method.Func)
 	if receiver == reflect.TypeFor[*os.File]() {
-		target.Call, target.Plain = b.streams.redirect(name, target.Call), false
+		target.Call, target.Direct = b.streams.redirect(name, target.Call), false
 	}
 	b.methods.Store(key, target)
 	return target

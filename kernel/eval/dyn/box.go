@@ -34,9 +34,14 @@ func Boxed(x any) (*Type, any) {
 // BoxAt takes the second word of an interface that holds a box or an adapter. It returns the
 // type of the value in it, and the second word of that value as an interface.
 func BoxAt(p unsafe.Pointer) (*Type, unsafe.Pointer) {
-	b := (*Box)(p)
-	return b.t, (*[2]unsafe.Pointer)(unsafe.Pointer(&b.v))[1]
+	return *(**Type)(unsafe.Add(p, BoxType)), *(*unsafe.Pointer)(unsafe.Add(p, BoxHeld))
 }
+
+// The offsets of those two words in a Box.
+const (
+	BoxType = unsafe.Offsetof(Box{}.t)
+	BoxHeld = unsafe.Offsetof(Box{}.v) + unsafe.Sizeof(uintptr(0))
+)
 
 // A Wrapper stands for another value inside an interface of compiled code.
 type Wrapper interface{ WrappedValue() any }

@@ -20,7 +20,32 @@ type Method struct {
 // the new ones.
 func (t *Type) Declare(methods map[string]*Method) {
 	t.declared.Store(&methods)
-	t.universe.generation.Add(1)
+	u := t.universe
+	u.generation.Add(1)
+	if len(methods) > 0 {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		u.declaring = append(slices.DeleteFunc(u.declaring, func(other *Type) bool { return other == t }), t)
+	}
+}
+
+// Implementers returns the types for which [Type.Direct] finds a method. First come those
+// that are the method's own receiver, and among them those that were declared last.
+func (u *Universe) Implementers(m Signature) []*Type {
+	u.mu.Lock()
+	declaring := slices.Clone(u.declaring)
+	u.mu.Unlock()
+	var receivers, others []*Type
+	for _, t := range slices.Backward(declaring) {
+		switch method := t.Declared(m.Name); {
+		case method == nil || method.Type != m.Type:
+		case method.Pointer:
+			receivers = append(receivers, t.Pointer())
+		default:
+			receivers, others = append(receivers, t), append(others, t.Pointer())
+		}
+	}
+	return append(receivers, others...)
 }
 
 // Declared returns the method of that name that is declared on t, or nil.

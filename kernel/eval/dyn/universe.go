@@ -25,6 +25,8 @@ type Universe struct {
 
 	mu    sync.Mutex
 	types map[string]*Type
+	// declaring lists the types that have methods, the one that was given them last at the end.
+	declaring []*Type
 }
 
 // Intern returns the type with the given key. A new one is made from the other

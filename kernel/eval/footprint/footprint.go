@@ -56,14 +56,14 @@ func NewIndex(groups ...map[string]Table) Index {
 
 // Of returns the estimate for the function of the given name and type, or nil if
 // it allocates nothing that depends on its arguments. A function that is in none
-// of the indexes is taken to copy its slices and strings, if it could return them.
-func Of(name string, f reflect.Type, indexes ...Index) Estimate {
+// of the indexes is taken to copy its slices and strings, if it could return them. Of then
+// also returns their indices.
+func Of(name string, f reflect.Type, indexes ...Index) (estimate Estimate, copied []int) {
 	for _, index := range indexes {
 		if estimate, listed := index[name]; listed {
-			return estimate
+			return estimate, nil
 		}
 	}
-	var copied []int
 	for i := range f.NumIn() {
 		if kind := f.In(i).Kind(); kind == reflect.Slice || kind == reflect.String {
 			copied = append(copied, i)
@@ -71,10 +71,10 @@ func Of(name string, f reflect.Type, indexes ...Index) Estimate {
 	}
 	for out := range f.Outs() {
 		if kind := out.Kind(); copied != nil && (kind == reflect.Slice || kind == reflect.String || kind == reflect.Pointer) {
-			return Copies(1, copied...)
+			return Copies(1, copied...), copied
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // Count returns argument i if it is a number, and else its length. It is never negative.

@@ -9,10 +9,10 @@ import (
 
 func TestAnUnlistedFunctionMayCopyItsArguments(t *testing.T) {
 	text := []reflect.Value{reflect.ValueOf("twelve bytes")}
-	if got := Of("strings.ToUpper", reflect.TypeOf(strings.ToUpper))(text); got != 12 {
-		t.Errorf("ToUpper needs %v bytes", got)
+	if estimate, copied := Of("strings.ToUpper", reflect.TypeOf(strings.ToUpper)); estimate(text) != 12 || len(copied) != 1 {
+		t.Errorf("ToUpper needs %v bytes for the arguments %v", estimate(text), copied)
 	}
-	if Of("strings.Contains", reflect.TypeOf(strings.Contains)) != nil {
+	if estimate, _ := Of("strings.Contains", reflect.TypeOf(strings.Contains)); estimate != nil {
 		t.Error("Contains has an estimate")
 	}
 }
@@ -34,7 +34,8 @@ func TestEstimatesMatchTheResults(t *testing.T) {
 		for _, x := range c.args {
 			call = append(call, reflect.ValueOf(x))
 		}
-		if got := Of(c.name, reflect.TypeOf(c.f), Standard)(call); got != float64(c.want) {
+		estimate, _ := Of(c.name, reflect.TypeOf(c.f), Standard)
+		if got := estimate(call); got != float64(c.want) {
 			t.Errorf("%s%v needs %v bytes, want %d", c.name, c.args, got, c.want)
 		}
 	}

@@ -18,12 +18,12 @@ var Standard = NewIndex(standard)
 var standard = map[string]Table{
 	"bufio": {"NewReaderSize NewWriterSize": Product(1, 1)},
 	"bytes": withText(Table{
-		"Buffer.Grow":                     bufferGrowth(2, Product(1, 1)),
-		"Buffer.Write Buffer.WriteString": bufferGrowth(2, Product(1, 1)),
+		"Buffer.Grow":  bufferGrowth(2, Product(1, 1)),
+		"Buffer.Write": bufferGrowth(2, Product(1, 1)),
 	}),
 	"strings": withText(Table{
-		"Builder.Grow":                      bufferGrowth(2, Product(1, 1)),
-		"Builder.Write Builder.WriteString": bufferGrowth(1.25, Product(1, 1)),
+		"Builder.Grow":  bufferGrowth(2, Product(1, 1)),
+		"Builder.Write": bufferGrowth(1.25, Product(1, 1)),
 	}),
 	"container/ring": {"New": Product(32, 0)},
 	"crypto/rand":    {"Prime": Product(1, 1)},

@@ -98,7 +98,10 @@ func (p *Program) Lower(fn *ssa.Function) (code *machine.Code, err error) {
 			code.Interpreted = "its parameters or results are too large"
 			break
 		}
-		code.Routine.Eager, code.Purity = eager, effects.Purity(fn, b)
+		code.Routine.Eager = eager
+	}
+	if !ir.IsStatements(fn) {
+		code.Purity = effects.Purity(fn, b)
 	}
 	if code.Routine == nil || !eager || code.Wrapper {
 		code.Body = flat.Compile(b, fn)

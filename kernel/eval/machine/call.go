@@ -51,7 +51,7 @@ type Code struct {
 	// why it cannot. Body may then be nil, if the routine is Eager.
 	Routine     *Routine
 	Interpreted string
-	// Purity is set only for a routine.
+	// Purity is nil if the function may have side effects, whatever it calls.
 	Purity *Purity
 }
 

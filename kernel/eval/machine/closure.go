@@ -17,15 +17,33 @@ type Closure struct {
 
 // NewClosure returns the function as a real Go function of the given type.
 func (f *Func) NewClosure(typ reflect.Type, bound []reflect.Value) reflect.Value {
+	return f.newClosure(typ, bound).as(typ)
+}
+
+// NewClosure is [Func.NewClosure] for one that the thread is likely to call.
+func (t *Thread) NewClosure(f *Func, typ reflect.Type, bound []reflect.Value) reflect.Value {
+	c := f.newClosure(typ, bound)
+	t.recent[recentIndex(c.value)] = c
+	return c.as(typ)
+}
+
+func (f *Func) newClosure(typ reflect.Type, bound []reflect.Value) *Closure {
 	c := &Closure{Func: f, Bound: bound, captured: capturedBlock(bound)}
-	var v reflect.Value
-	if dim := slices.Index(realTypes, typ); dim >= 0 {
-		v = realFunc(dim, &realEntry{closure: c, dim: dim}).Value()
+	if s := signatureOf(typ); s != nil {
+		c.value = (&entry{s, c}).funcValue()
 	} else {
-		v = f.machine.funcValue(typ, f.Call, c)
+		c.value = *(*unsafe.Pointer)(Address(f.machine.funcValue(typ, f.Call, c)))
 	}
-	c.value = *(*unsafe.Pointer)(Address(v))
-	return v
+	return c
+}
+
+func (c *Closure) as(typ reflect.Type) reflect.Value { return funcOf(c.value, typ) }
+
+// funcOf returns the func value with this word.
+func funcOf(word unsafe.Pointer, typ reflect.Type) reflect.Value {
+	f := reflect.New(typ)
+	*(*unsafe.Pointer)(f.UnsafePointer()) = word
+	return f.Elem()
 }
 
 // capturedBlock returns the captured variables as machine code takes them: an array with a pointer for
@@ -144,7 +162,10 @@ func (t *Thread) IdentifyAt(value unsafe.Pointer, typ reflect.Type) *Closure {
 	if c := t.recent[recentIndex(value)]; c != nil && c.value == value {
 		return c
 	}
-	if value == nil || !slices.Contains(ownCode, *(*uintptr)(value)) { // Its first word is the address of its code.
+	if value == nil {
+		return nil
+	}
+	if _, isOwn := slices.BinarySearch(ownCode, *(*uintptr)(value)); !isOwn { // Its first word is the address of its code.
 		return nil
 	}
 	c := t.probe(value, typ)
@@ -161,7 +182,7 @@ func (t *Thread) probe(value unsafe.Pointer, typ reflect.Type) *Closure {
 	var c *Closure
 	defer t.attach()()
 	t.identified = &c
-	Invoke(reflect.NewAt(typ, unsafe.Pointer(new(value))).Elem(), zeros(typ.NumIn(), typ.In))
+	Invoke(funcOf(value, typ), zeros(typ.NumIn(), typ.In))
 	t.identified = nil
 	if t.closures == nil || len(t.closures) >= maxKnownClosures {
 		t.closures = map[unsafe.Pointer]*Closure{}

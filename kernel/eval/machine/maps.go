@@ -3,68 +3,78 @@ package machine
 import (
 	"errors"
 	"reflect"
-	"slices"
-	"sync"
+	"runtime"
+	"sync/atomic"
 	"unsafe"
 )
 
-// Go ends the process when it sees a map written during another use. These
-// guards see it first, and end only the run. Each use under way is listed in a
-// table, which is split by the map's address into stripes with a lock each.
+// Go ends the process when it sees a map written during another use. These guards see it first, and
+// end only the run. Each use holds one of some locks, chosen by the map's address. The lock holds
+// that address, with its low bit set for a write. Uses are short and run no code of a cell, so others spin.
 
-type mapUse struct {
-	m     unsafe.Pointer
-	write bool
+// A MapUse is a use of a map that is under way.
+type MapUse struct{ lock *atomic.Uintptr }
+
+// The number of locks is prime, so that aligned addresses reach all of them. Each has a cache line.
+var mapLocks [61]struct {
+	atomic.Uintptr
+	_ [56]byte
 }
 
-type mapStripe struct {
-	sync.Mutex
-	uses []mapUse
-}
-
-// The number of stripes is prime, so that aligned addresses reach all of them.
-var mapStripes [61]mapStripe
-
-// ReadMap calls read, which may only read the map m.
-func ReadMap(m reflect.Value, read func()) { useMap(mapUse{m.UnsafePointer(), false}, read) }
-
-// WriteMap calls write, which may change the map m.
-func WriteMap(m reflect.Value, write func()) {
-	const batch = 64 // entries whose memory is reserved at once
-	var before, after int
-	useMap(mapUse{m.UnsafePointer(), true}, func() { before = m.Len(); write(); after = m.Len() })
-	if after > before && after%batch == 0 {
-		// A map's tables double as they fill, so an entry takes about twice its size at most.
-		Reserve(batch * 2 * float64(m.Type().Key().Size()+m.Type().Elem().Size()))
+// UseMap begins a use of the map at an address, which may be nil.
+func UseMap(m unsafe.Pointer, write bool) MapUse {
+	if m == nil {
+		return MapUse{}
 	}
-}
-
-func useMap(use mapUse, f func()) {
-	if use.m == nil {
-		f()
-		return
+	lock, use := &mapLocks[uintptr(m)%uintptr(len(mapLocks))].Uintptr, uintptr(m)
+	if write {
+		use |= 1
 	}
-	s := &mapStripes[uintptr(use.m)%uintptr(len(mapStripes))]
-	s.Lock()
-	for _, other := range s.uses {
-		if other.m == use.m && (other.write || use.write) {
-			s.Unlock()
+	for !lock.CompareAndSwap(0, use) {
+		if other := lock.Load(); other&^1 == use&^1 && (other|use)&1 == 1 {
 			race := "concurrent map read and map write"
-			if other.write && use.write {
+			if other&use&1 == 1 {
 				race = "concurrent map writes"
 			}
 			Abort(errors.New(race + "; guard the map with a sync.Mutex"))
 		}
+		runtime.Gosched()
 	}
-	s.uses = append(s.uses, use)
-	s.Unlock()
-	defer func() {
-		s.Lock()
-		defer s.Unlock()
-		i := slices.Index(s.uses, use)
-		s.uses = slices.Delete(s.uses, i, i+1)
+	return MapUse{lock}
+}
+
+// End ends the use.
+func (u MapUse) End() {
+	if u.lock != nil {
+		u.lock.Store(0)
+	}
+}
+
+// MapHasGrown follows a write that has changed the length of a map whose entries have this size.
+func MapHasGrown(before, after int, entry uintptr) {
+	const batch = 64 // entries whose memory is reserved at once
+	if after > before && after%batch == 0 {
+		// A map's tables double as they fill, so an entry takes about twice its size at most.
+		Reserve(batch * 2 * float64(entry))
+	}
+}
+
+// ReadMap calls read, which may only read the map m.
+func ReadMap(m reflect.Value, read func()) {
+	defer UseMap(m.UnsafePointer(), false).End()
+	read()
+}
+
+// WriteMap calls write, which may only change the map m.
+func WriteMap(m reflect.Value, write func()) {
+	var before, after int
+	func() {
+		defer UseMap(m.UnsafePointer(), true).End()
+		before = m.Len()
+		write()
+		after = m.Len()
 	}()
-	f()
+	MapHasGrown(before, after, m.Type().Key().Size()+m.Type().Elem().Size())
 }
 
 // Entries returns the keys and values of the map m.

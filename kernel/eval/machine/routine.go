@@ -146,6 +146,6 @@ const (
 // The closure behind a func value at the address a, if the thread has called it lately, is number
 // a >> RecentShift & RecentMask at ThreadRecent.
 const (
-	RecentShift = 5
+	RecentShift = 4
 	RecentMask  = recentClosures - 1
 )

@@ -52,9 +52,21 @@ type Thread struct {
 // since a func value has no room to carry it.
 var threads sync.Map // goroutine id -> *Thread
 
+// lately holds some of its entries again, by the low bits of the id, where they are found in a tenth of the time.
+var lately [64]atomic.Pointer[attachment]
+
+type attachment struct {
+	id     int64
+	thread *Thread
+}
+
 // Current returns the calling goroutine's thread, or nil if it has none.
 func Current() *Thread {
-	t, _ := threads.Load(goid.Get())
+	id := goid.Get()
+	if a := lately[id%int64(len(lately))].Load(); a != nil && a.id == id {
+		return a.thread
+	}
+	t, _ := threads.Load(id)
 	thread, _ := t.(*Thread)
 	return thread
 }
@@ -62,14 +74,22 @@ func Current() *Thread {
 // attach makes t the thread of the calling goroutine, until release is called.
 func (t *Thread) attach() (release func()) {
 	id := goid.Get()
+	place, own := &lately[id%int64(len(lately))], &attachment{id, t}
+	place.Store(own)
 	if previous, ok := threads.Swap(id, t); ok {
-		return func() { threads.Store(id, previous) }
+		return func() {
+			threads.Store(id, previous)
+			place.Store(&attachment{id, previous.(*Thread)})
+		}
 	}
 	// A cell's data race on a slice can leave a wild pointer, whose use would end the process.
 	faulted := debug.SetPanicOnFault(true)
 	return func() {
 		debug.SetPanicOnFault(faulted)
 		threads.Delete(id)
+		if a := place.Load(); a != nil && a.id == id {
+			place.CompareAndSwap(a, nil)
+		}
 	}
 }
 

@@ -32,8 +32,8 @@ type Version struct {
 	Code *exec.Code
 	// Places are numbered from 1.
 	Places []Place
-	// Inlined lists the functions whose code is part of it.
-	Inlined []Inlined
+	// Inlined holds, for each function whose code is part of it, the test that calls would still reach that code.
+	Inlined []func() bool
 	// Settled lists the func variables that must have these values when it is entered.
 	Settled []Settled
 	// Notes say what is dear in its loops, or quick.
@@ -50,12 +50,6 @@ type Place struct {
 	Site *Site // nil in library code
 	// Caller is the place of the call that was inlined, or 0. Depth counts such calls.
 	Caller, Depth int
-}
-
-// Inlined is a function with the code that it had.
-type Inlined struct {
-	Func *Func
-	Code *Code
 }
 
 // Settled is the address of a func variable, with the word that it held.
@@ -79,7 +73,7 @@ func (v *Version) IsCurrent() bool {
 	if atomic.LoadUint64(&v.epoch) == epoch {
 		return true
 	}
-	if v.outdated.Load() || slices.ContainsFunc(v.Inlined, func(i Inlined) bool { code, _ := i.Func.TryCode(); return code != i.Code }) {
+	if v.outdated.Load() || slices.ContainsFunc(v.Inlined, func(holds func() bool) bool { return !holds() }) {
 		v.outdated.Store(true)
 		return false
 	}

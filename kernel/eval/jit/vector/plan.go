@@ -138,7 +138,7 @@ func (p *plan) admit(v *lir.Value) bool {
 		return false
 	case lir.Load:
 		p.loads = append(p.loads, v)
-		return v.Class != lir.Volatile && v.Class != lir.Flag || p.varying[v]
+		return v.Class != lir.Volatile && (v.Class != lir.Flag || p.varying[v])
 	case lir.Store:
 		if p.serial[v] != nil {
 			return !p.anyVaries(v.Args[:2])

@@ -12,6 +12,7 @@ import (
 	"metrolab/kernel/eval/jit/lir"
 	"metrolab/kernel/eval/lower/effects"
 	"metrolab/kernel/eval/lower/ir"
+	"metrolab/kernel/eval/lower/ops"
 	"metrolab/kernel/eval/machine"
 )
 
@@ -58,7 +59,7 @@ func (t *translator) call(i *ssa.Call) (words, bool) {
 	switch name := ir.BuiltinName(i); {
 	case name != "":
 		return t.builtin(i, name)
-	case t.ops.DropsError(i):
+	case t.ops.DropsError(i), ops.SeedsOf(i.Common()) != nil:
 		return nil, false
 	case static && !ir.HasSource(fn):
 		return t.callCompiled(i, fn)
@@ -132,7 +133,7 @@ func finishCalls(f *lir.Func) {
 		results, compiled := b.Call(&c, v.Args[0], v.Args[1:]...), b.NewBlock()
 		b.Require(b.NonZero(results[n]).Not(), compiled)
 		replacements[v] = b.Merge(results[:n], compiled, func() words { // Neither the func value nor the type word is an argument.
-			return site.direct.callNamed(b, unnamedCall, lir.Writes, results[n], v.Args[exchangeArgs+1:])
+			return site.direct.callNamed(b, unnamedCall, lir.Callee{}, results[n], v.Args[exchangeArgs+1:])
 		})
 		return true
 	})
@@ -146,28 +147,39 @@ func cellCallOf(v *lir.Value) *cellCall {
 	return site
 }
 
+// maxCopied is the number of elements up to which an argument is not worth a check that there is room for a copy.
+const maxCopied = 1 << 12
+
 func (t *translator) callCompiled(i *ssa.Call, fn *ssa.Function) (words, bool) {
 	target := t.ops.Callee(fn)
 	c := conventionOf(t.hostsOf(i.Call.Args), t.ops.Results(i))
-	if !target.Plain.IsValid() || c == nil {
+	if !target.Direct || c == nil {
 		return nil, false
 	}
 	name, args := fn.String(), t.allWords(i.Call.Args)
-	if results := formula.Emit(t.Builder, name, target.Plain, args); results != nil {
+	if results := formula.Emit(t.Builder, name, target.Target.Func, args); results != nil {
 		return results, true
 	}
-	function, effect := constantWords(t.Func, target.Plain)[0], lir.Writes
+	function, effect := constantWords(t.Func, target.Target.Func)[0], lir.Writes
 	if effects.ReadsOnly(fn) {
 		effect = lir.Reads
 	}
-	if !isQuick(name) {
-		return c.callNamed(t.Builder, target.Compiled, effect, function, args), true
+	if isQuick(name) {
+		results := c.call(t.Builder, lir.Callee{Effect: effect, Data: drawOf(name)}, function, args)
+		if strings.HasSuffix(name, ".IntN") {
+			results[0].Range = lir.Range{Hi: max(args[len(args)-1].Range.Hi, 1) - 1}
+		}
+		return results, true
 	}
-	results := c.call(t.Builder, lir.Callee{Effect: effect}, function, args)
-	if strings.HasSuffix(name, ".IntN") {
-		results[0].Range = lir.Range{Hi: max(args[len(args)-1].Range.Hi, 1) - 1}
+	callee := lir.Callee{Effect: effect, Cost: "calls " + calleeName(i)}
+	if len(target.Copied) == 0 {
+		return c.callNamed(t.Builder, target.Compiled, callee, function, args), true
 	}
-	return results, true
+	large := t.NewColdBlock()
+	for _, k := range target.Copied {
+		t.Require(lir.Test{Cond: lir.Le, X: t.words(i.Call.Args[k])[1], Y: t.Int(maxCopied)}, large)
+	}
+	return t.Merge(c.callNamed(t.Builder, target.Compiled, callee, function, args), large, func() words { return t.viaOp(i) }), true
 }
 
 // isQuick reports whether a compiled function, by its full name, returns within nanoseconds.

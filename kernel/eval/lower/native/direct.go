@@ -91,11 +91,15 @@ func (c *convention) call(b *lir.Builder, callee lir.Callee, function *lir.Value
 	return results
 }
 
-// callHelper calls a Go function of this package. One that has an effect may take long, so a poll follows.
-func (t *translator) callHelper(function any, cost string, effect lir.Effect, args ...*lir.Value) words {
-	f := reflect.ValueOf(function)
+// callGo calls a function of the evaluator's own.
+func (t *translator) callGo(f reflect.Value, callee lir.Callee, args words) words {
 	c := conventionOf(slices.Collect(f.Type().Ins()), slices.Collect(f.Type().Outs()))
-	results := c.call(t.Builder, lir.Callee{Effect: effect, Cost: cost}, constantWords(t.Func, f)[0], args)
+	return c.call(t.Builder, callee, constantWords(t.Func, f)[0], args)
+}
+
+// callHelper is callGo for a function of this package. One that has an effect may take long, so a poll follows.
+func (t *translator) callHelper(function any, cost string, effect lir.Effect, args ...*lir.Value) words {
+	results := t.callGo(reflect.ValueOf(function), lir.Callee{Effect: effect, Cost: cost}, args)
 	if effect != lir.Nothing {
 		pollIfStopped(t.Builder)
 	}
@@ -123,12 +127,12 @@ func pollIfStopped(b *lir.Builder) {
 }
 
 // callNamed is call for compiled code that an interrupt may have to abandon, and then names.
-func (c *convention) callNamed(b *lir.Builder, call *machine.CompiledCall, effect lir.Effect, function *lir.Value, args words) words {
+func (c *convention) callNamed(b *lir.Builder, call *machine.CompiledCall, callee lir.Callee, function *lir.Value, args words) words {
 	note := func(number uint64) {
 		b.Store(lir.Addr{Base: threadOf(b), Offset: int64(machine.ThreadDirect)}, b.Int(int64(number)), lir.Full, lir.Volatile)
 	}
 	note(call.Number())
-	results := c.call(b, lir.Callee{Effect: effect}, function, args)
+	results := c.call(b, callee, function, args)
 	note(0)
 	pollIfStopped(b)
 	return results

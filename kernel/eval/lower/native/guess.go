@@ -51,42 +51,44 @@ func variableOf(v *lir.Value) *unsafe.Pointer {
 	return (*unsafe.Pointer)(unsafe.Add(v.Args[0].Pointer, v.Int))
 }
 
-// targetOf finds the function that a call reaches, given its first exchanged pointer.
-func (in *inliner) targetOf(site *cellCall, value *lir.Value) (target, bool) {
+// targetsOf finds the functions that a call may reach, given the words that it exchanges.
+func (in *inliner) targetsOf(site *cellCall, args words) []target {
+	if site.method != nil {
+		return site.method.targets(args)
+	}
+	value := args[0].Resolved()
+	capturing := func(f *machine.Func, captured func(*lir.Builder, *lir.Block) *lir.Value) []target {
+		return []target{{f: f, guard: func(b *lir.Builder, otherwise *lir.Block) words {
+			return slices.Concat(words{captured(b, otherwise)}, args[1:])
+		}}}
+	}
 	if site.static != nil {
-		return target{site.static, func(*lir.Builder, *lir.Block) *lir.Value { return value }}, true
+		return capturing(site.static, func(*lir.Builder, *lir.Block) *lir.Value { return value })
 	}
 	if value.Op == lir.Result {
 		making := value.Args[0]
-		made, ok := making.Callee.Data.(*madeClosure)
-		return target{made.function(), func(b *lir.Builder, _ *lir.Block) *lir.Value { return made.captured(b, making.Args[exchangeArgs:]) }}, ok
+		if made, ok := making.Callee.Data.(*madeClosure); ok {
+			return capturing(made.f, func(b *lir.Builder, _ *lir.Block) *lir.Value { return made.captured(b, making.Args[exchangeArgs:]) })
+		}
 	}
 	word := in.guess(value, 0)
 	c := in.Thread.IdentifyAt(word, site.funcType)
 	if c == nil || c.Func == nil {
-		return target{}, false
-	}
-	if variable := variableOf(value); variable != nil || value.Op == lir.Const {
-		return target{c.Func, func(b *lir.Builder, otherwise *lir.Block) *lir.Value {
-			if variable != nil {
-				in.variables = append(in.variables, machine.Settled{Variable: variable, Value: word})
-			}
-			b.Require(lir.Test{Cond: lir.Eq, X: value, Y: b.Pointer(word)}, otherwise)
-			return b.Pointer(c.Captured())
-		}}, true
-	}
-	return target{c.Func, func(b *lir.Builder, otherwise *lir.Block) *lir.Value {
-		captured := requireClosureOf(b, c.Func, value, otherwise)
-		in.known[captured] = c.Captured()
-		return captured
-	}}, true
-}
-
-func (m *madeClosure) function() *machine.Func {
-	if m == nil {
 		return nil
 	}
-	return m.f
+	return capturing(c.Func, func(b *lir.Builder, otherwise *lir.Block) *lir.Value {
+		variable := variableOf(value)
+		if variable == nil && value.Op != lir.Const {
+			captured := requireClosureOf(b, c.Func, value, otherwise)
+			in.known[captured] = c.Captured()
+			return captured
+		}
+		if variable != nil {
+			in.variables = append(in.variables, machine.Settled{Variable: variable, Value: word})
+		}
+		b.Require(lir.Test{Cond: lir.Eq, X: value, Y: b.Pointer(word)}, otherwise)
+		return b.Pointer(c.Captured())
+	})
 }
 
 // captured builds the array of captured variables from their words. It is seldom left after optimising.
@@ -106,16 +108,18 @@ func (m *madeClosure) captured(b *lir.Builder, bound words) *lir.Value {
 	return array
 }
 
+// guardedLoad reads a pointer that is there only after the tests before it. As a Volatile
+// one, it is neither moved, nor guessed at, nor vectorised.
+func guardedLoad(b *lir.Builder, base *lir.Value, offset uintptr) *lir.Value {
+	return b.Load(lir.Ptr, lir.Addr{Base: base, Offset: int64(offset), Region: lir.Element}, lir.Full, lir.Volatile)
+}
+
 // requireClosureOf leaves for another block unless a func value is a closure of f that the thread has
 // called lately. It returns its captured variables. The call in the other block enters it in that cache.
 func requireClosureOf(b *lir.Builder, f *machine.Func, value *lir.Value, otherwise *lir.Block) *lir.Value {
-	read := func(a lir.Addr) *lir.Value {
-		a.Region = lir.Element // It is there only after the tests before it.
-		return b.Load(lir.Ptr, a, lir.Full, lir.Volatile)
-	}
 	index := b.Op(lir.And, b.Op(lir.ShrU, b.As(lir.Int, lir.Bits, value), b.Int(machine.RecentShift)), b.Int(machine.RecentMask))
-	closure := read(b.Element(lir.Addr{Base: threadOf(b), Offset: int64(machine.ThreadRecent)}, index, 8))
-	field := func(offset uintptr) *lir.Value { return read(lir.Addr{Base: closure, Offset: int64(offset)}) }
+	closure := b.Load(lir.Ptr, b.Element(lir.Addr{Base: threadOf(b), Offset: int64(machine.ThreadRecent)}, index, 8), lir.Full, lir.Volatile)
+	field := func(offset uintptr) *lir.Value { return guardedLoad(b, closure, offset) }
 	b.Require(b.NonZero(closure), otherwise)
 	b.Require(lir.Test{Cond: lir.Eq, X: field(machine.ClosureValue), Y: value}, otherwise)
 	b.Require(lir.Test{Cond: lir.Eq, X: field(machine.ClosureFunc), Y: b.Pointer(unsafe.Pointer(f))}, otherwise)

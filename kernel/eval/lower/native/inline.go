@@ -34,11 +34,13 @@ type inliner struct {
 	guesses
 }
 
-// A target is what a call is going to reach, or probably.
+// A target is what a call is going to reach, or may.
 type target struct {
 	f *machine.Func
-	// guard emits what leads to another block unless the call does reach f. It returns the captured variables.
-	guard func(b *lir.Builder, otherwise *lir.Block) *lir.Value
+	// guard emits what leads to another block unless the call does reach f. It returns the words that f's routine takes.
+	guard func(b *lir.Builder, otherwise *lir.Block) words
+	// holds, if set, reports whether a call that passes the guard still reaches f.
+	holds func() bool
 }
 
 func (in *inliner) run() {
@@ -48,7 +50,7 @@ func (in *inliner) run() {
 		var calls words
 		for v := range lir.Values(in.Blocks) {
 			// Statements run once, so only their loops are worth it.
-			if site := cellCallOf(v); site != nil && site.method == nil && !v.Block.Seldom && (v.Block.Loop != nil || !in.root.statements) {
+			if site := cellCallOf(v); site != nil && !v.Block.Seldom && (v.Block.Loop != nil || !in.root.statements) {
 				calls = append(calls, v)
 			}
 		}
@@ -69,6 +71,7 @@ func (in *inliner) run() {
 	if in.Settle && in.settle() {
 		opt.Tidy(in.Func)
 	}
+	in.inlineDraws()
 }
 
 // templateOf returns the code of f, if that may be inlined at a place.
@@ -93,22 +96,40 @@ func (in *inliner) templateOf(f *machine.Func, place int) (*machine.Code, *templ
 
 func (in *inliner) inline(call *lir.Value) {
 	site := cellCallOf(call)
-	to, ok := in.targetOf(site, call.Args[exchangeArgs].Resolved())
-	if !ok {
-		return
+	var b *lir.Builder
+	var rest *lir.Block
+	for _, to := range in.targetsOf(site, call.Args[exchangeArgs:]) {
+		code, t := in.templateOf(to.f, call.Site)
+		if t == nil {
+			continue
+		}
+		in.spent += lir.Size(t.blocks(0))
+		in.version.Inlined = append(in.version.Inlined, func() bool {
+			present, _ := to.f.TryCode()
+			return present == code && (to.holds == nil || to.holds())
+		})
+		if b == nil {
+			b, rest = in.cutAt(call)
+		}
+		otherwise := in.NewBlock()
+		params := to.guard(b, otherwise)
+		if in.Shared {
+			in.requireCurrent(b, otherwise)
+		}
+		b.Jump(in.instantiate(t, call.Site, params, rest))
+		b.Block = otherwise
 	}
-	code, t := in.templateOf(to.f, call.Site)
-	if t == nil {
-		return
+	if b != nil {
+		callee, guarded := *call.Callee, *site
+		callee.Data, guarded.guarded, b.Block.Cold = &guarded, true, true
+		b.Jump(rest, b.Call(&callee, call.Args[0], call.Args[1:]...)...)
 	}
-	in.spent += lir.Size(t.blocks(0))
-	if inlined := (machine.Inlined{Func: to.f, Code: code}); !slices.Contains(in.version.Inlined, inlined) {
-		in.version.Inlined = append(in.version.Inlined, inlined)
-	}
+}
 
-	// The block is cut at the call. What follows takes the results as phis.
-	block, k := call.Block, slices.Index(call.Block.Values, call)
-	rest := in.Split(block, k+1)
+// cutAt removes a call. It returns a builder in its place, and a block with what followed, which takes the results as phis.
+func (in *inliner) cutAt(call *lir.Value) (*lir.Builder, *lir.Block) {
+	b, k := in.At(call.Block), slices.Index(call.Block.Values, call)
+	rest := in.Split(b.Block, k+1)
 	for _, slot := range call.Callee.Out {
 		in.NewPhi(rest, slot.Type)
 	}
@@ -116,30 +137,19 @@ func (in *inliner) inline(call *lir.Value) {
 		rest.Values[0].Replace(rest.Phis[rest.Values[0].Int])
 		rest.Values = rest.Values[1:]
 	}
-	block.Values = block.Values[:k]
-
-	b, otherwise := in.At(block), in.NewColdBlock()
-	b.Site = call.Site
-	captured := to.guard(b, otherwise)
-	if in.Shared {
-		in.requireCurrent(b, otherwise)
-	}
-	b.Jump(in.instantiate(t, call, captured, rest))
-
-	callee, guarded := *call.Callee, *site
-	callee.Data, guarded.guarded, b.Block = &guarded, true, otherwise
-	b.Jump(rest, b.Call(&callee, call.Args[0], call.Args[1:]...)...)
+	b.Block.Values, b.Site = b.Block.Values[:k], call.Site
+	return b, rest
 }
 
 // instantiate copies a template in place of a call, and returns its entry.
-func (in *inliner) instantiate(t *template, call, captured *lir.Value, rest *lir.Block) *lir.Block {
-	first, depth := len(in.version.Places), in.version.Places[call.Site].Depth+1
+func (in *inliner) instantiate(t *template, place int, args words, rest *lir.Block) *lir.Block {
+	first, depth := len(in.version.Places), in.version.Places[place].Depth+1
 	for _, p := range t.places {
-		p.Caller, p.Depth = call.Site, depth
+		p.Caller, p.Depth = place, depth
 		in.version.Places, in.origins = append(in.version.Places, p), append(in.origins, t)
 	}
-	params := map[bool]words{true: {captured}}
-	for _, x := range call.Args[exchangeArgs+1:] {
+	params := map[bool]words{}
+	for _, x := range args {
 		params[x.Type == lir.Ptr] = append(params[x.Type == lir.Ptr], x)
 	}
 	copied := in.Copy(t.blocks(0))

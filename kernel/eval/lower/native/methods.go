@@ -8,6 +8,7 @@ import (
 
 	"metrolab/kernel/eval/bridge"
 	"metrolab/kernel/eval/dyn"
+	"metrolab/kernel/eval/jit/lir"
 	"metrolab/kernel/eval/machine"
 )
 
@@ -109,18 +110,22 @@ func boxedType(held unsafe.Pointer) *dyn.Type {
 func (m *methodSite) newRoute(typeWord int64, held unsafe.Pointer) route {
 	x := machine.NewExchange(unsafe.Pointer(&typeWord), unsafe.Pointer(&held))
 	value := x.TakeValue(m.general.in[0]).Interface()
-	r := route{typeWord: typeWord}
-	if r.boxed, _ = dyn.Boxed(value); r.boxed == nil {
-		r.compiled = m.compiledMethod(value)
-		return r
+	boxed, _ := dyn.Boxed(value)
+	if boxed == nil {
+		return route{typeWord: typeWord, compiled: m.compiledMethod(value)}
 	}
-	method, host := r.boxed.Direct(m.signature), r.boxed.Host
+	return m.routeFrom(typeWord, boxed)
+}
+
+func (m *methodSite) routeFrom(typeWord int64, boxed *dyn.Type) route {
+	r := route{typeWord: typeWord, boxed: boxed}
+	method, host := boxed.Direct(m.signature), boxed.Host
 	inPlace, known := heldInPlace(host)
 	if method == nil || !known {
 		return r
 	}
 	if r.inPlace = inPlace; host.Kind() == reflect.Pointer && !method.Pointer {
-		host, r.inPlace = r.boxed.Elem().Host, false
+		host, r.inPlace = boxed.Elem().Host, false
 	}
 	r.receiver = machine.ShapeOf(host)
 	inScalars, inPointers := machine.CountWords(append([]*machine.Shape{r.receiver}, m.general.in[1:]...)...)
@@ -129,6 +134,45 @@ func (m *methodSite) newRoute(typeWord int64, held unsafe.Pointer) route {
 		r.method = method.Func
 	}
 	return r
+}
+
+// maxImplementers bounds the methods that are inlined at one call.
+const maxImplementers = 6
+
+// targets returns the methods of cells that a call through a cell's interface may reach.
+func (m *methodSite) targets(args words) (all []target) {
+	if m.general.in[0].Type.NumMethod() > 0 { // A compiled interface holds adapters, which are of many types.
+		return nil
+	}
+	implementers := m.universe.Implementers(m.signature)
+	for _, t := range implementers[:min(len(implementers), maxImplementers)] {
+		r := m.routeFrom(0, t)
+		guard := func(b *lir.Builder, otherwise *lir.Block) words {
+			receiver := words{requireBoxOf(b, t, args[:2], otherwise)}
+			if !r.inPlace {
+				b.Require(b.NonZero(receiver[0]), otherwise)
+				receiver = load(b, lir.Addr{Base: receiver[0]}, r.receiver, classOf)
+			}
+			return slices.Concat(words{b.Const(lir.Ptr, 0)}, receiver, args[2:])
+		}
+		if r.method != nil {
+			all = append(all, target{r.method, guard, func() bool { return m.routeFrom(0, t).method == r.method }})
+		}
+	}
+	return all
+}
+
+// typeWordOf returns the first word of an empty interface that holds a value of the type.
+func typeWordOf(f *lir.Func, t reflect.Type) *lir.Value {
+	x := reflect.Zero(t).Interface()
+	return constantWords(f, reflect.ValueOf(&x).Elem())[0]
+}
+
+// requireBoxOf leaves for another block unless an empty interface holds a box of the type. It returns the word that is held in that.
+func requireBoxOf(b *lir.Builder, t *dyn.Type, x words, otherwise *lir.Block) *lir.Value {
+	b.Require(lir.Test{Cond: lir.Eq, X: x[0], Y: typeWordOf(b.Func, reflect.TypeFor[dyn.Box]())}, otherwise)
+	b.Require(lir.Test{Cond: lir.Eq, X: guardedLoad(b, x[1], dyn.BoxType), Y: b.Pointer(unsafe.Pointer(t))}, otherwise)
+	return guardedLoad(b, x[1], dyn.BoxHeld)
 }
 
 // heldInPlace reports whether an interface holds a value of the type as its second word, and not behind
@@ -142,7 +186,7 @@ func heldInPlace(t reflect.Type) (inPlace, known bool) {
 func (m *methodSite) compiledMethod(value any) unsafe.Pointer {
 	host := reflect.TypeOf(value)
 	inPlace, known := heldInPlace(host)
-	if _, wraps := value.(dyn.Wrapper); wraps || !known || m.direct == nil || !m.bridge.Method(host, m.signature.Name).Plain {
+	if _, wraps := value.(dyn.Wrapper); wraps || !known || m.direct == nil || !m.bridge.Method(host, m.signature.Name).IsPlain() {
 		return nil
 	}
 	if !inPlace {
@@ -150,7 +194,7 @@ func (m *methodSite) compiledMethod(value any) unsafe.Pointer {
 	}
 	target := m.bridge.Method(host, m.signature.Name)
 	fits := func(t reflect.Type, s *machine.Shape) bool { return machine.SameLayout(t, s.Type) }
-	if !target.Plain || !slices.EqualFunc(slices.Collect(target.Func.Type().Ins())[1:], m.general.in[1:], fits) ||
+	if !target.IsPlain() || !slices.EqualFunc(slices.Collect(target.Func.Type().Ins())[1:], m.general.in[1:], fits) ||
 		!slices.EqualFunc(slices.Collect(target.Func.Type().Outs()), m.general.out, fits) {
 		return nil
 	}

@@ -162,6 +162,8 @@ func (t *translator) builtin(i *ssa.Call, name string) (words, bool) {
 		return words{t.sequence(args[0]).capacity}, true
 	case "append":
 		return t.appendElements(i)
+	case "delete":
+		return t.mapDelete(i)
 	case "copy":
 		return t.copyElements(i)
 	case "min", "max":

@@ -224,6 +224,8 @@ func (t *translator) instruction(instr ssa.Instruction) {
 		t.End(lir.Trap)
 	case *ssa.Store:
 		t.storeStatement(i)
+	case *ssa.MapUpdate:
+		t.mapUpdate(i)
 	case ssa.Value:
 		t.value(i)
 	default:
@@ -291,6 +293,8 @@ func (t *translator) inLine(v ssa.Value) (words, bool) {
 		return t.slice(i)
 	case *ssa.MakeSlice:
 		return t.makeSlice(i)
+	case *ssa.Lookup:
+		return t.lookup(i)
 	case *ssa.Range:
 		return t.rangeOverString(i)
 	case *ssa.Next:

@@ -21,6 +21,9 @@ func (b *Builder) call(c *ssa.CallCommon) Step {
 			return universe.Call(fr.Thread, dyn.Unbox(args[0].Interface()), method, args[1:])
 		}, withValue...)
 	}
+	if seeds := SeedsOf(c); seeds != nil {
+		return newGenerator(seeds)
+	}
 	switch callee := c.Value.(type) {
 	case *ssa.Builtin:
 		return b.builtin(callee.Name(), c.Args)
@@ -47,7 +50,9 @@ func (b *Builder) makeClosure(i *ssa.MakeClosure) Step {
 	host, f := b.HostOf(i), b.Callee(i.Fn.(*ssa.Function)).Func
 	fn := i.Fn.(*ssa.Function)
 	if ir.KeepsItsFunction(i) {
-		return Expression(func(args values) reflect.Value { return f.NewClosure(host, slices.Clone(args)) }, i.Bindings...)
+		return newStep(func(fr *machine.Frame, args values) values {
+			return values{fr.Thread.NewClosure(f, host, slices.Clone(args))}
+		}, i.Bindings...)
 	}
 	// A method value keeps the definition that its method had when the value was made. For
 	// an interface, the dynamic type says which method that is, so it is found at run time.

@@ -20,8 +20,8 @@ func (b *Builder) Constant(v ssa.Value) (reflect.Value, bool) {
 		switch target, host := b.Callee(v), b.Host(v.Signature); {
 		case target.Func != nil:
 			return b.Linker.Value(v).NewClosure(host, nil), true
-		case target.Plain.IsValid():
-			return machine.Fit(target.Plain, host), true
+		case target.IsPlain():
+			return machine.Fit(target.Target.Func, host), true
 		default:
 			return b.Universe.Machine.FuncValue(host, target.Call), true
 		}

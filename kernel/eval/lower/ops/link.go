@@ -16,13 +16,10 @@ import (
 
 // A Callee is a function or a concrete method.
 type Callee struct {
-	Call machine.Callable
+	// Of the Target, one that has source has only Call.
+	bridge.Target
 	// Func is set if it has source.
 	Func *machine.Func
-	// Plain is set if it is compiled, and to call it and then poll is all that Call does.
-	// Compiled then describes it.
-	Plain    reflect.Value
-	Compiled *machine.CompiledCall
 }
 
 // Func returns a function that has source.
@@ -46,7 +43,7 @@ func (b *Builder) Address(g *ssa.Global) reflect.Value {
 func (b *Builder) Callee(fn *ssa.Function) Callee {
 	if ir.HasSource(fn) {
 		f := b.Func(fn)
-		return Callee{Call: f.Call, Func: f}
+		return Callee{bridge.Target{Call: f.Call}, f}
 	}
 	obj, signature := fn.Object(), fn.Signature
 	var target bridge.Target
@@ -66,12 +63,9 @@ func (b *Builder) Callee(fn *ssa.Function) Callee {
 	}
 	b.compiled(target.Func, b.Host(signature), fn.String())
 	if watched := mistake.Watch(obj.Pkg().Path(), target.Func.Type(), target.Call); watched != nil {
-		return Callee{Call: watched}
+		target.Call, target.Direct = watched, false
 	}
-	if target.Plain {
-		return Callee{Call: target.Call, Plain: target.Func, Compiled: target.Compiled}
-	}
-	return Callee{Call: target.Call}
+	return Callee{Target: target}
 }
 
 // compiled checks that a binding exists and can be used as the given type.

@@ -1,0 +1,65 @@
+package machine
+
+import (
+	"math"
+	"unsafe"
+
+	"metrolab/metro/realfunc"
+)
+
+// Private returns a copy of a cell's function for the use of one goroutine, which enters
+// machine code at once. It fails unless the function has no side
+// effects. The copy is valid until the caller returns to its cell, and must
+// itself be given neither to a cell nor to Private.
+func Private(f realfunc.Func) (private realfunc.Func, ok bool) {
+	t := Current()
+	if t == nil {
+		return private, false
+	}
+	c := t.Identify(f.Value())
+	if !t.IsPure(c) {
+		return private, false
+	}
+	code := c.Func.Code(t)
+	if code.Routine == nil || code.Routine.Defers {
+		return private, false
+	}
+	// Its frame continues the stack of t.
+	own := &Thread{run: t.run, private: true, depth: t.depth, firstDepth: t.depth, stackBase: t.depth}
+	p := &privateCopy{&Frame{Thread: own, code: code, parent: t.top}, c.captured}
+	pointers := [2]unsafe.Pointer{c.captured}
+	code.Routine.calls.Store(HotCalls + 1)
+	own.top, p.frame.version = p.frame, code.Routine.version(own, unsafe.Pointer(&pointers))
+
+	bits := math.Float64bits
+	switch f.Dim() {
+	case 0:
+		private.Slice = func(x []float64) float64 {
+			return p.call(uint64(len(x)), uint64(cap(x)), 0, unsafe.Pointer(unsafe.SliceData(x)))
+		}
+	case 1:
+		private.Line = func(x float64) float64 { return p.call(bits(x), 0, 0, nil) }
+	case 2:
+		private.Plane = func(x, y float64) float64 { return p.call(bits(x), bits(y), 0, nil) }
+	case 3:
+		private.Space = func(x, y, z float64) float64 { return p.call(bits(x), bits(y), bits(z), nil) }
+	}
+	return private, true
+}
+
+type privateCopy struct {
+	frame    *Frame // with a thread of its own
+	captured unsafe.Pointer
+}
+
+func (p *privateCopy) call(a, b, c uint64, elements unsafe.Pointer) float64 {
+	scalars, pointers, done := [3]uint64{a, b, c}, [2]unsafe.Pointer{p.captured, elements}, false
+	defer func() {
+		if !done {
+			panic(p.frame.Thread.traced(recover()))
+		}
+	}()
+	p.frame.version.Code.Run(unsafe.Pointer(p.frame), unsafe.Pointer(&scalars), unsafe.Pointer(&pointers))
+	done = true
+	return math.Float64frombits(scalars[0])
+}
