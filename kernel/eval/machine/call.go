@@ -82,10 +82,11 @@ func (f *Func) TryCode() (*Code, error) {
 		return s.code, nil
 	}
 	code, err := f.refresh()
-	if err == nil {
-		f.state.Store(&funcState{code, epoch})
+	if err != nil {
+		return nil, err
 	}
-	return code, err
+	f.state.Store(&funcState{code, epoch})
+	return code, nil
 }
 
 // Call calls the function. It is a [Callable].
@@ -94,15 +95,15 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 	t.deferrer = nil
 	t.Poll()
 	code := f.Code(t)
-	t.checkDepth(code)
+	depth := t.depthOfCall(code)
 	fr := &Frame{Thread: t, code: code, parent: t.top, deferrer: deferrer}
 	if code.Wrapper {
 		t.deferrer = deferrer
 	}
-	if code.Renders && t.depth >= watchedDepth {
+	if code.Renders && depth >= watchedDepth {
 		fr.watchRecursion(args[0])
 	}
-	depth := t.depth
+	outer := t.depth
 	t.top, t.depth = fr, depth+1
 	var out []reflect.Value
 	if t.depth-t.stackBase < stackSegment {
@@ -110,7 +111,7 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 	} else {
 		out = fr.completeOnNewStack(args)
 	}
-	t.top, t.depth, t.deferrer = fr.parent, depth, nil
+	t.top, t.depth, t.deferrer = fr.parent, outer, nil
 	if fr.panic != nil {
 		// Panicking afresh in each frame keeps unwinding linear in the depth.
 		panic(fr.panic)
@@ -127,8 +128,14 @@ func (c *Code) body(fr *Frame, args []reflect.Value) []reflect.Value {
 	return c.Body(fr, args)
 }
 
-func (t *Thread) checkDepth(code *Code) {
-	if t.depth >= MaxDepth {
+// depthOfCall returns the number of calls around one that is about to begin, with those that were inlined.
+func (t *Thread) depthOfCall(code *Code) int {
+	depth := t.depth
+	if fr := t.top; fr != nil && fr.version != nil {
+		depth += fr.version.Places[fr.place].Depth
+	}
+	if depth >= MaxDepth {
 		t.overflow(code, MaxDepth)
 	}
+	return depth
 }

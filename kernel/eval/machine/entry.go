@@ -158,11 +158,11 @@ func (e *entry) call(args unsafe.Pointer) (uint64, float64) {
 // enter runs machine code, or reports false if the call needs the long form.
 func (e *entry) enter(scalars, pointers unsafe.Pointer) bool {
 	t := Current()
-	if t == nil || t.identified != nil || t.deferrer != nil || t.depth-t.stackBase >= stackSegment {
+	if t == nil || t.identified != nil || t.deferrer != nil {
 		return false
 	}
 	code := e.closure.Func.Code(t)
-	if r := code.Routine; r == nil || r.Defers || !r.IsHot() {
+	if !t.canEnter(code) {
 		return false
 	}
 	top, depth, done := t.top, t.depth, false

@@ -93,35 +93,42 @@ func (r *Routine) runSegment(fr *Frame, segment int) (next int) {
 // needs the long form.
 func (fr *Frame) Enter(f *Func, scalars, pointers unsafe.Pointer) bool {
 	t := fr.Thread
-	code, depth := f.Code(t), t.depth+fr.version.Places[fr.place].Depth
-	if r := code.Routine; r == nil || r.Defers || !r.IsHot() || depth-t.stackBase >= stackSegment {
+	code := f.Code(t)
+	if !t.canEnter(code) {
 		return false
 	}
-	outer := t.depth
-	t.depth = depth
 	t.enter(code, scalars, pointers)
-	t.depth = outer
 	return true
+}
+
+func (t *Thread) canEnter(code *Code) bool {
+	r := code.Routine
+	return r != nil && !r.Defers && r.IsHot() && t.depth-t.stackBase < stackSegment
 }
 
 // enter runs a routine that defers nothing. A panic leaves its frame on the thread, where the
 // traceback finds it, and whoever catches the panic removes it.
 func (t *Thread) enter(code *Code, scalars, pointers unsafe.Pointer) {
 	t.Poll()
-	t.checkDepth(code)
-	v, depth := code.Routine.version(t, pointers), t.depth
-	for len(t.frames) <= depth-t.firstDepth {
-		t.frames = append(t.frames, nil)
-	}
-	fr := t.frames[depth-t.firstDepth]
-	if fr == nil {
-		fr = &Frame{Thread: t}
-		t.frames[depth-t.firstDepth] = fr
-	}
+	outer, depth, v := t.depth, t.depthOfCall(code), code.Routine.version(t, pointers)
+	fr := t.frameAt(depth)
 	fr.code, fr.parent, fr.version, fr.place = code, t.top, v, 0
 	t.top, t.depth, t.deferrer = fr, depth+1, nil
 	v.Code.Run(unsafe.Pointer(fr), scalars, pointers)
-	t.top, t.depth = fr.parent, depth
+	t.top, t.depth = fr.parent, outer
+}
+
+func (t *Thread) frameAt(depth int) *Frame {
+	if i := depth - t.firstDepth; i < len(t.frames) && t.frames[i] != nil {
+		return t.frames[i]
+	}
+	return t.newFrameAt(depth - t.firstDepth)
+}
+
+func (t *Thread) newFrameAt(i int) *Frame {
+	t.frames = append(t.frames, make([]*Frame, max(0, i+1-len(t.frames)))...)
+	t.frames[i] = &Frame{Thread: t}
+	return t.frames[i]
 }
 
 // Fail raises a panic for machine code that has reached a place.

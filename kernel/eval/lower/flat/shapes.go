@@ -27,9 +27,8 @@ func (f *flattener) shape(instr ssa.Instruction) bool {
 		if !erase.IsNumber(from) || !erase.IsNumber(to) || to.Kind() == reflect.Float32 {
 			return false
 		}
-		if convert := fromFloat[to.Kind()]; convert != nil && !erase.IsInteger(from) {
-			f.line("%s = %s", f.name(i), f.callText(ops.Expression(convert, i.X), []reflect.Type{to}))
-			break
+		if !erase.IsInteger(from) && erase.IsInteger(to) && to.Size() < 8 { // yaegi would go by way of 64 bits.
+			return false
 		}
 		f.line("%s = %s(%s)", f.name(i), f.typeName(to), f.name(i.X))
 	case *ssa.ChangeType:

@@ -12,6 +12,7 @@ import (
 	"metrolab/kernel/eval/jit/lir"
 	"metrolab/kernel/eval/lower/erase"
 	"metrolab/kernel/eval/lower/ir"
+	"metrolab/kernel/eval/lower/ops"
 	"metrolab/kernel/eval/machine"
 )
 
@@ -208,6 +209,6 @@ func (t *translator) convert(i *ssa.Convert) (words, bool) {
 		tests = []lir.Test{ordered(token.LSS, true, usual[0], t.Int(math.MaxInt64))}
 	}
 	return t.Unless(tests, usual, func() words {
-		return t.callHelper(erase.Converter(from.Type.Kind(), to.Type.Kind()), "", lir.Nothing, x...)
+		return t.callHelper(ops.Converter(from.Type.Kind(), to.Type.Kind()), "", lir.Nothing, x...)
 	}), true
 }

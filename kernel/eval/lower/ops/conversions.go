@@ -38,6 +38,10 @@ func (b *Builder) convert(i *ssa.Convert) Step {
 	if from.Kind() == reflect.UnsafePointer || to.Kind() == reflect.UnsafePointer {
 		erase.Refuse("unsafe.Pointer")
 	}
+	if erase.IsInteger(to) && !erase.IsInteger(from) {
+		convert := reflect.ValueOf(Converter(from.Kind(), to.Kind()))
+		return Expression(func(args values) reflect.Value { return machine.Invoke(convert, args)[0] }, i.X)
+	}
 	return Expression(func(args values) reflect.Value {
 		// reflect would go through float64, and so round twice.
 		switch x := args[0]; {
