@@ -26,6 +26,9 @@ type Forms struct {
 // Rayleigh returns the mean, variance and Dirichlet form of a test function, and the upper bound
 // that it puts on the gap. It fails if the function is not finite at some state.
 func Rayleigh[F StateFunction](ctx context.Context, c *Chain, u F) (Forms, error) {
+	if err := c.check(); err != nil {
+		return Forms{}, err
+	}
 	values, err := c.tabulate(ctx, reflect.ValueOf(u))
 	if err != nil {
 		return Forms{}, err

@@ -6,17 +6,19 @@ import (
 	"strings"
 
 	"metrolab/metro/internal/density"
+	"metrolab/metro/internal/directed"
 	"metrolab/metro/internal/grid"
 	"metrolab/metro/internal/markov"
 )
 
-// A Chain is a reversible Markov chain on the states 0 to Len()-1. It never changes once made,
+// A Chain is a Markov chain on the states 0 to Len()-1. It never changes once made,
 // and is safe for concurrent use.
 //
 // On a grid the states are the cells, the last axis varying fastest: cell (i, j) of an m x n
 // grid is state i*n + j. A state of density zero keeps its number but is removed from the chain.
 type Chain struct {
-	core markov.Chain
+	core     markov.Chain    // the chain, or else its reversible part, which numbers and names the states
+	directed *directed.Chain // nil if the chain is reversible
 }
 
 // wrapChain returns the public form of a chain that an engine has built.
@@ -24,7 +26,7 @@ func wrapChain(core *markov.Chain, err error) (*Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Chain{*core}, nil
+	return &Chain{core: *core}, nil
 }
 
 // Len returns the number of states, removed ones included.
@@ -83,7 +85,12 @@ func (c *Chain) locate(x []float64) (state int, err error) {
 
 // Warning says why the gap is 0, and names any proposal that is never accepted because it has no
 // reverse. It is empty if there is nothing to say.
-func (c *Chain) Warning() string { return strings.Join(c.core.Warnings(), "; ") }
+func (c *Chain) Warning() string {
+	if c.directed != nil {
+		return strings.Join(c.directedWarnings(), "; ")
+	}
+	return strings.Join(c.core.Warnings(), "; ")
+}
 
 // String describes the chain in one line.
 func (c *Chain) String() string {
@@ -91,7 +98,9 @@ func (c *Chain) String() string {
 		return "empty chain"
 	}
 	s := fmt.Sprintf("reversible chain on %d states with %d edges", c.core.Size, len(c.core.Net.To)/2)
-	if c.Dim() > 0 {
+	if c.directed != nil {
+		s = fmt.Sprintf("non-reversible chain on %d states with %d moves", c.core.Size, c.directed.Arcs())
+	} else if c.Dim() > 0 {
 		s = fmt.Sprintf("Metropolis chain on %s cells of %s", grid.FormatShape(c.Shape()), density.FormatBox(c.Box()))
 	}
 	for axis := range c.Dim() {
@@ -114,8 +123,16 @@ func (c *Chain) checkState(state int) {
 	}
 }
 
-// check fails on a nil or zero Chain.
+// check fails on a nil or zero Chain, and on one that is not reversible.
 func (c *Chain) check() error {
+	if err := c.checkMade(); err != nil {
+		return err
+	}
+	return c.checkReversible()
+}
+
+// checkMade fails on a nil or zero Chain. A verb that asks no more must look at c.directed.
+func (c *Chain) checkMade() error {
 	if c == nil || c.core.Net == nil {
 		return errors.New("metro: the chain is empty: make one with Grid, FromTable, FromProposals or FromMatrix")
 	}

@@ -21,7 +21,7 @@ type StateFunction interface {
 
 // tabulate returns the values of a StateFunction on the nodes of the network.
 func (c *Chain) tabulate(ctx context.Context, u reflect.Value) ([]wide.Float, error) {
-	if err := c.check(); err != nil {
+	if err := c.checkMade(); err != nil {
 		return nil, err
 	}
 	var table []float64

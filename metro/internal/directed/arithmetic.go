@@ -1,0 +1,158 @@
+package directed
+
+import (
+	"math"
+
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/vec"
+	"metrolab/metro/internal/wide"
+)
+
+type number interface{ float64 | wide.Float }
+
+// arithmetic is the inner loops, for one kind of number. No operand is negative. A sum that axpy,
+// scatter or update has added to must be tidied before it is an operand.
+type arithmetic[T number] interface {
+	from(x wide.Float) T
+	wide(x T) wide.Float
+	add(x, y T) T
+	div(x, y T) T
+	tidy(x []T)
+	// normalise tidies x and divides it by its sum, which it returns.
+	normalise(x []T) T
+	dot(x, y []T) T
+	// axpy adds a·x to y.
+	axpy(a T, x, y []T)
+	// scatter adds x[k] to y[index[k]].
+	scatter(x, y []T, index []int32)
+	// update adds aᵀ·b to c, where a has depth x rows entries and b has depth x cols. In all three the rows
+	// are ld apart, and are followed by at least [padding] zeros.
+	update(c, a, b []T, rows, cols, depth, ld int)
+	// safe reports whether every element is 0, or so far inside the range that a product of two is too.
+	safe(x []T) bool
+}
+
+// padding is how far a tile of a product may reach past the end of a row.
+const padding = vec.TileRows
+
+// narrow is the arithmetic of float64.
+type narrow struct{}
+
+// from keeps a positive number positive, so that safe sees an underflow.
+func (narrow) from(x wide.Float) float64 {
+	if x.IsZero() {
+		return 0
+	}
+	return max(x.Float64(), 0x1p-1022)
+}
+
+func (narrow) wide(x float64) wide.Float  { return wide.From(x) }
+func (narrow) add(x, y float64) float64   { return x + y }
+func (narrow) div(x, y float64) float64   { return x / y }
+func (narrow) tidy([]float64)             {}
+func (narrow) dot(x, y []float64) float64 { return vec.Dot(x, y) }
+
+func (narrow) normalise(x []float64) float64 {
+	var a, b float64
+	rest := x
+	for ; len(rest) >= 2; rest = rest[2:] {
+		a, b = a+rest[0], b+rest[1]
+	}
+	if len(rest) > 0 {
+		a += rest[0]
+	}
+	sum := a + b
+	scale := 1 / sum
+	for i := range x {
+		x[i] *= scale
+	}
+	return sum
+}
+
+func (narrow) axpy(a float64, x, y []float64) {
+	if a != 0 {
+		vec.Axpy(a, x, y)
+	}
+}
+
+func (narrow) scatter(x, y []float64, index []int32) {
+	x = x[:len(index)]
+	for k, i := range index {
+		y[i] += x[k]
+	}
+}
+
+func (narrow) update(c, a, b []float64, rows, cols, depth, ld int) {
+	inBands(rows, cols*depth, func(lo, hi int) {
+		for i := lo; i < hi; i += vec.TileCols {
+			vec.Strip{
+				Tiles: (cols + vec.TileRows - 1) / vec.TileRows, Cols: min(vec.TileCols, hi-i), Depth: depth,
+				LdC: ld, LdAB: ld, Next: vec.TileRows,
+			}.MulAdd(c[i*ld:], b, a[i:])
+		}
+	})
+}
+
+func (narrow) safe(x []float64) bool {
+	const least, span = (1023 - 500) << 52, 1000 << 52 // the bits of 2^-500, and from there to 2^500
+	for _, v := range x {
+		if bits := math.Float64bits(v); bits-least > span && bits != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// broad is the arithmetic of wide numbers.
+type broad struct{}
+
+func (broad) from(x wide.Float) wide.Float         { return x }
+func (broad) wide(x wide.Float) wide.Float         { return x }
+func (broad) add(x, y wide.Float) wide.Float       { return x.Add(y) }
+func (broad) div(x, y wide.Float) wide.Float       { return x.Normal().Div(y) }
+func (broad) dot(x, y []wide.Float) wide.Float     { return wide.Dot(x, y) }
+func (broad) axpy(a wide.Float, x, y []wide.Float) { wide.Axpy(a.Normal(), x, y) }
+func (broad) safe([]wide.Float) bool               { return true }
+
+func (broad) tidy(x []wide.Float) {
+	for i, v := range x {
+		x[i] = v.Normal()
+	}
+}
+
+func (broad) normalise(x []wide.Float) (sum wide.Float) {
+	for _, v := range x {
+		sum.Accumulate(v)
+	}
+	sum = sum.Normal()
+	for i, v := range x {
+		x[i] = v.Normal().Div(sum)
+	}
+	return sum
+}
+
+func (broad) scatter(x, y []wide.Float, index []int32) {
+	for k, i := range index {
+		y[i].Accumulate(x[k])
+	}
+}
+
+func (broad) update(c, a, b []wide.Float, rows, cols, depth, ld int) {
+	inBands(rows, cols*depth, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			for p := range depth {
+				wide.Axpy(a[p*ld+i], b[p*ld:][:cols], c[i*ld:])
+			}
+		}
+	})
+}
+
+// inBands calls f for ranges that cover the rows, in parallel if the work for each row repays that.
+func inBands(rows, work int, f func(lo, hi int)) {
+	const band, leastWork = 32, 1 << 21
+	if rows*work < leastWork {
+		f(0, rows)
+		return
+	}
+	par.For((rows+band-1)/band, func(b int) { f(b*band, min((b+1)*band, rows)) })
+}

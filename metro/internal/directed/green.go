@@ -1,0 +1,78 @@
+package directed
+
+import (
+	"context"
+	"errors"
+
+	"metrolab/metro/internal/elim"
+	"metrolab/metro/internal/wide"
+)
+
+// A Green is the Green function of a stopped chain: G(i, j) is the mean time spent at j, from i, before
+// the chain stops. It does one solve at a time.
+type Green struct {
+	chain           *Chain
+	stopped         []bool
+	order, position []int32
+	fronts          []elim.Front
+
+	narrow *factor[float64] // nil once float64 has proved too narrow
+	broad  *factor[wide.Float]
+}
+
+// Green returns the Green function of the chain stopped on some states, which every state must be able to reach.
+func (c *Chain) Green(ctx context.Context, stop []int32) (*Green, error) {
+	plan, err := elim.Analyse(ctx, c.graph)
+	if err != nil {
+		return nil, err
+	}
+	g := &Green{chain: c, stopped: make([]bool, c.Len()), position: make([]int32, c.Len())}
+	g.order, g.fronts = plan.Fronts()
+	for at, i := range g.order {
+		g.position[i] = int32(at)
+	}
+	for _, i := range stop {
+		g.stopped[i] = true
+	}
+	// A division by a larger pivot could turn a product of safe numbers into 0, which would pass as safe.
+	if c.fastest() > 0x1p20 {
+		return g, nil
+	}
+	if g.narrow, err = newFactor(ctx, g, narrow{}); err != nil && !errors.Is(err, errRange) {
+		return nil, err
+	}
+	return g, nil
+}
+
+// fastest returns the greatest rate at which a state is left.
+func (c *Chain) fastest() (rate float64) {
+	for i := range int32(c.Len()) {
+		rate = max(rate, c.Leave(i).Float64())
+	}
+	return rate
+}
+
+// Apply returns Gb, for a b that is not negative.
+func (g *Green) Apply(ctx context.Context, b []wide.Float) ([]wide.Float, error) {
+	return g.solve(ctx, b, false)
+}
+
+// Occupation returns bG, for a b that is not negative: the mean time spent at each state from the law b.
+func (g *Green) Occupation(ctx context.Context, b []wide.Float) ([]wide.Float, error) {
+	return g.solve(ctx, b, true)
+}
+
+func (g *Green) solve(ctx context.Context, b []wide.Float, left bool) (x []wide.Float, err error) {
+	if g.narrow != nil {
+		if x, err = g.narrow.solve(b, left); err == nil {
+			return x, ctx.Err()
+		}
+		g.narrow = nil
+	}
+	if g.broad == nil {
+		if g.broad, err = newFactor(ctx, g, broad{}); err != nil {
+			return nil, err
+		}
+	}
+	return g.broad.solve(b, left)
+}
