@@ -418,6 +418,17 @@ func Relax(s *metro.Spectrum, times []float64) *metro.Relaxation {
 	return verb(func(ctx context.Context) (*metro.Relaxation, error) { return metro.Relax(ctx, s, times) })
 }
 
+// ReversiblePart returns the chain (M + M*)/2, where M*(x, y) = π(y)·M(y, x)/π(x) runs M backwards in time.
+// It has the same π and the same Dirichlet form. In continuous time the L² distance of M from π falls at least
+// as fast as exp(-gap·t), for the gap of this chain, and no asymptotic variance of M exceeds this chain's.
+//
+// A reversible chain is its own reversible part. It fails if a state is transient.
+//
+// It is [metro.ReversiblePart] for cells.
+func ReversiblePart(c *metro.Chain) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.ReversiblePart(ctx, c) })
+}
+
 // Sample draws from the target by random-walk Metropolis.
 //
 // A proposal outside the target's box is rejected without calling its function, and one across a
