@@ -71,12 +71,20 @@ func (p components) zeroModes(g *network.Network, count int) [][]wide.Float {
 		par.Blocks(g.Len(), func(lo, hi int) {
 			for i := lo; i < hi; i++ {
 				if k := int(p.piece[i]); k == j-1 {
-					modes[j][i] = wide.Exp(g.LogMass[i] / 2).Mul(own)
+					modes[j][i] = wideRoot(g, i).Mul(own)
 				} else if k >= j {
-					modes[j][i] = wide.Exp(g.LogMass[i] / 2).Mul(later)
+					modes[j][i] = wideRoot(g, i).Mul(later)
 				}
 			}
 		})
 	}
 	return modes
+}
+
+// wideRoot returns √m at a state, and takes an exponential only if that has underflowed in the network.
+func wideRoot(g *network.Network, i int) wide.Float {
+	if root := g.Root[i]; root > 1e-300 {
+		return wide.From(root)
+	}
+	return wide.Exp(g.LogMass[i] / 2)
 }

@@ -47,7 +47,8 @@ func Lowest(ctx context.Context, g *network.Network, k int) (*Result, error) {
 	if err := budget.Check(fmt.Sprintf("finding %d eigenfunctions on %d states", k, g.Len()), 8*float64(arrays)*float64(g.Len())); err != nil {
 		return nil, err
 	}
-	s := &solver{ctx: ctx, net: g, sign: 1, wantVectors: true, components: findComponents(g, k)}
+	s := &solver{ctx: ctx, net: g, sign: 1, wantVectors: true, components: findComponents(g, k), scratch: budget.NewScratch()}
+	defer s.scratch.Release() // the modes are copies, in wide numbers
 	zeros := min(len(s.heaviest), k+1)
 	r, zeroModes := new(Result), s.zeroModes(g, zeros)
 	for _, psi := range zeroModes {

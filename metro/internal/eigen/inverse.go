@@ -17,7 +17,7 @@ const inverseRange = 1e7
 // each piece is killed instead, which on centred vectors changes the solution only by a constant.
 type inverse struct {
 	sigma  wide.Float
-	scale  wide.Float // brings θ near 1: σ, or else set by the first vector
+	scale  wide.Float // brings θ into range: σ, or else set by the first block
 	solver *linsolve.Solver
 }
 
@@ -48,10 +48,10 @@ func (s *solver) newInverse(sigma wide.Float) (*inverse, error) {
 
 func (op *inverse) apply(dst, src [][]float64) {
 	if op.scale.IsZero() {
-		op.scale = op.solver.SolveNormalised(dst[0], src[0])
-		dst, src = dst[1:], src[1:]
+		op.scale = op.solver.SolveInRange(dst, src)
+	} else {
+		op.solver.SolveBlock(dst, src, op.scale)
 	}
-	op.solver.SolveBlock(dst, src, op.scale)
 }
 
 func (op *inverse) width() int {

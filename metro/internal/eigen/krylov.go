@@ -7,14 +7,16 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/vec"
 )
 
 // A krylov is an orthonormal basis Q of a block Krylov space of an operator T, on the complement of
 // some locked vectors. With F the block that comes next, T·Q = Q·h + F·(the couplings to the last block).
 type krylov struct {
-	op     operator
-	random func(dst []float64)
+	op      operator
+	random  func(dst []float64)
+	scratch *budget.Scratch
 
 	all      [][]float64   // the locked vectors, Q, and then F
 	locked   int           // how many of them are locked
@@ -30,7 +32,7 @@ type krylov struct {
 
 // newKrylov starts with an empty Q, and a random F of the given width. Q can grow to limit vectors.
 func newKrylov(q *search, limit int) *krylov {
-	k := &krylov{op: q.op, random: q.random, all: slices.Clip(q.locked), locked: len(q.locked), nulls: q.nulls, h: mat.NewSymDense(limit, nil)}
+	k := &krylov{op: q.op, random: q.random, scratch: q.scratch, all: slices.Clip(q.locked), locked: len(q.locked), nulls: q.nulls, h: mat.NewSymDense(limit, nil)}
 	for _, v := range k.take(min(q.width, q.states-k.locked), q.states) {
 		q.start(v)
 		_, norm := vec.Orthogonalise(v, k.all)
@@ -46,7 +48,7 @@ func (k *krylov) next() [][]float64  { return k.all[k.locked+k.size:] }
 // take returns vectors of n elements, with any contents.
 func (k *krylov) take(count, n int) [][]float64 {
 	if len(k.spare) < count {
-		k.spare = append(k.spare, vec.NewBlock(count*count, n)...) // a wide search takes many steps, and large allocations are cheaper
+		k.spare = append(k.spare, vec.ScratchBlock(k.scratch, count*count, n)...) // a wide search takes many steps, and large allocations are cheaper
 	}
 	block := k.spare[:count:count]
 	k.spare = k.spare[count:]
@@ -56,7 +58,7 @@ func (k *krylov) take(count, n int) [][]float64 {
 // A basis of more than uncached elements takes longer to read than to multiply, so it is read only at
 // every second step, for two blocks. Meanwhile a block drifts towards the old vectors, by ε times the
 // largest θ over its coupling. While that ratio is below mostDrift, the square of the drift is rounding error.
-const uncached, mostDrift = 1 << 19, 1e5
+const uncached, mostDrift = 1 << 17, 1e5
 
 // grow moves F into Q, and makes the next F from its image.
 func (k *krylov) grow() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/progress"
 )
 
@@ -26,6 +27,7 @@ type search struct {
 	lo, hi        float64 // the range of θ that op resolves
 	cutoff        float64 // if positive, only values of θ above it are wanted
 	stage         func(found int) string
+	scratch       *budget.Scratch
 }
 
 // A finding is the result of a search.

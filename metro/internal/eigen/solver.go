@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/linsolve"
 	"metrolab/metro/internal/multigrid"
@@ -29,6 +30,8 @@ type solver struct {
 	known      []pair // ascending
 	moreCopies bool   // the search for copies of the last eigenvalue was cut short
 	seed       uint64 // of the latest starting vector
+
+	scratch *budget.Scratch // for the factors and the known vectors, or nil
 
 	op operator
 	// These two are reset whenever a search succeeds.
@@ -106,11 +109,14 @@ func (s *solver) eliminationIsCostly() (bool, error) {
 }
 
 func (s *solver) analyse() (*elim.Plan, error) {
-	var err error
 	if s.plan == nil {
-		s.plan, err = elim.Analyse(s.ctx, s.net)
+		plan, err := elim.Analyse(s.ctx, s.net)
+		if err != nil {
+			return nil, err
+		}
+		s.plan, plan.Scratch = plan, s.scratch
 	}
-	return s.plan, err
+	return s.plan, nil
 }
 
 // planForNewFactor returns the plan, and drops s.op so that two factors are never held at once.

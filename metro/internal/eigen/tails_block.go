@@ -84,7 +84,7 @@ func (s *solver) refineInBlocks(root []float64, count int) (int, error) {
 		}
 		b.sizes[j] = size
 	})
-	b.x, b.next = vec.NewBlock(min(count, vec.Lanes), len(root)), vec.NewBlock(min(count, vec.Lanes), len(root))
+	b.x, b.next = vec.ScratchBlock(s.scratch, min(count, vec.Lanes), len(root)), vec.ScratchBlock(s.scratch, min(count, vec.Lanes), len(root))
 	for lo := 0; lo < count; lo += vec.Lanes {
 		hi := min(lo+vec.Lanes, count)
 		if done, err := b.refine(lo, hi); err != nil || done < hi {

@@ -73,7 +73,7 @@ func (s *solver) byLanczos() error {
 func (s *solver) nextSearch() *search {
 	q := &search{
 		op: s.op, states: s.net.Len(), locked: s.locked(), nulls: len(s.nulls), width: 1, start: s.random, random: s.random,
-		want: s.count - len(s.known), tolerance: lanczosTolerance, stage: s.stage,
+		want: s.count - len(s.known), tolerance: lanczosTolerance, stage: s.stage, scratch: s.scratch,
 	}
 	if s.wantVectors {
 		q.width = s.op.width()

@@ -41,6 +41,8 @@ func (d *dense[T]) below(i, j int) []T { return d.a[j*d.ld+i : j*d.ld+d.rows] }
 
 // arithmetic is the part of the elimination that depends on the kind of number.
 type arithmetic[T Number] interface {
+	// Allocate returns n elements with any contents.
+	Allocate(n int) []T
 	// Load writes the entries that the network gives the pivots' columns, and the weights.
 	Load(d *dense[T])
 	// Scatter adds src[i] to dst[rows[i]].
@@ -111,7 +113,7 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 	if bytes > collectBytes {
 		runtime.GC() // or else an earlier factor could stay until the heap has doubled
 	}
-	f := &Factor[T]{plan: p, math: math, columns: budget.Make[T](p.entries)}
+	f := &Factor[T]{plan: p, math: math, columns: math.Allocate(p.entries)}
 	updates := make([][]T, len(p.fronts))
 	work, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

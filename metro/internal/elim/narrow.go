@@ -44,6 +44,8 @@ type narrowMath struct {
 	negative atomic.Int64
 }
 
+func (n *narrowMath) Allocate(size int) []float64 { return n.Scratch.Floats(size) }
+
 func (n *narrowMath) Load(d *dense[float64]) {
 	g := n.net
 	if n.diagonal == nil {

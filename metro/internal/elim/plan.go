@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/progress"
@@ -99,6 +100,8 @@ func (s *structure) placeRows(t task) {
 type Plan struct {
 	net *network.Network
 	*structure
+	// Scratch, if not nil, holds the factors in float64, which must not be used after its release.
+	Scratch *budget.Scratch
 }
 
 // A structure depends only on the graph, and never changes once made.
@@ -121,13 +124,13 @@ func Analyse(ctx context.Context, g *network.Network) (*Plan, error) {
 		return nil, err
 	}
 	if s := recent.find(g.Graph()); s != nil {
-		return &Plan{g, s}, progress.Report(ctx, stage, 1)
+		return &Plan{net: g, structure: s}, progress.Report(ctx, stage, 1)
 	}
 	order, root := dissect(ctx, g)
 	if err := progress.Report(ctx, stage, 0.6); err != nil {
 		return nil, err
 	}
-	p := &Plan{g, &structure{order: order, position: make([]int32, len(order)), slots: len(order)}}
+	p := &Plan{net: g, structure: &structure{order: order, position: make([]int32, len(order)), slots: len(order)}}
 	for i, state := range order {
 		p.position[state] = int32(i)
 	}

@@ -3,7 +3,6 @@ package elim
 import (
 	"slices"
 
-	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/vec"
 )
@@ -24,14 +23,16 @@ func (f *Factor[T]) SolveBlock(dst, b [][]T) {
 			s.dst[k], s.b[k] = dst[min(k, count-1)], b[min(k, count-1)]
 		}
 		if len(f.x) < f.plan.slots*s.lanes {
-			f.x = budget.Make[T](f.plan.slots * s.lanes)
+			f.x = f.math.Allocate(f.plan.slots * s.lanes)
 		}
+		par.Blocks(len(f.plan.order), s.load)
 		for _, tasks := range f.plan.stages {
 			par.For(len(tasks), func(i int) { s.forward(tasks[i]) })
 		}
 		for _, tasks := range slices.Backward(f.plan.stages) {
 			par.For(len(tasks), func(i int) { s.backward(tasks[i]) })
 		}
+		par.Blocks(len(f.plan.order), s.unload)
 		dst, b = dst[count:], b[count:]
 	}
 }
@@ -43,6 +44,40 @@ type sweep[T Number] struct {
 	dst, b [vec.Lanes][]T
 }
 
+// load copies a range of the right-hand sides to the work vector, and unload copies the solutions from it.
+// They go by state rather than by position: the caller's vectors are seldom in the cache, and so are streamed.
+func (s *sweep[T]) load(lo, hi int) {
+	x, position := s.x, s.plan.position[lo:hi]
+	b0 := s.b[0][lo:hi]
+	if s.lanes == 1 {
+		for i, at := range position {
+			x[at] = b0[i]
+		}
+		return
+	}
+	b1, b2, b3 := s.b[1][lo:hi], s.b[2][lo:hi], s.b[3][lo:hi]
+	for i, at := range position {
+		row := (*[vec.Lanes]T)(x[int(at)*vec.Lanes:])
+		row[0], row[1], row[2], row[3] = b0[i], b1[i], b2[i], b3[i]
+	}
+}
+
+func (s *sweep[T]) unload(lo, hi int) {
+	x, position := s.x, s.plan.position[lo:hi]
+	d0 := s.dst[0][lo:hi]
+	if s.lanes == 1 {
+		for i, at := range position {
+			d0[i] = x[at]
+		}
+		return
+	}
+	d1, d2, d3 := s.dst[1][lo:hi], s.dst[2][lo:hi], s.dst[3][lo:hi]
+	for i, at := range position {
+		row := (*[vec.Lanes]T)(x[int(at)*vec.Lanes:])
+		d0[i], d1[i], d2[i], d3[i] = row[0], row[1], row[2], row[3]
+	}
+}
+
 // rows returns the part of the work vector that holds count rows.
 func (s *sweep[T]) rows(first int32, count int) []T { return s.x[int(first)*s.lanes:][:count*s.lanes] }
 
@@ -50,18 +85,6 @@ func (s *sweep[T]) rows(first int32, count int) []T { return s.x[int(first)*s.la
 // from which its parent takes them, so that no two goroutines add to one element.
 func (s *sweep[T]) forward(t task) {
 	top := t.top()
-	states := s.plan.order[t[0].first:top.end]
-	x := s.rows(t[0].first, len(states))
-	if b0, b1, b2, b3 := s.b[0], s.b[1], s.b[2], s.b[3]; s.lanes == 1 {
-		for i, state := range states {
-			x[i] = b0[state]
-		}
-	} else {
-		for i, state := range states {
-			row := (*[vec.Lanes]T)(x[i*vec.Lanes:])
-			row[0], row[1], row[2], row[3] = b0[state], b1[state], b2[state], b3[state]
-		}
-	}
 	clear(s.rows(top.slot, len(top.boundary)))
 	panels := s.plan.panelsOf(t)
 	if len(t) == 1 {
@@ -85,17 +108,5 @@ func (s *sweep[T]) backward(t task) {
 	panels := s.plan.panelsOf(t)
 	for i := len(panels) - 1; i >= 0; i-- {
 		s.math.Backward(&panels[i].Panel, s.columns[panels[i].at:], s.x, s.lanes)
-	}
-	states := s.plan.order[t[0].first:top.end]
-	x := s.rows(t[0].first, len(states))
-	if d0, d1, d2, d3 := s.dst[0], s.dst[1], s.dst[2], s.dst[3]; s.lanes == 1 {
-		for i, state := range states {
-			d0[state] = x[i]
-		}
-	} else {
-		for i, state := range states {
-			row := (*[vec.Lanes]T)(x[i*vec.Lanes:])
-			d0[state], d1[state], d2[state], d3[state] = row[0], row[1], row[2], row[3]
-		}
 	}
 }

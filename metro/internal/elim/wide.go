@@ -3,6 +3,7 @@ package elim
 import (
 	"context"
 
+	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/vec"
 	"metrolab/metro/internal/wide"
@@ -36,6 +37,8 @@ type wideMath struct {
 	weight   []wide.Float // by position
 	diagonal []float64    // by state
 }
+
+func (*wideMath) Allocate(n int) []wide.Float { return budget.Make[wide.Float](n) }
 
 func (w *wideMath) Load(d *dense[wide.Float]) {
 	g := w.net

@@ -135,9 +135,11 @@ func TestSolvesAgreeWithDenseOnes(t *testing.T) {
 		}
 		s.Solve(x, b, wide.From(scale))
 		check("Solve", &want, scale)
-		chosen := s.SolveNormalised(x, b)
-		check("SolveNormalised", &want, chosen.Float64())
-		check("the scale of SolveNormalised", &want, 1/mat.Norm(&want, math.Inf(1)))
+		chosen := s.SolveInRange([][]float64{x}, [][]float64{b})
+		check("SolveInRange", &want, chosen.Float64())
+		if largest := mat.Norm(&want, math.Inf(1)) * chosen.Float64(); !(1e-20 < largest && largest < 1e20) {
+			t.Errorf("SolveInRange left a greatest magnitude of %g", largest)
+		}
 		s.SolveMeasure(x, b, scale)
 		check("SolveMeasure", &wantMeasure, scale)
 		v := make([]wide.Float, n)

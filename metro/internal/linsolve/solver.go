@@ -86,23 +86,30 @@ func (s *Solver) SolveBlock(dst, b [][]float64, scale wide.Float) {
 	}
 }
 
-// SolveNormalised is like [Solver.Solve], but chooses and returns the scale that makes the greatest
-// magnitude in dst 1. b must not be zero.
-func (s *Solver) SolveNormalised(dst, b []float64) (scale wide.Float) {
-	if !s.IsWide() {
-		s.narrow.Solve(dst, b)
-		scale = wide.From(1 / floats.Norm(dst, math.Inf(1)))
-		vec.Scale(scale.Float64(), dst)
+// SolveInRange is like [Solver.SolveBlock], but chooses and returns a scale at which squares of the
+// solutions are far from overflow and underflow. That is 1 if it can be, which saves later solves a pass.
+// The first right-hand side must not be zero.
+func (s *Solver) SolveInRange(dst, b [][]float64) (scale wide.Float) {
+	if s.IsWide() {
+		x := s.solveWidened(b[0])
+		var largest wide.Float
+		for _, v := range x {
+			largest = wide.Max(largest, v.Abs())
+		}
+		scale = wide.From(1).Div(largest)
+		vec.Narrow(dst[0], x, scale)
+		s.SolveBlock(dst[1:], b[1:], scale)
 		return scale
 	}
-	x := s.solveWidened(b)
-	var largest wide.Float
-	for _, v := range x {
-		largest = wide.Max(largest, v.Abs())
+	s.narrow.SolveBlock(dst, b)
+	largest := floats.Norm(dst[0], math.Inf(1))
+	if 1e-20 < largest && largest < 1e20 {
+		return wide.From(1)
 	}
-	scale = wide.From(1).Div(largest)
-	vec.Narrow(dst, x, scale)
-	return scale
+	for _, x := range dst {
+		vec.Scale(1/largest, x)
+	}
+	return wide.From(1 / largest)
 }
 
 // solveWidened returns the solution for b by the wide factor, in the solver's scratch.

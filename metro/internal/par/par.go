@@ -51,7 +51,7 @@ func Count(n int) int { return (n + Block - 1) / Block }
 
 // Blocks calls f for consecutive ranges [lo, hi) that cover [0, n).
 func Blocks(n int, f func(lo, hi int)) {
-	if n <= 4*Block { // too short to repay waking a thread
+	if n <= 2*Block || n <= 4*Block && !Ready() { // too short to repay sharing, or waking a thread
 		for lo := 0; lo < n; lo += Block {
 			f(lo, min(lo+Block, n))
 		}

@@ -18,9 +18,12 @@ type tile struct {
 }
 
 // NewBlock returns count vectors of n zeros, in one allocation.
-func NewBlock(count, n int) [][]float64 {
+func NewBlock(count, n int) [][]float64 { return ScratchBlock(nil, count, n) }
+
+// ScratchBlock is like [NewBlock], but its vectors have any contents unless scratch is nil.
+func ScratchBlock(scratch *budget.Scratch, count, n int) [][]float64 {
 	stride := (n+7)/8*8 + 8 // whole cache lines, and one more to spread the vectors over the sets of the cache
-	all, block := budget.Make[float64](count*stride), make([][]float64, count)
+	all, block := scratch.Floats(count*stride), make([][]float64, count)
 	for j := range block {
 		block[j] = all[j*stride:][:n:n]
 	}
