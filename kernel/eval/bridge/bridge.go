@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"maps"
 	"os"
 	"path"
 	"reflect"
@@ -23,6 +24,7 @@ type Bridge struct {
 	replacements Table
 	estimates    []footprint.Index
 	boxSafe      []string
+	accessors    map[string]Accessor
 	methods      sync.Map // methodKey -> Target
 }
 
@@ -39,6 +41,16 @@ type Extension struct {
 	// BoxSafe holds prefixes of the names of functions that may be given a value of
 	// a cell's type in an empty interface.
 	BoxSafe []string
+	// Accessors holds the methods that machine code may do in line, by their names in a Table.
+	Accessors map[string]Accessor
+}
+
+// An Accessor describes a method that reads or writes the float64 data[i*stride+j] of a matrix, and
+// panics if that is out of range. Its arguments are a pointer, i, perhaps j, and the number if it Stores.
+type Accessor struct {
+	// View is a func(receiver) (data []float64, rows, columns, stride int) that never panics.
+	View   any
+	Stores bool
 }
 
 type methodKey struct {
@@ -48,7 +60,7 @@ type methodKey struct {
 
 // New returns a bridge whose standard streams are those of the console.
 func New(universe *dyn.Universe, console Console, extensions ...Extension) *Bridge {
-	b := &Bridge{universe: universe, console: console, replacements: Table{}, estimates: []footprint.Index{footprint.Standard}, boxSafe: boxSafePrefixes}
+	b := &Bridge{universe: universe, console: console, replacements: Table{}, estimates: []footprint.Index{footprint.Standard}, boxSafe: boxSafePrefixes, accessors: map[string]Accessor{}}
 	b.streams.open(b)
 	atomicfile.WatchInterrupts(callerContext)
 	for _, add := range []func(Table){
@@ -61,6 +73,7 @@ func New(universe *dyn.Universe, console Console, extensions ...Extension) *Brid
 		if e.Replace != nil {
 			e.Replace(b, b.replacements)
 		}
+		maps.Copy(b.accessors, e.Accessors)
 		b.estimates, b.boxSafe = append(b.estimates, e.Estimates), slices.Concat(b.boxSafe, e.BoxSafe)
 	}
 	return b
@@ -80,6 +93,8 @@ type Target struct {
 	Direct   bool
 	Copied   []int
 	Compiled *machine.CompiledCall
+	// Accessor has a View if the function is one.
+	Accessor Accessor
 
 	replaced bool
 }
@@ -118,7 +133,7 @@ func (b *Bridge) Func(name string, f reflect.Value) Target {
 		}
 		return t.CallCompiled(compiled, f, args)
 	}
-	return Target{f, call, inspected == nil && (allocation == nil || copied != nil) && streams == nil, copied, compiled, replacement != nil}
+	return Target{f, call, inspected == nil && (allocation == nil || copied != nil) && streams == nil, copied, compiled, b.accessors[name], replacement != nil}
 }
 
 // Method returns the target for a method of a compiled type.

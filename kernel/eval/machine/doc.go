@@ -9,7 +9,7 @@
 // Every call of a cell's function goes through [Func.Call], whichever way the
 // function was compiled. That one place counts the depth, notices
 // redefinitions, keeps the stack that tracebacks show, and runs deferred calls.
-// [Frame.Enter] is its short form, from machine code to machine code. A call that has been
+// [Thread.Enter] is its short form, from machine code to machine code. A call that has been
 // inlined is made by neither, and is known only to the [Place] of what it does.
 //
 // Code is stopped by a panic that a cell's recover cannot keep. To poll is to raise

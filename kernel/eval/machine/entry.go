@@ -161,10 +161,6 @@ func (e *entry) enter(scalars, pointers unsafe.Pointer) bool {
 	if t == nil || t.identified != nil || t.deferrer != nil {
 		return false
 	}
-	code := e.closure.Func.Code(t)
-	if !t.canEnter(code) {
-		return false
-	}
 	top, depth, done := t.top, t.depth, false
 	defer func() {
 		if !done { // Compiled code may recover the panic, and would leave the frames on the thread.
@@ -173,9 +169,9 @@ func (e *entry) enter(scalars, pointers unsafe.Pointer) bool {
 			panic(p)
 		}
 	}()
-	t.enter(code, scalars, pointers)
+	entered := t.Enter(e.closure.Func, scalars, pointers)
 	done = true
-	return true
+	return entered
 }
 
 func (e *entry) callByReflection(scalars, pointers unsafe.Pointer) {

@@ -88,34 +88,24 @@ func (r *Routine) runSegment(fr *Frame, segment int) (next int) {
 	return next
 }
 
-// Enter is the short form of [Func.Call], with which machine code in this frame calls f. The arrays hold
-// what its routine takes, and then its results. Enter does nothing, and reports false, if the call
-// needs the long form.
-func (fr *Frame) Enter(f *Func, scalars, pointers unsafe.Pointer) bool {
-	t := fr.Thread
+// Enter is the short form of [Func.Call], for machine code. The arrays hold what the routine of f takes,
+// and then its results. Enter does nothing, and reports false, if the call needs the long form.
+//
+// A panic leaves its frame on the thread, where the traceback finds it, and whoever catches the panic removes it.
+func (t *Thread) Enter(f *Func, scalars, pointers unsafe.Pointer) bool {
 	code := f.Code(t)
-	if !t.canEnter(code) {
+	r := code.Routine
+	if r == nil || r.Defers || !r.IsHot() || t.depth-t.stackBase >= stackSegment {
 		return false
 	}
-	t.enter(code, scalars, pointers)
-	return true
-}
-
-func (t *Thread) canEnter(code *Code) bool {
-	r := code.Routine
-	return r != nil && !r.Defers && r.IsHot() && t.depth-t.stackBase < stackSegment
-}
-
-// enter runs a routine that defers nothing. A panic leaves its frame on the thread, where the
-// traceback finds it, and whoever catches the panic removes it.
-func (t *Thread) enter(code *Code, scalars, pointers unsafe.Pointer) {
 	t.Poll()
-	outer, depth, v := t.depth, t.depthOfCall(code), code.Routine.version(t, pointers)
+	outer, depth, v := t.depth, t.depthOfCall(code), r.version(t, pointers)
 	fr := t.frameAt(depth)
 	fr.code, fr.parent, fr.version, fr.place = code, t.top, v, 0
 	t.top, t.depth, t.deferrer = fr, depth+1, nil
 	v.Code.Run(unsafe.Pointer(fr), scalars, pointers)
 	t.top, t.depth = fr.parent, outer
+	return true
 }
 
 func (t *Thread) frameAt(depth int) *Frame {

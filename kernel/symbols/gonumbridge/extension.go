@@ -32,5 +32,6 @@ var Extension = bridge.Extension{
 			return printer
 		}
 	},
+	Accessors: accessors,
 	Estimates: footprint.NewIndex(numerical, plotting, map[string]footprint.Table{gonumPath + "/mat": matrices}),
 }

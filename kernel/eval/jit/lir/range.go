@@ -160,5 +160,5 @@ func (v *Value) NeverNil() bool {
 	if v.Op == Address { // A part of a nil slice is nil.
 		return v.Region == Element || v.Int > 0 && v.Args[1].IsConst(0)
 	}
-	return v.Op == New || v.Op == Local || v.Op == Const && v.Int != 0
+	return v.Op == New || v.Op == Local || v.Op == Arg || v.Op == Const && v.Int != 0
 }

@@ -96,6 +96,9 @@ type Callee struct {
 	Effect Effect
 	// In and Out place the arguments after the func value, and the results.
 	In, Out []Slot
+	// Stable is set if the callee has no effect, and gives the same results for the same
+	// arguments until a pointer is stored somewhere.
+	Stable bool
 	// Traced is set if the callee may ask for the place from which it was called.
 	Traced bool
 	// Cost says what the call does, as the predicate of a sentence, if that is dear.

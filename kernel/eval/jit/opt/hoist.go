@@ -95,6 +95,8 @@ func carry(f *lir.Func, l *lir.Loop) bool {
 		return slices.ContainsFunc(stores, func(store *lir.Value) bool { return lir.MayAlias(load, store) && !lir.SameWord(load, store) })
 	})
 
+	moved := !slices.ContainsFunc(stores, func(store *lir.Value) bool { return store.Held().Type == lir.Ptr }) && hoistStableCalls(f, l)
+
 	t, variables := tracker{}, make([]*lir.Variable, len(loads))
 	t.begin(l.Preheader())
 	f.Before(l.Preheader(), func(b *lir.Builder) {
@@ -118,7 +120,30 @@ func carry(f *lir.Func, l *lir.Loop) bool {
 		})
 	}
 	t.finish()
-	return len(loads) > 0
+	return moved || len(loads) > 0
+}
+
+// hoistStableCalls makes each once before a loop in which their results cannot change. It reports whether there were any.
+func hoistStableCalls(f *lir.Func, l *lir.Loop) bool {
+	results := map[*lir.Value][]*lir.Value{}
+	var distinct []*lir.Value
+	f.Before(l.Preheader(), func(before *lir.Builder) {
+		for v := range lir.Values(l.Blocks) {
+			if v.Op == lir.Result && results[v.Args[0]] != nil {
+				results[v.Args[0]][v.Int].Range = results[v.Args[0]][v.Int].Range.Within(v.Range)
+				v.Replace(results[v.Args[0]][v.Int])
+			}
+			if v.Op != lir.Call || !v.Callee.Stable || !isInvariant(l, v.Args...) {
+				continue
+			}
+			if k := slices.IndexFunc(distinct, func(w *lir.Value) bool { return slices.Equal(v.Args, w.Args) }); k >= 0 {
+				results[v] = results[distinct[k]]
+			} else {
+				results[v], distinct = before.Call(v.Callee, v.Args[0], v.Args[1:]...), append(distinct, v)
+			}
+		}
+	})
+	return len(distinct) > 0
 }
 
 func canCarry(l *lir.Loop, load *lir.Value) bool {

@@ -21,7 +21,7 @@ const maxRounds = 6
 func Tidy(f *lir.Func) {
 	Simplify(f)
 	for range maxRounds {
-		if !promoteObjects(f) {
+		if !promoteObjects(f) && !threadBranches(f) {
 			return
 		}
 		Simplify(f)
@@ -41,6 +41,7 @@ func Finish(f *lir.Func, o Options) {
 	if o.Vectors {
 		vectorise(f)
 	}
+	memoise(f)
 	expandFormulas(f)
 	simplify(f, true)
 	for convertBranches(f) {

@@ -67,6 +67,7 @@ func (s *simplifier) block(b *lir.Block) bool {
 	builder, values := s.At(b), b.Values
 	builder.Known = func(v *lir.Value) *lir.Value { return s.find(v, &m) }
 	b.Values = make([]*lir.Value, 0, len(values))
+	b.Phis = slices.DeleteFunc(b.Phis, func(phi *lir.Value) bool { return s.sinkSum(builder, phi) })
 	for _, v := range values {
 		resolveArgs(v)
 		if v.Op >= lir.Jump {
@@ -82,6 +83,19 @@ func (s *simplifier) block(b *lir.Block) bool {
 		}
 	}
 	s.memory[b.ID] = m
+	return true
+}
+
+// sinkSum replaces a phi whose arguments all add one constant to one value, as those of a counter
+// do in a loop with a continue.
+func (s *simplifier) sinkSum(b *lir.Builder, phi *lir.Value) bool {
+	x, c := phi.Args[0].PlusConst()
+	differs := func(arg *lir.Value) bool { y, d := arg.PlusConst(); return y != x || d != c }
+	if x.Block == phi.Block || slices.ContainsFunc(phi.Args, differs) {
+		return false
+	}
+	phi.Replace(b.Op(lir.Add, x, b.Int(c)))
+	s.again = true
 	return true
 }
 

@@ -23,6 +23,8 @@ func (w *widener) load(v *lir.Value) form {
 	if w.isContiguous(v, v.Type) {
 		f.packed = w.again(v, vectorOf(v.Type), func(x *lir.Value) *lir.Value { return w.lane(w.formOf(x), 0) })
 		w.saved(v)
+	} else if v.Type == lir.F64 && f.uniform == nil { // Packed at once, they take one register.
+		f.packed = w.packed(f)
 	}
 	return f
 }

@@ -93,7 +93,7 @@ func (t *translator) hostsOf(values []ssa.Value) (hosts []reflect.Type) {
 func (c *cellCall) enter(fr *machine.Frame, scalars, pointers unsafe.Pointer) unsafe.Pointer {
 	x := machine.NewExchange(scalars, pointers)
 	if c.static != nil {
-		if x.NextPointer(); !fr.Enter(c.static, scalars, pointers) {
+		if x.NextPointer(); !fr.Thread.Enter(c.static, scalars, pointers) {
 			c.general.runFrom(fr, x)
 		}
 		return nil
@@ -101,7 +101,7 @@ func (c *cellCall) enter(fr *machine.Frame, scalars, pointers unsafe.Pointer) un
 	first := (*unsafe.Pointer)(pointers)
 	value := *first
 	if closure := fr.Thread.IdentifyAt(value, c.funcType); closure != nil && closure.Func != nil {
-		if *first = closure.Captured(); fr.Enter(closure.Func, scalars, pointers) {
+		if *first = closure.Captured(); fr.Thread.Enter(closure.Func, scalars, pointers) {
 			return nil
 		}
 		*first = value
@@ -163,6 +163,9 @@ func (t *translator) callCompiled(i *ssa.Call, fn *ssa.Function) (words, bool) {
 	function, effect := constantWords(t.Func, target.Target.Func)[0], lir.Writes
 	if effects.ReadsOnly(fn) {
 		effect = lir.Reads
+	}
+	if target.Accessor.View != nil {
+		return t.access(target.Accessor, args, func() { c.call(t.Builder, lir.Callee{}, function, args) }), true
 	}
 	if isQuick(name) {
 		results := c.call(t.Builder, lir.Callee{Effect: effect, Data: drawOf(name)}, function, args)

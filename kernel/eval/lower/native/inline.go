@@ -17,7 +17,7 @@ const (
 	maxCallee    = 400
 	maxInlined   = 2500
 	maxRounds    = 8 // of calls within calls
-	maxRecursive = 3 // copies of a function within each other, if it is small
+	maxRecursive = 6 // copies of a function within each other, if it is small
 	smallCallee  = 60
 )
 

@@ -74,7 +74,7 @@ func (m *methodSite) enterMethod(fr *machine.Frame, r *route, scalars, pointers 
 	callers.NextScalar()
 	callers.NextPointer()
 	own.CopyFrom(&callers, m.general.in[1:])
-	if !fr.Enter(r.method, own.Scalars, own.Pointers) {
+	if !fr.Thread.Enter(r.method, own.Scalars, own.Pointers) {
 		return false
 	}
 	callers, own = machine.NewExchange(scalars, pointers), machine.NewExchange(own.Scalars, own.Pointers)
