@@ -16,7 +16,23 @@ type Func struct {
 	Space func(x, y, z float64) float64
 	Slice func(x []float64) float64 // may write to its argument
 
+	// Batch may be set beside Line, Plane or Space. It evaluates them at several points in little more
+	// than the time of one. It never panics, so the points need not all be wanted.
+	Batch func(*Batch)
+
 	given reflect.Type // the type that Of was given, which may have a name
+}
+
+// BatchSize is the number of points in a Batch.
+const BatchSize = 4
+
+// A Batch holds points, and the values there. The coordinates are not kept by axis, since a processor is slow
+// to load as one vector what has just been stored as several numbers.
+type Batch struct {
+	Points [BatchSize][3]float64
+	Values [BatchSize]float64
+	// Done is set to 1 for each value that has been computed: either all or none.
+	Done [BatchSize]int64
 }
 
 // Of returns f as a Func. It reports false if f is nil, or has none of the four signatures.

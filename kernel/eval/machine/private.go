@@ -44,7 +44,28 @@ func Private(f realfunc.Func) (private realfunc.Func, ok bool) {
 	case 3:
 		private.Space = func(x, y, z float64) float64 { return p.call(bits(x), bits(y), bits(z), nil) }
 	}
+	if f.Dim() > 0 {
+		private.Batch = p.batch(code.Routine, f.Dim())
+	}
 	return private, true
+}
+
+// batch returns the function for [realfunc.Func.Batch], or nil.
+func (p *privateCopy) batch(r *Routine, dim int) func(*realfunc.Batch) {
+	v := r.batch.Load()
+	if v == nil || !v.IsCurrent() || !v.holds() {
+		v = r.compile(Request{Thread: p.frame.Thread, Pointers: []unsafe.Pointer{p.captured, nil}, BatchDim: dim, Settle: true})
+		r.batch.Store(v)
+	}
+	if v.Code == nil {
+		return nil
+	}
+	// Its code can call only the formulas of package math, and the poll.
+	frame := &Frame{Thread: p.frame.Thread, code: p.frame.code, Position: Position{version: v}}
+	return func(b *realfunc.Batch) {
+		size, pointers := realfunc.BatchSize, [2]unsafe.Pointer{p.captured, unsafe.Pointer(b)}
+		v.Code.Run(unsafe.Pointer(frame), unsafe.Pointer(&size), unsafe.Pointer(&pointers))
+	}
 }
 
 type privateCopy struct {

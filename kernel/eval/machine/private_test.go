@@ -26,7 +26,10 @@ var realCases = []struct {
 // A forwarder compiles a routine that calls a Go function, and adds its captured float64 to the result.
 type forwarder struct{ function reflect.Value }
 
-func (c forwarder) Compile(_ Request, v *Version) (err error) {
+func (c forwarder) Compile(request Request, v *Version) (err error) {
+	if request.BatchDim > 0 {
+		return nil
+	}
 	f := new(lir.Func)
 	b := f.At(f.NewBlock())
 	param := func(t lir.Type, n int) *lir.Value { return b.Emit(lir.Value{Op: lir.Param, Type: t, Int: int64(n)}) }

@@ -31,6 +31,7 @@ type Routine struct {
 
 	mu       sync.Mutex // is held while compiling
 	versions [2]atomic.Pointer[Version]
+	batch    atomic.Pointer[Version]
 	misses   int // the versions that were given up because a func variable had changed
 }
 
@@ -83,7 +84,9 @@ func (r *Routine) callThrough(fr *Frame, args []reflect.Value, scalars, pointers
 
 func (r *Routine) runSegment(fr *Frame, segment int) (next int) {
 	var captured unsafe.Pointer
-	fr.Position = Position{version: r.compile(fr.Thread, unsafe.Pointer(&captured), segment)}
+	request := r.request(fr.Thread, unsafe.Pointer(&captured))
+	request.Segment = segment
+	fr.Position = Position{version: r.compile(request)}
 	fr.version.Code.Run(unsafe.Pointer(fr), unsafe.Pointer(&next), unsafe.Pointer(&captured))
 	return next
 }

@@ -20,6 +20,9 @@ type Request struct {
 	// Pointers are those that the call is given, from which the compiler may guess at later calls.
 	Pointers []unsafe.Pointer
 	Segment  int
+	// BatchDim, if not 0, asks for a realfunc.Func.Batch of a function with so many float64 parameters. It
+	// takes the captured variables, the batch and its size. The Code is left nil if that would not pay.
+	BatchDim int
 	// Shared is set if other cells may run, and define names, while the code does. Otherwise
 	// names keep their meanings until it returns.
 	Shared bool
@@ -121,17 +124,25 @@ func (r *Routine) renew(kept *atomic.Pointer[Version], t *Thread, pointers unsaf
 		}
 		r.misses++
 	}
-	v := r.compile(t, pointers, 0)
+	request := r.request(t, pointers)
+	request.Settle = request.Settle && r.misses < maxMisses
+	v := r.compile(request)
 	kept.Store(v)
 	return v
 }
 
-func (r *Routine) compile(t *Thread, pointers unsafe.Pointer, segment int) *Version {
+// request is for a call with these pointers.
+func (r *Routine) request(t *Thread, pointers unsafe.Pointer) Request {
 	_, n := CountWords(r.Params...)
-	request := Request{Thread: t, Segment: segment, Shared: t.shared(), Settle: !t.shared() && r.misses < maxMisses}
+	request := Request{Thread: t, Shared: t.shared(), Settle: !t.shared()}
 	for x := NewExchange(nil, pointers); len(request.Pointers) <= n; {
 		request.Pointers = append(request.Pointers, *x.NextPointer())
 	}
+	return request
+}
+
+func (r *Routine) compile(request Request) *Version {
+	t := request.Thread
 	v := &Version{machine: t.run.machine, epoch: t.run.machine.Epoch()}
 	if err := r.Compiler.Compile(request, v); err != nil {
 		t.Fatal(err)
@@ -146,5 +157,5 @@ func (r *Routine) Describe(t *Thread, c *Closure) *Version {
 	}
 	var pointers [MaxExchanged + 1]unsafe.Pointer
 	pointers[0] = c.captured
-	return r.compile(t, unsafe.Pointer(&pointers), 0)
+	return r.compile(r.request(t, unsafe.Pointer(&pointers)))
 }

@@ -61,6 +61,9 @@ type walker struct {
 	noise    []float64         // the steps of a block, in units of their size
 	argument realfunc.Argument // the copy of a proposal that a function of a slice is given
 	seen     energyRange
+
+	batch        realfunc.Batch
+	oftenRejects bool // in the last block
 }
 
 func newWalker(t *density.Target, w *Walk, chain int, meter *par.Meter) *walker {

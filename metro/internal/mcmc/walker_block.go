@@ -21,15 +21,21 @@ func (k *walker) advance(b *block) error {
 	var variate [BlockSteps]float64
 	k.drawSteps(k.noise[:BlockSteps*b.dim])
 	k.rng.Exponentials(variate[:])
-	if k.target.Func.Slice == nil {
-		return k.advanceScalars(b, variate[:b.steps])
+	if k.target.Func.Slice != nil {
+		return k.advanceSlices(b, variate[:b.steps])
 	}
-	return k.advanceSlices(b, variate[:b.steps])
+	first, before := 0, b.accepted
+	if k.target.Func.Batch != nil && k.oftenRejects {
+		first = k.advanceInBatches(b, variate[:b.steps])
+	}
+	err := k.advanceScalars(b, variate[:b.steps], first)
+	k.oftenRejects = float64(b.accepted-before) < maxBatchedAcceptance*float64(b.steps)
+	return err
 }
 
 // advanceScalars serves one, two and three dimensions with no inner loop. An axis that does not exist
-// has a step of 0, and its place in the block is the start of the next state, or the margin.
-func (k *walker) advanceScalars(b *block, variate []float64) error {
+// has a step of 0, and its place in the block is the start of the next state, or the margin. It begins at step first.
+func (k *walker) advanceScalars(b *block, variate []float64, first int) error {
 	var (
 		axes   [3]walkAxis
 		x      [3]float64
@@ -37,7 +43,7 @@ func (k *walker) advanceScalars(b *block, variate []float64) error {
 	)
 	copy(axes[:], k.axes)
 	copy(x[:], k.x)
-	for n, variate := range variate {
+	for n := first; n < len(variate); n++ {
 		noise := k.noise[n*dim : n*dim+3]
 		u, v, w := x[0]+float64(axes[0].step*noise[0]), x[1]+float64(axes[1].step*noise[1]), x[2]+float64(axes[2].step*noise[2])
 		inside := axes[0].holds(u) && axes[1].holds(v) && axes[2].holds(w)
@@ -60,7 +66,7 @@ func (k *walker) advanceScalars(b *block, variate []float64) error {
 			if !(energy >= -math.MaxFloat64) {
 				return t.Form.BadValue(value, "at "+density.FormatPoint([]float64{u, v, w}[:dim]))
 			}
-			if k.seen.propose(energy); accepts(energy-k.energy, k.kT, variate) {
+			if k.seen.propose(energy); accepts(energy-k.energy, k.kT, variate[n]) {
 				k.seen.move(k.energy, energy)
 				x[0], x[1], x[2], k.energy = u, v, w, energy
 				b.accepted++

@@ -23,21 +23,26 @@ func vectorise(f *lir.Func) {
 	}
 	widened := 0
 	for _, header := range headers {
-		c, ok := counterAt(header)
-		if !ok || c.step < 0 || header.Seldom || lir.Size(header.Loop.Blocks) > maxWidened {
-			continue
-		} else if _, isShort := c.visits(lir.Lanes + 1); isShort {
-			continue
-		}
-		l := vector.Loop{Loop: header.Loop, Steps: map[*lir.Value]int64{}, Exit: c.exit, Counter: c.phi, Limit: c.limit, Ahead: c.ahead}
-		for _, phi := range header.Phis {
-			l.Steps[phi] = stepOf(header.Loop, phi)
-		}
-		if vector.Widen(f, l) {
-			if f.Loops(); widened == maxWidenings {
-				return
-			}
+		if widened < maxWidenings && widen(f, header) {
+			f.Loops()
 			widened++
 		}
+		if header.End().Op == lir.If && header.End().Int == vector.Only {
+			keepOnly(header, false)
+			return
+		}
 	}
+}
+
+func widen(f *lir.Func, header *lir.Block) bool {
+	c, ok := counterAt(header)
+	if !ok || c.step < 0 || header.Seldom || lir.Size(header.Loop.Blocks) > maxWidened {
+		return false
+	}
+	l := vector.Loop{Loop: header.Loop, Steps: map[*lir.Value]int64{}, Exit: c.exit, Counter: c.phi, Limit: c.limit, Ahead: c.ahead}
+	for _, phi := range header.Phis {
+		l.Steps[phi] = stepOf(header.Loop, phi)
+	}
+	_, isShort := c.visits(lir.Lanes + 1)
+	return !isShort && vector.Widen(f, l)
 }

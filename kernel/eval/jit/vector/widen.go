@@ -7,8 +7,13 @@ import (
 	"metrolab/kernel/eval/jit/lir"
 )
 
-// Entry is the Int of the If that heads a new body.
-const Entry = 1
+// The Int of an If may mark it.
+const (
+	// Entry marks the one that heads a new body.
+	Entry = 1 + iota
+	// Only marks the exit of a loop that is to run in its new body or not at all.
+	Only
+)
 
 // A widener emits the new body of one loop.
 type widener struct {

@@ -64,13 +64,20 @@ func (t *template) Compile(request machine.Request, v *machine.Version) (err err
 			err = fmt.Errorf("internal error in the kernel's compiler: %v\n%s", failure, debug.Stack())
 		}
 	}()
+	if request.BatchDim > 0 && (!jit.Host.Vectors || lir.Size(t.blocks(0)) > maxCallee) {
+		return nil
+	}
 	if t.changesNames {
 		request.Shared, request.Settle = true, false
 	}
 	f := new(lir.Func)
-	f.Copy(t.blocks(request.Segment))
-	v.Places = slices.Clip(t.places)
-	(&inliner{Func: f, Request: request, version: v, root: t}).run()
+	in := &inliner{Func: f, Request: request, version: v, root: t}
+	if v.Places = slices.Clip(t.places); request.BatchDim > 0 {
+		in.wrapInBatch(t, request.BatchDim)
+	} else {
+		f.Copy(t.blocks(request.Segment))
+	}
+	in.run()
 	finishCalls(f)
 	opt.Simplify(f)
 	v.Code, err = jit.Compile(f, jit.Options{
@@ -80,7 +87,9 @@ func (t *template) Compile(request machine.Request, v *machine.Version) (err err
 	if errors.Is(err, exec.ErrTooLarge) {
 		return machine.Unsupported("a function so large that " + err.Error() + "; split it")
 	}
-	v.Notes = notes(f)
+	if v.Notes = notes(f); request.BatchDim > 0 && !isWorthABatch(f) {
+		v.Code = nil
+	}
 	return err
 }
 
