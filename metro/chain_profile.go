@@ -38,6 +38,13 @@ func (c *Chain) profile(name string, v []wide.Float) (*Profile, error) {
 	return p, nil
 }
 
+// plainProfile takes a function of the nodes that needs no more range than a float64 has.
+func (c *Chain) plainProfile(name string, f func(i int) float64) *Profile {
+	p := &Profile{Chain: c, Name: name, Values: c.core.Field(math.NaN(), f)}
+	p.LogValues = c.core.Field(math.NaN(), func(i int) float64 { return ieee.Log(p.Values[c.core.Live.Member(int32(i))]) })
+	return p
+}
+
 // At returns the value in the cell that holds a point. It panics if the point is outside the box.
 func (p *Profile) At(x ...float64) float64 { return p.Values[p.Chain.StateAt(x...)] }
 
@@ -67,11 +74,17 @@ func (p *Profile) String() string {
 	if p == nil || p.Chain == nil {
 		return "empty profile"
 	}
+	top := p.peak()
+	return fmt.Sprintf("%s: greatest %s at %s, mean %s under π", p.Name, formatLog(p.LogValues[top]), p.Chain.core.Name(top), formatLog(p.logMean()))
+}
+
+// peak returns the first state with the greatest value.
+func (p *Profile) peak() int {
 	top := p.Chain.core.Live.Member(0)
 	for state, l := range p.LogValues {
 		if l > p.LogValues[top] || math.IsNaN(p.LogValues[top]) && !math.IsNaN(l) {
 			top = state
 		}
 	}
-	return fmt.Sprintf("%s: greatest %s at %s, mean %s under π", p.Name, formatLog(p.LogValues[top]), p.Chain.core.Name(top), formatLog(p.logMean()))
+	return top
 }

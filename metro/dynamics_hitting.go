@@ -41,24 +41,31 @@ func Committor(ctx context.Context, c *Chain, from, to Region) (*Profile, error)
 	if err := c.check(); err != nil {
 		return nil, err
 	}
-	sources, err := from.on(ctx, c)
+	sources, targets, err := c.disjoint(ctx, from, to)
 	if err != nil {
 		return nil, err
-	}
-	targets, err := to.on(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	for _, j := range targets {
-		if _, both := slices.BinarySearch(sources, j); both {
-			return nil, fmt.Errorf("metro: both regions of the committor hold %s: they must not overlap", c.core.Name(c.core.Live.Member(j)))
-		}
 	}
 	q, err := potential.Committor(ctx, &c.core, sources, targets)
 	if err != nil {
 		return nil, err
 	}
 	return c.profile("committor", q)
+}
+
+// disjoint returns the nodes of the two regions of a committor, and fails if they overlap.
+func (c *Chain) disjoint(ctx context.Context, from, to Region) (sources, targets []int32, err error) {
+	if sources, err = from.on(ctx, c); err != nil {
+		return nil, nil, err
+	}
+	if targets, err = to.on(ctx, c); err != nil {
+		return nil, nil, err
+	}
+	for _, j := range targets {
+		if _, both := slices.BinarySearch(sources, j); both {
+			return nil, nil, fmt.Errorf("metro: both regions of the committor hold %s: they must not overlap", c.core.Name(c.core.Live.Member(j)))
+		}
+	}
+	return sources, targets, nil
 }
 
 // Kemeny returns the mean time to reach a state drawn from π, which is the same from every start,

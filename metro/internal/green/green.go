@@ -6,6 +6,7 @@ package green
 import (
 	"context"
 	"math"
+	"slices"
 
 	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/linsolve"
@@ -30,18 +31,34 @@ type Operator struct {
 // New factors the operator. Every state must be able to reach one at which stop is set.
 func New(ctx context.Context, g *network.Network, stop []bool) (*Operator, error) {
 	cut, logKill := cutOut(g, stop)
-	plan, err := elim.Analyse(ctx, cut)
-	if err != nil {
-		return nil, err
-	}
 	// v is at least f, since no state is left at a rate above 1, and at most max f times the longest
 	// mean time to stop, which is of the order of e^span at worst.
 	span := g.Span()
+	return factor(ctx, cut, stop, logKill, span, logSourceRange+span)
+}
+
+// Killed factors the operator of a chain that is stopped nowhere, but is killed at the rates K whose
+// logarithms are given: it solves (I - M + K)v = f. Every piece must be killed somewhere. Only
+// [Operator.ApplyLocal] is accurate at every state.
+func Killed(ctx context.Context, g *network.Network, logKill []float64) (*Operator, error) {
+	widestExit := slices.Repeat([]float64{math.Inf(-1)}, g.Pieces)
+	for i, p := range g.Piece {
+		widestExit[p] = max(widestExit[p], g.LogMass[i]+logKill[i])
+	}
+	span := max(g.Span(), -slices.Min(widestExit))
+	return factor(ctx, g, make([]bool, g.Len()), logKill, span, span)
+}
+
+func factor(ctx context.Context, g *network.Network, stop []bool, logKill []float64, span, depth float64) (*Operator, error) {
+	plan, err := elim.Analyse(ctx, g)
+	if err != nil {
+		return nil, err
+	}
 	solver, err := linsolve.New(ctx, linsolve.System{
 		Plan:    plan,
 		LogKill: func(i int32) float64 { return logKill[i] },
 		Span:    span,
-		Depth:   logSourceRange + span,
+		Depth:   depth,
 	})
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"metrolab/metro/internal/green"
 	"metrolab/metro/internal/markov"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/progress"
@@ -18,13 +19,21 @@ func HittingTime(ctx context.Context, c *markov.Chain, targets []int32) (times [
 	if err != nil {
 		return nil, nil, err
 	}
-	return op.Apply(slices.Repeat([]wide.Float{wide.From(1)}, c.Net.Len())), unreachable, nil
+	return op.Apply(ones(c.Net.Len())), unreachable, nil
 }
 
 // Committor returns the probability from each node of reaching the targets before the sources, which
 // must not overlap them. It is G applied to the rate of the moves into the targets.
 func Committor(ctx context.Context, c *markov.Chain, sources, targets []int32) ([]wide.Float, error) {
-	g := c.Net
+	op, err := c.Green(ctx, slices.Concat(sources, targets, cutOffFrom(c.Net, targets)))
+	if err != nil {
+		return nil, err
+	}
+	return arrival(ctx, c.Net, op, targets)
+}
+
+// arrival returns the probability from each node that a stopped chain stops at one of the targets.
+func arrival(ctx context.Context, g *network.Network, op *green.Operator, targets []int32) ([]wide.Float, error) {
 	inflow := make([]wide.Float, g.Len())
 	for _, j := range targets {
 		for e := g.Start[j]; e < g.Start[j+1]; e++ {
@@ -32,19 +41,16 @@ func Committor(ctx context.Context, c *markov.Chain, sources, targets []int32) (
 			inflow[i] = inflow[i].Add(wide.Exp(g.LogInwardRate(j, e)))
 		}
 	}
-	op, err := c.Green(ctx, slices.Concat(sources, targets, cutOffFrom(g, targets)))
-	if err != nil {
-		return nil, err
-	}
 	q, err := op.ApplyLocal(ctx, inflow)
 	if err != nil {
 		return nil, markov.SolverError(ctx, err)
 	}
 	one := wide.From(1)
 	for i, v := range q {
-		if _, target := slices.BinarySearch(targets, int32(i)); target || one.Less(v) {
-			q[i] = one
-		}
+		q[i] = wide.Min(v, one)
+	}
+	for _, j := range targets {
+		q[j] = one
 	}
 	return q, nil
 }
@@ -74,7 +80,7 @@ func Kemeny(ctx context.Context, c *markov.Chain) (wide.Float, error) {
 	if err != nil {
 		return wide.Float{}, err
 	}
-	sum := wide.Dot(c.Pi(), op.Apply(slices.Repeat([]wide.Float{wide.From(1)}, n))).Neg()
+	sum := wide.Dot(c.Pi(), op.Apply(ones(n))).Neg()
 	for i := range n {
 		if err := progress.Report(ctx, "summing the Green function", float64(i)/float64(n)); err != nil {
 			return wide.Float{}, err

@@ -1,0 +1,73 @@
+package network
+
+import (
+	"math"
+	"slices"
+)
+
+// Restrict returns the network on some states, which are ascending, with the edges among them. Its
+// state k is states[k]. The rates stay as they are, and each piece has a greatest mass of 1.
+func (g *Network) Restrict(states []int32) *Network {
+	index := slices.Repeat([]int32{-1}, g.Len())
+	arcs := 0
+	for k, i := range states {
+		index[i] = int32(k)
+		arcs += len(g.Neighbours(i))
+	}
+	r := &Network{LogMass: make([]float64, len(states)), Start: make([]int32, len(states)+1), To: make([]int32, 0, arcs)}
+	oneSpeed := len(g.LogSpeeds) == 1
+	if oneSpeed {
+		r.LogSpeeds = g.LogSpeeds
+	}
+	for k, i := range states {
+		for e := g.Start[i]; e < g.Start[i+1]; e++ {
+			if j := index[g.To[e]]; j >= 0 {
+				if r.To = append(r.To, j); !oneSpeed {
+					r.LogSpeeds = append(r.LogSpeeds, g.LogSpeeds[e])
+				}
+			}
+		}
+		r.LogMass[k], r.Start[k+1] = g.LogMass[i], int32(len(r.To))
+	}
+	if l := g.Lattice; l != nil {
+		cells := Subset{members: make([]int32, len(states)), states: slices.Repeat([]int32{-1}, l.Size())}
+		for k, i := range states {
+			cell := l.Cells.Member(i)
+			cells.members[k], cells.states[cell] = int32(cell), int32(k)
+		}
+		r.Lattice = &Lattice{Shape: l.Shape, Periodic: l.Periodic, Cells: cells}
+	}
+	r.Piece, r.Pieces = r.components()
+	return r.normalisePieces()
+}
+
+// Tilt returns Doob's transform of the network by a positive function h, given by its logarithms. It
+// has the masses m·h², scaled as by [Network.Restrict], and the rates r(i,j)·h(j)/h(i).
+func (g *Network) Tilt(logH []float64) *Network {
+	t := *g
+	t.LogMass, t.LogSpeeds = make([]float64, g.Len()), make([]float64, len(g.To))
+	for i, l := range g.LogMass {
+		t.LogMass[i] = l + 2*logH[i]
+	}
+	for i := range int32(g.Len()) {
+		for e := g.Start[i]; e < g.Start[i+1]; e++ {
+			rise := logH[g.To[e]] - logH[i]
+			t.LogSpeeds[e] = max(g.LogRate(i, e)+rise, g.LogInwardRate(i, e)-rise)
+		}
+	}
+	return t.normalisePieces()
+}
+
+// normalisePieces scales the masses of each piece to a maximum of 1, and sets Root.
+func (g *Network) normalisePieces() *Network {
+	top := slices.Repeat([]float64{math.Inf(-1)}, g.Pieces)
+	for i, p := range g.Piece {
+		top[p] = max(top[p], g.LogMass[i])
+	}
+	g.Root = make([]float64, g.Len())
+	for i, p := range g.Piece {
+		g.LogMass[i] -= top[p]
+		g.Root[i] = math.Exp(g.LogMass[i] / 2)
+	}
+	return g
+}

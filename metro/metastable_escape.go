@@ -1,0 +1,94 @@
+package metro
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"metrolab/metro/internal/potential"
+	"metrolab/metro/internal/wide"
+)
+
+// An Escape describes a chain that has stayed in a region for a long time.
+type Escape struct {
+	// Chain is the chain that escapes.
+	Chain *Chain
+	// Rate is the least eigenvalue of I - M restricted to the region. From Law, the chain is still inside
+	// with probability exp(-Rate·t) at time t, or (1 - Rate)ᵗ after t steps. A rate too small for a
+	// float64 is NaN, and LogRate is right.
+	Rate, LogRate float64
+	// Law is the quasi-stationary law: that of the chain's state, given that it has not yet left. It is
+	// 0 outside the region.
+	Law *Profile
+
+	region  string
+	states  int // in the region
+	slowest int // the pieces of the region that share the rate
+	rate    wide.Float
+}
+
+// QuasiStationary returns the rate at which the chain escapes from a region, and the law that it keeps
+// until then. The rate has a relative error below 1e-10 however small it is, and the law is as
+// accurate in its tails as at its peak.
+//
+// If the region falls into pieces, the law lies on the one that is left most slowly. QuasiStationary
+// fails if there is some state from which the chain never leaves.
+func QuasiStationary(ctx context.Context, c *Chain, inside Region) (*Escape, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	nodes, err := inside.on(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	found, err := potential.QuasiStationary(ctx, &c.core, nodes)
+	if err != nil {
+		return nil, err
+	}
+	law := &Profile{Chain: c, Name: "quasi-stationary law"}
+	law.Values = c.core.Field(math.NaN(), func(int) float64 { return 0 })
+	law.LogValues = c.core.Field(math.NaN(), func(int) float64 { return math.Inf(-1) })
+	for k, i := range nodes {
+		state, logDensity := c.core.Live.Member(i), found.Density[k].Log()
+		if err := c.core.CheckWalls(law.Name, logDensity); err != nil {
+			return nil, err
+		}
+		law.LogValues[state] = c.core.LogMass(i) + logDensity
+		law.Values[state] = math.Exp(law.LogValues[state])
+	}
+	return &Escape{
+		Chain: c, Rate: inRange(found.Rate), LogRate: found.Rate.Log(), Law: law,
+		region: inside.String(), states: len(nodes), slowest: found.Slowest, rate: found.Rate,
+	}, ctx.Err()
+}
+
+// Warning is empty unless the law depends on the start, as it does if pieces of the region have equal rates.
+func (e *Escape) Warning() string {
+	if e.slowest < 2 {
+		return ""
+	}
+	return fmt.Sprintf("%d pieces of the region are left at the same rate, so the law is not unique: this one is the limit from π", e.slowest)
+}
+
+// Summary gives the rate, the mean time and the peak of the law. A notebook shows it for the escape itself.
+func (e *Escape) Summary() Table {
+	if e == nil || e.Chain == nil {
+		return Table{Title: "empty escape"}
+	}
+	t := Table{
+		Title:  fmt.Sprintf("Escape from %s (%d of %d states)", e.region, e.states, e.Chain.Len()),
+		Header: []string{"", "value"},
+		Rows: [][]string{
+			{"rate", formatWide(e.rate)},
+			{"mean time", formatWide(wide.From(1).Div(e.rate))},
+			{"peak of the law", e.Chain.core.Name(e.Law.peak())},
+		},
+	}
+	if warning := e.Warning(); warning != "" {
+		t.Notes = []string{warning}
+	}
+	return t
+}
+
+// String is the text of [Escape.Summary].
+func (e *Escape) String() string { return e.Summary().String() }
