@@ -3,6 +3,8 @@ package network
 import (
 	"math"
 	"slices"
+
+	"metrolab/metro/internal/wide"
 )
 
 // Restrict returns the network on some states, which are ascending, with the edges among them. Its
@@ -41,18 +43,26 @@ func (g *Network) Restrict(states []int32) *Network {
 	return r.normalisePieces()
 }
 
-// Tilt returns Doob's transform of the network by a positive function h, given by its logarithms. It
-// has the masses m·h², scaled as by [Network.Restrict], and the rates r(i,j)·h(j)/h(i).
-func (g *Network) Tilt(logH []float64) *Network {
+// Tilt returns Doob's transform of the network by a positive function h. It has the masses m·h², scaled
+// as by [Network.Restrict], and the rates r(i,j)·h(j)/h(i). Products and ratios are taken before their
+// logarithms, which may be far smaller than those of m and h, and so rounded less.
+func (g *Network) Tilt(h []wide.Float) *Network {
 	t := *g
 	t.LogMass, t.LogSpeeds = make([]float64, g.Len()), make([]float64, len(g.To))
-	for i, l := range g.LogMass {
-		t.LogMass[i] = l + 2*logH[i]
+	mass, top := make([]wide.Float, g.Len()), make([]wide.Float, g.Pieces)
+	for i, p := range g.Piece {
+		mass[i] = wide.Exp(g.LogMass[i]).Mul(h[i]).Mul(h[i])
+		top[p] = wide.Max(top[p], mass[i])
 	}
 	for i := range int32(g.Len()) {
+		t.LogMass[i] = mass[i].Div(top[g.Piece[i]]).Log()
 		for e := g.Start[i]; e < g.Start[i+1]; e++ {
-			rise := logH[g.To[e]] - logH[i]
-			t.LogSpeeds[e] = max(g.LogRate(i, e)+rise, g.LogInwardRate(i, e)-rise)
+			// The speed is the rate towards the heavier end, and both arcs of an edge must round it alike.
+			if j := g.To[e]; mass[i].Less(mass[j]) || i < j && !mass[j].Less(mass[i]) {
+				t.LogSpeeds[e] = g.LogRate(i, e) + h[j].Div(h[i]).Log()
+			} else {
+				t.LogSpeeds[e] = g.LogInwardRate(i, e) + h[i].Div(h[j]).Log()
+			}
 		}
 	}
 	return t.normalisePieces()

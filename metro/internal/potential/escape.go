@@ -17,6 +17,8 @@ import (
 const (
 	// rateTolerance is the relative distance at which the two bounds on the rate of escape agree.
 	rateTolerance = 1e-12
+	// A solve that lowers the logarithm of that distance by less than leastGain has met the rounding.
+	leastGain = 0.1
 	// tieTolerance is that at which the rates of two pieces count as equal. It allows for the rounding
 	// of their log masses.
 	tieTolerance = 1e-11
@@ -109,13 +111,15 @@ func (it *nodaIteration) run(ctx context.Context, logKill []float64) error {
 		}
 		logSpread, lower := it.spread()
 		toGo := logSpread - math.Log(rateTolerance)
-		if toGo <= 0 {
+		// The error of φ is the spread over the distance to the next eigenvalue. That distance is of the
+		// order of the shifted eigenvalue, so the iteration goes on to that scale while it still gains.
+		if toGo <= 0 && (toGo <= it.least.Div(it.shift.Add(it.least)).Log() || before-logSpread < leastGain) {
 			return nil
 		}
 		if err := progress.Report(ctx, "finding the quasi-stationary law", logSpread/math.Log(rateTolerance)); err != nil {
 			return err
 		}
-		slow := toGo > solvesPerFactor*(before-logSpread)
+		slow := toGo > max(solvesPerFactor*(before-logSpread), 0)
 		before = logSpread
 		// A shift must at least halve the eigenvalue, and is useless once that is lost in the rounding.
 		if sinceFactor++; sinceFactor >= solvesPerTrial && slow && it.least.Less(lower.Scale(2)) && it.shift.Scale(rateTolerance).Less(it.least) {
@@ -188,12 +192,12 @@ func (it *nodaIteration) spread() (logSpread float64, lower wide.Float) {
 
 // shiftBy passes to Doob's transform by the latest iterate, less a shift that is below its killing rates.
 func (it *nodaIteration) shiftBy(ctx context.Context, shift wide.Float) error {
-	logU, logKill := make([]float64, len(it.u)), make([]float64, len(it.u))
+	logKill := make([]float64, len(it.u))
 	for i, u := range it.u {
-		logU[i], logKill[i] = u.Log(), it.ratio[i].Sub(shift).Log()
+		logKill[i] = it.ratio[i].Sub(shift).Log()
 		it.tilt[i] = it.tilt[i].Mul(u)
 	}
-	it.g, it.shift = it.g.Tilt(logU), it.shift.Add(shift)
+	it.g, it.shift = it.g.Tilt(it.u), it.shift.Add(shift)
 	return it.factor(progress.With(ctx, nil), logKill)
 }
 

@@ -91,10 +91,8 @@ func TestEscapeFromASlope(t *testing.T) {
 		for k, x := range inside {
 			worst = max(worst, math.Abs(got.Density[k].Log()+logMass[x]-logLaw[k]))
 		}
-		// The rounding of the log masses is magnified by the rate over its distance from the next eigenvalue.
-		if worst > 1e-8 {
+		if worst > 1e-10 {
 			t.Errorf("on a slope of %v the law is off by %g of itself", a, worst)
 		}
-		t.Log(worst)
 	}
 }
