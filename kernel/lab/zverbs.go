@@ -336,6 +336,17 @@ func LogGap(c *metro.Chain) float64 {
 	return verb(func(ctx context.Context) (float64, error) { return metro.LogGap(ctx, c) }, c)
 }
 
+// Metastable divides the states into k metastable sets, by PCCA+ on the constant and the k - 1 slowest
+// eigenfunctions. Choose k so that the eigenvalue k of [Eigen] is far above the one before it. The sets
+// are found however small those eigenvalues are, and however improbable the sets.
+//
+// It fails if the eigenvalues k - 1 and k are equal, or if the eigenfunctions do not tell k sets apart.
+//
+// It is [metro.Metastable] for cells.
+func Metastable(c *metro.Chain, k int) *metro.Partition {
+	return verb(func(ctx context.Context) (*metro.Partition, error) { return metro.Metastable(ctx, c, k) })
+}
+
 // Metropolis runs the Metropolis algorithm on a system at temperature kT, and leaves it in its last
 // state. Walk.Step and Walk.Start do not apply. The functions in Walk.Observe get the coordinates.
 //
@@ -401,12 +412,33 @@ func PathBound(c *metro.Chain, p metro.Paths) *metro.Congestion {
 	return verb(func(ctx context.Context) (*metro.Congestion, error) { return metro.PathBound(ctx, c, p) })
 }
 
+// QuasiStationary returns the rate at which the chain escapes from a region, and the law that it keeps
+// until then. The rate has a relative error below 1e-10 however small it is, and the law is as
+// accurate in its tails as at its peak.
+//
+// If the region falls into pieces, the law lies on the one that is left most slowly. QuasiStationary
+// fails if there is some state from which the chain never leaves.
+//
+// It is [metro.QuasiStationary] for cells.
+func QuasiStationary(c *metro.Chain, inside metro.Region) *metro.Escape {
+	return verb(func(ctx context.Context) (*metro.Escape, error) { return metro.QuasiStationary(ctx, c, inside) })
+}
+
 // Rayleigh returns the mean, variance and Dirichlet form of a test function, and the upper bound
 // that it puts on the gap. It fails if the function is not finite at some state.
 //
 // It is [metro.Rayleigh] for cells.
 func Rayleigh[F metro.StateFunction](c *metro.Chain, u F) metro.Forms {
 	return verb(func(ctx context.Context) (metro.Forms, error) { return metro.Rayleigh(ctx, c, u) })
+}
+
+// Reactive returns the capacity between two regions, the rates of the transitions between them, and the
+// flux that those carry. The capacity and the rates have relative errors below 1e-10 however small they
+// are. It fails if the regions overlap, or if the chain cannot move between them.
+//
+// It is [metro.Reactive] for cells.
+func Reactive(c *metro.Chain, from metro.Region, to metro.Region) *metro.Reaction {
+	return verb(func(ctx context.Context) (*metro.Reaction, error) { return metro.Reactive(ctx, c, from, to) })
 }
 
 // Relax prepares to follow the chain of a spectrum through some continuous times, which must not
