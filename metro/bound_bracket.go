@@ -103,10 +103,10 @@ func Bracket(ctx context.Context, c *Chain) (*Bounds, error) {
 func (c *Chain) quickPaths() []Paths {
 	const quickStates, quickSteps = 600, 1e7 // empirical limits for shortest and for straight paths between all pairs
 	var all []Paths
-	n, whole := float64(c.core.Net.Len()), c.Dim() > 0 && c.Removed() == 0
+	n, whole := float64(c.core.Net.Len()), c.core.Net.Lattice.JoinsNeighbours() && c.Removed() == 0
 	if whole {
 		all = append(all, Paths{Route: AxisPaths()}, Paths{Route: AxisPaths(), To: Peak()})
-		if c.Dim() == 1 && !c.IsPeriodic(0) { // there are no other paths
+		if c.Dim() == 1 && !c.IsPeriodic(0) && c.core.Rule.Steps == nil { // there are no other paths
 			return all
 		}
 	}

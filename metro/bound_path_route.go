@@ -31,8 +31,8 @@ type Route struct {
 // edge. Their cost is linear in the states.
 func AxisPaths() Route {
 	return Route{"axis paths", func(_ context.Context, c *Chain, d paths.Demand) (paths.Family, error) {
-		if c.Dim() == 0 {
-			return nil, errors.New("metro: axis paths need a grid: use ShortestPaths")
+		if !c.core.Net.Lattice.JoinsNeighbours() {
+			return nil, errors.New("metro: axis paths need a grid with a step of one cell along each axis: use ShortestPaths")
 		}
 		return paths.ByAxis(d), nil
 	}}
@@ -42,8 +42,8 @@ func AxisPaths() Route {
 // They never cross a periodic edge. Every step of every path is visited: see [MaxStraightSteps].
 func StraightPaths() Route {
 	return Route{"straight paths", func(_ context.Context, c *Chain, d paths.Demand) (paths.Family, error) {
-		if c.Dim() == 0 {
-			return nil, errors.New("metro: straight paths need a grid: use ShortestPaths")
+		if !c.core.Net.Lattice.JoinsNeighbours() {
+			return nil, errors.New("metro: straight paths need a grid with a step of one cell along each axis: use ShortestPaths")
 		}
 		if steps := d.Pairs() * c.meanSteps(); steps > MaxStraightSteps {
 			return nil, fmt.Errorf("metro: straight paths on this grid have about %.2g steps, and the limit is %g: use AxisPaths, a coarser grid or fewer targets", steps, MaxStraightSteps)
@@ -147,7 +147,7 @@ func (r Route) orDefault(c *Chain) Route {
 	switch {
 	case r.family != nil:
 		return r
-	case c.Dim() > 0 && c.Removed() == 0:
+	case c.core.Net.Lattice.JoinsNeighbours() && c.Removed() == 0:
 		return AxisPaths()
 	}
 	return ShortestPaths(nil)

@@ -83,13 +83,14 @@ func (c *Chain) locate(x []float64) (state int, err error) {
 	return c.core.Grid.Locate(x)
 }
 
-// Warning says why the gap is 0, and names any proposal that is never accepted because it has no
-// reverse. It is empty if there is nothing to say.
+// Warning says why the gap is 0, names any proposal that is never accepted because it has no reverse,
+// and gives the unit of time if [Chain.Clock] is not 1. It is empty if there is nothing to say.
 func (c *Chain) Warning() string {
+	warnings := c.core.Warnings()
 	if c.directed != nil {
-		return strings.Join(c.directedWarnings(), "; ")
+		warnings = c.directedWarnings()
 	}
-	return strings.Join(c.core.Warnings(), "; ")
+	return strings.Join(append(warnings, c.core.ClockWarning()...), "; ")
 }
 
 // String describes the chain in one line.
@@ -108,6 +109,7 @@ func (c *Chain) String() string {
 			s += fmt.Sprintf(", axis %d periodic", axis)
 		}
 	}
+	s += describeRule(c.core.Rule)
 	if c.Removed() > 0 {
 		s += fmt.Sprintf(", %d removed", c.Removed())
 	}
@@ -134,7 +136,7 @@ func (c *Chain) check() error {
 // checkMade fails on a nil or zero Chain. A verb that asks no more must look at c.directed.
 func (c *Chain) checkMade() error {
 	if c == nil || c.core.Net == nil {
-		return errors.New("metro: the chain is empty: make one with Grid, FromTable, FromProposals or FromMatrix")
+		return errors.New("metro: the chain is empty: make one with Grid, ChainOf, FromProposals or FromMatrix")
 	}
 	return nil
 }

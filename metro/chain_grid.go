@@ -17,24 +17,30 @@ import (
 //
 // The density is taken at the centre of each cell. The chain proposes each of the 2d directions
 // with probability 1/(2d), and stays put if that leaves the box or leads to a density of zero.
+// A [Rule] gives it other steps, laziness or Barker's acceptance.
 //
 // Grid fails if the target has no finite box, if its density is NaN, +Inf or negative at some
 // centre or zero at all of them, or if finding the gap would not fit in memory. It also fails if the
 // density underflows at some centre. To tell that from a true zero it may call the function at some
 // hundreds of points between centres.
-func Grid(ctx context.Context, n int, t Target) (*Chain, error) {
+func Grid(ctx context.Context, n int, t Target, rule ...Rule) (*Chain, error) {
 	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	return GridOf(ctx, slices.Repeat([]int{n}, t.Dim()), t)
+	return GridOf(ctx, slices.Repeat([]int{n}, t.Dim()), t, rule...)
 }
 
 // GridOf is like [Grid], with a number of cells for each axis.
-func GridOf(ctx context.Context, shape []int, t Target) (*Chain, error) {
-	if err := t.Err(); err != nil {
+func GridOf(ctx context.Context, shape []int, t Target, rule ...Rule) (*Chain, error) {
+	r, err := ruleOf(rule, t.Dim())
+	if err := cmp.Or(t.Err(), err); err != nil {
 		return nil, err
 	}
-	return gridChain(grid.Evaluate(ctx, &t.law, shape))
+	values, err := grid.Evaluate(ctx, &t.law, shape)
+	if err != nil {
+		return nil, err
+	}
+	return wrapChain(markov.FromGrid(ctx, values, r))
 }
 
 // Tabulated is a density given by its values on the cells of a grid. Set either Density or
@@ -56,7 +62,7 @@ type Tabulated struct {
 //
 // It fails if a Density has underflowed: if it is subnormal, or is zero where the values beside it
 // fall so fast that it would be. In a LogDensity, -Inf always removes the cell.
-func FromTable(ctx context.Context, table Tabulated) (*Chain, error) {
+func FromTable(ctx context.Context, table Tabulated, rule ...Rule) (*Chain, error) {
 	values, form := table.Density, density.Plain
 	if (table.Density == nil) == (table.LogDensity == nil) {
 		return nil, errors.New("metro: a table needs either Density or LogDensity, and not both")
@@ -89,15 +95,13 @@ func FromTable(ctx context.Context, table Tabulated) (*Chain, error) {
 	if len(table.Periodic) > 0 {
 		t = t.Periodic(table.Periodic...)
 	}
-	if err := cmp.Or(t.Err(), ctx.Err()); err != nil {
+	r, err := ruleOf(rule, len(shape))
+	if err := cmp.Or(t.Err(), err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	return gridChain(grid.FromTable(&t.law, shape, values))
-}
-
-func gridChain(values *grid.Values, err error) (*Chain, error) {
+	onCells, err := grid.FromTable(&t.law, shape, values)
 	if err != nil {
 		return nil, err
 	}
-	return wrapChain(markov.FromGrid(values), nil)
+	return wrapChain(markov.FromGrid(ctx, onCells, r))
 }

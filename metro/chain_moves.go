@@ -7,8 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"metrolab/metro/internal/density"
 	"metrolab/metro/internal/markov"
 )
@@ -25,8 +23,12 @@ type Move struct {
 // A proposal from x to y is accepted with probability min(1, π(y)q(y,x) / π(x)q(x,y)), so never
 // if y cannot propose x, and [Chain.Warning] names such moves. Moves between the same states add up.
 // The proposals from a state may sum to less than 1, and the chain stays put with the probability
-// that is left.
-func FromProposals(ctx context.Context, logTarget []float64, moves []Move) (*Chain, error) {
+// that is left. A [Rule] makes it lazy, or gives it Barker's acceptance.
+func FromProposals(ctx context.Context, logTarget []float64, moves []Move, rule ...Rule) (*Chain, error) {
+	r, err := ruleOf(rule, 0)
+	if err != nil {
+		return nil, err
+	}
 	n := len(logTarget)
 	for state, l := range logTarget {
 		if !(l <= math.MaxFloat64) {
@@ -40,23 +42,5 @@ func FromProposals(ctx context.Context, logTarget []float64, moves []Move) (*Cha
 	for i, m := range moves {
 		copied[i] = markov.Move(m)
 	}
-	return wrapChain(markov.FromProposals(ctx, logTarget, copied))
-}
-
-// FromMatrix returns the chain whose transition matrix is m: m.At(x, y) is the probability of a
-// step from x to y. The stationary law comes from subtraction-free elimination, so every
-// probability is accurate, and the diagonal is only checked. If the chain falls into pieces,
-// each has a probability in proportion to its number of states.
-//
-// FromMatrix fails, naming the entry, unless m is stochastic and reversible to within 1e-11. An
-// entry below 9e-311 has lost too many digits to underflow, and is refused too.
-func FromMatrix(ctx context.Context, m mat.Matrix) (*Chain, error) {
-	if m == nil {
-		return nil, errors.New("metro: the transition matrix is nil")
-	}
-	n, cols := m.Dims()
-	if n != cols || n == 0 {
-		return nil, fmt.Errorf("metro: the transition matrix is %d x %d: it must be square and not empty", n, cols)
-	}
-	return wrapChain(markov.FromMatrix(ctx, m))
+	return wrapChain(markov.FromProposals(ctx, logTarget, copied, r))
 }

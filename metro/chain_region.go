@@ -17,19 +17,29 @@ type Region struct {
 	members func(ctx context.Context, c *Chain) ([]int, error)
 }
 
-// Predicate is a condition on a point of one, two, three or any number of coordinates.
+// Predicate is a condition on a point of one, two, three or any number of coordinates, or on the
+// []int that [Chain.State] gives.
 type Predicate interface {
-	~func(float64) bool | ~func(x, y float64) bool | ~func(x, y, z float64) bool | ~func([]float64) bool
+	~func(float64) bool | ~func(x, y float64) bool | ~func(x, y, z float64) bool | ~func([]float64) bool | ~func([]int) bool
 }
 
-// Where returns the cells at whose centres a condition holds. On a chain that is not a grid the
-// one coordinate of a state is its number.
+// Where returns the states at which a condition holds. The coordinates of a state are the centre of its
+// cell, and on a chain that is not a grid its number.
 func Where[P Predicate](holds P) Region {
 	return Region{"the region", func(ctx context.Context, c *Chain) (states []int, err error) {
-		f, dim := predicateOnSlices(reflect.ValueOf(holds))
-		if f == nil {
+		v := reflect.ValueOf(holds)
+		if v.IsNil() {
 			return nil, errors.New("metro: Where has a nil function")
 		}
+		if f, ok := convertTo[func([]int) bool](v); ok {
+			err = c.eachState(ctx, func(state int) {
+				if f(c.State(state)) {
+					states = append(states, state)
+				}
+			})
+			return states, err
+		}
+		f, dim := predicateOnSlices(v)
 		err = c.eachPoint(ctx, dim, func(state int, x []float64) {
 			if f(x) {
 				states = append(states, state)
@@ -106,11 +116,8 @@ func (r Region) on(ctx context.Context, c *Chain) ([]int32, error) {
 }
 
 // predicateOnSlices returns a Predicate of coordinates as one of a slice, and the number of its
-// coordinates: 0 if it takes a slice already. The result is nil if the function is.
+// coordinates: 0 if it takes a slice already.
 func predicateOnSlices(v reflect.Value) (func([]float64) bool, int) {
-	if v.IsNil() {
-		return nil, 0
-	}
 	plain := v.Convert(reflect.FuncOf(slices.Collect(v.Type().Ins()), slices.Collect(v.Type().Outs()), false))
 	switch f := plain.Interface().(type) {
 	case func(float64) bool:

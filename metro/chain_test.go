@@ -199,8 +199,7 @@ func TestChainRefusals(t *testing.T) {
 	refused(metro.FromMatrix(ctx, square(1, 0, -0.5, 1.5)))("not stochastic", "M[1, 0] = -0.5")
 	refused(metro.FromMatrix(ctx, square(1, math.NaN(), 0, 1)))("M[0, 1] = NaN")
 	refused(metro.FromMatrix(ctx, square(1, 0, 0.5, 0.4)))("not stochastic", "row 1 sums to 0.9")
-	refused(metro.FromMatrix(ctx, square(1, 0, 0.5, 0.5)))("not reversible", "M[1, 0] = 0.5 but M[0, 1] = 0")
-	refused(metro.FromMatrix(ctx, square(0, 0.7, 0.3, 0.3, 0, 0.7, 0.7, 0.3, 0)))("not reversible", "]·M[")
+	refused(metro.FromMatrix(ctx, square(0.9, 0.3, 0.1, 0.7)))("columns sum to 1", "transpose")
 }
 
 func TestRefusesWhatCannotFit(t *testing.T) {

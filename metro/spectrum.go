@@ -106,7 +106,7 @@ func (s *Spectrum) checkMode(j int) {
 // tiny. That happens when its eigenvalue is within rounding of one that belongs to those states,
 // as on a slope so steep that the chain all but never climbs it. √π·φ is accurate regardless.
 func (s *Spectrum) Warning() string {
-	warnings := s.Chain.core.Warnings()
+	warnings := append(s.Chain.core.Warnings(), s.Chain.core.ClockWarning()...)
 	if tail := s.tailWarning(); tail != "" {
 		warnings = append(warnings, tail)
 	}

@@ -14,7 +14,7 @@ import (
 // Mode draws the eigenfunction φ of s.Values[j], with the eigenvalue in the title: a curve on a
 // line, a heat map on a square, and on a cube the three slices through the cell where √π·|φ| is
 // largest. On more axes it is the one slice through that cell in which φ varies most; [ModeView] draws
-// others. On a chain that is not a grid it is drawn against the number of the state.
+// others. On a chain that is not a grid it is drawn against the number of the state: see [ModeAgainst].
 //
 // Where π is tiny φ can be huge. The scale then fits the size of φ where φ²π has its mass, and the
 // title says "clipped". If φ spans orders of magnitude even there, √π·φ is drawn in its place.
@@ -238,7 +238,11 @@ func (m *mode) symbol() string {
 }
 
 func (m *mode) curve() *Figure {
-	f := m.drawGraph(m.symbol(), m.values, m.centres)
+	return m.fitVertical(m.drawGraph(m.symbol(), m.values, m.centres))
+}
+
+// fitVertical makes the vertical axis of a graph of the mode show 0, and end near the limit.
+func (m *mode) fitVertical(f *Figure) *Figure {
 	f.y.cover(&f.plot.Y, scale.Extent{Lo: 0, Hi: 0, Positive: math.Inf(1)})
 	if e := scale.ExtentOf(m.values); m.clipped {
 		const room = 1.25 // the axis ends a little beyond the limit, so that a hump which reaches it shows whole

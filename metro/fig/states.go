@@ -85,7 +85,7 @@ func midway(c *metro.Chain, from, to int, values []float64) polyline.Point {
 // which the move leaves.
 func periodicCrossing(c *metro.Chain, from, to int) (axis int, wall float64) {
 	for axis, n := range slices.Backward(c.Shape()) {
-		if apart := from%n - to%n; apart > 1 || apart < -1 {
+		if apart := from%n - to%n; c.IsPeriodic(axis) && 2*max(apart, -apart) > n {
 			lo, hi := c.Box()
 			if apart > 0 {
 				return axis, hi[axis]

@@ -2,7 +2,6 @@ package ising
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"math/bits"
 	"sync"
@@ -13,10 +12,7 @@ import (
 	"metrolab/metro"
 )
 
-const (
-	maxEnumerated = 25 // spins: the 5 x 5 lattice, as the next has 2,048 times as many states
-	maxChained    = 16 // spins: the 4 x 4 lattice, whose chain has a million moves
-)
+const maxEnumerated = 25 // spins: the 5 x 5 lattice, as the next has 2,048 times as many states
 
 // A numbering reads the number of a state as its spins: bit row*side + column is set if that is up.
 type numbering struct {
@@ -97,27 +93,4 @@ func enumerate(ctx context.Context, m Model) (Exact, error) {
 		e.Magnetisation += p * spins[i] * math.Tanh(m.H*n*spins[i]/m.KT())
 	}
 	return e, nil
-}
-
-// IsingChain returns the Metropolis chain that flips one uniformly chosen spin of a small model, for
-// its gap, mixing time and so on. Bit row*side + column of a state's number is set if that spin is up.
-//
-// It fails for more than 16 spins, and at T = 0.
-func IsingChain(ctx context.Context, m Model) (*metro.Chain, error) {
-	if err := m.checkPositiveT("a reversible chain"); err != nil {
-		return nil, err
-	}
-	if m.Len() > maxChained {
-		return nil, fmt.Errorf("ising: the chain on %d spins has 2^%[1]d states: use at most %d spins", m.Len(), maxChained)
-	}
-	n := newNumbering(m)
-	logWeights := make([]float64, 1<<m.Len())
-	moves := make([]metro.Move, 0, len(logWeights)*m.Len())
-	for state := range logWeights {
-		logWeights[state] = -m.energy(n.count(uint64(state))) / m.KT()
-		for spin := range m.Len() {
-			moves = append(moves, metro.Move{From: state, To: state ^ 1<<spin, Prob: 1 / float64(m.Len())})
-		}
-	}
-	return metro.FromProposals(ctx, logWeights, moves)
 }

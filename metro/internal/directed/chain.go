@@ -11,10 +11,7 @@ import (
 )
 
 // An Arc is the rate, or the probability, of the move from one state to another.
-type Arc struct {
-	From, To int32
-	Rate     wide.Float
-}
+type Arc = markov.Arc
 
 // A sparse is a matrix in compressed rows, whose columns ascend.
 type sparse[T number] struct {

@@ -54,10 +54,10 @@ func dissect(ctx context.Context, g *network.Network) ([]int32, *front) {
 }
 
 // diagonals returns the value of each diagonal at each state, or nil unless g is a grid of at most
-// three dimensions with no periodic axis.
+// three dimensions with no periodic axis and no steps of its own.
 func diagonals(g *network.Network) [][]int32 {
 	l := g.Lattice
-	if l == nil || len(l.Shape) > 3 || slices.Contains(l.Periodic, true) {
+	if l == nil || l.Steps != nil || len(l.Shape) > 3 || slices.Contains(l.Periodic, true) {
 		return nil
 	}
 	levels := make([][]int32, 1<<(len(l.Shape)-1))

@@ -55,8 +55,8 @@ func (g Grid) Point(cell int) []float64 {
 	return x
 }
 
-// index returns the indices of a cell, given its number.
-func (g Grid) index(cell int) []int {
+// Index returns the indices of a cell, given its number.
+func (g Grid) Index(cell int) []int {
 	index := make([]int, len(g))
 	for axis := len(g) - 1; axis >= 0; axis-- {
 		index[axis], cell = cell%g[axis].n, cell/g[axis].n

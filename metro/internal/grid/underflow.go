@@ -108,7 +108,7 @@ func selectBorders(borders []border) []border {
 
 // raysFrom returns the rays from a cell towards each of its neighbours.
 func raysFrom(t *density.Target, g Grid, cell int, logPeak float64) (rays []ray) {
-	index := g.index(cell)
+	index := g.Index(cell)
 	for axis := range g {
 		for _, sense := range [...]int{-1, 1} {
 			if r := (ray{t, g, index, axis, sense, logPeak}); r.length() > 0 {
@@ -125,7 +125,7 @@ func checkUnderflow(t *density.Target, g Grid, logMass []float64, span Range) er
 		return UnderflowError(t.Form, g.Point(span.leastCell))
 	}
 	for _, b := range selectBorders(findBorders(logMass, g)) {
-		r := ray{t, g, g.index(b.cell), b.axis, b.sense, span.peak}
+		r := ray{t, g, g.Index(b.cell), b.axis, b.sense, span.peak}
 		switch edge, underflows := r.underflowsAtZero(); {
 		case underflows:
 			return UnderflowError(t.Form, g.Point(b.cell))

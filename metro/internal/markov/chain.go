@@ -24,6 +24,9 @@ type Chain struct {
 	Grid     grid.Grid        // nil unless the states are cells
 	LogTotal float64          // the logarithm of the sum of the masses of Net
 	LogPeak  float64          // the greatest log mass as it was given, which was taken off them all
+	Labels   *Labels          // nil unless the states have labels of their own
+	Rule     Rule             // by which it was made from proposals
+	Clock    float64          // the steps in a unit of time of the rates that it was made from, if more than 1
 
 	trueLogMass []float64 // set only if Net has lower walls
 	oneWay      string    // names the proposals that are never accepted for want of their reverses
@@ -36,17 +39,6 @@ func newChain(logMass []float64, connect func(logMass []float64, live network.Su
 	c.trueLogMass = network.LowerWalls(logMass)
 	c.Net = connect(logMass, c.Live)
 	c.LogTotal = math.Log(vec.Inner(c.Net.Root, c.Net.Root))
-	return c
-}
-
-// FromGrid returns the Metropolis chain that proposes each of the 2d directions of a grid with equal
-// probability. It takes over the values.
-func FromGrid(v *grid.Values) *Chain {
-	c := newChain(v.LogMass, func(logMass []float64, live network.Subset) *network.Network {
-		v.Lattice.Cells = live
-		return network.FromLattice(logMass, v.Lattice)
-	})
-	c.Grid = v.Grid
 	return c
 }
 
@@ -71,8 +63,11 @@ func (c *Chain) Members(nodes []int32) []int {
 	return states
 }
 
-// Name writes a state for a message: the centre of its cell, or else its number.
+// Name writes a state for a message: the centre of its cell, or else its number and any label.
 func (c *Chain) Name(state int) string {
+	if c.Grid == nil && c.Labels != nil {
+		return fmt.Sprintf("state %d %s", state, formatLabel(c.Labels.Of(state)))
+	}
 	if c.Grid == nil {
 		return fmt.Sprintf("state %d", state)
 	}
@@ -90,6 +85,14 @@ func (c *Chain) Warnings() (warnings []string) {
 		warnings = append(warnings, c.oneWay)
 	}
 	return warnings
+}
+
+// ClockWarning gives the unit of time, if the chain was made from rates that had to be scaled.
+func (c *Chain) ClockWarning() []string {
+	if c.Clock <= 1 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the rates were divided by Clock() = %.6g: multiply a gap or a rate by it, and divide a time by it", c.Clock)}
 }
 
 // Green returns the Green function of the chain stopped on some nodes, which every node must be able to reach.

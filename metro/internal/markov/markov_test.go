@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/mat"
-
 	"metrolab/metro/internal/markov"
 	"metrolab/metro/internal/markov/markovtest"
 	"metrolab/metro/internal/wide"
@@ -19,7 +17,7 @@ func TestProposalsAndMatricesGiveTheFlowsOfTheDefinition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 20 {
 		want := markovtest.Random(t, rng, 2+rng.IntN(10))
-		for _, c := range []*markov.Chain{want.Chain, markovtest.Must(markov.FromMatrix(t.Context(), want.M))(t)} {
+		for _, c := range []*markov.Chain{want.Chain, markovtest.FromMatrix(t, want.M)} {
 			flows := c.Flows()
 			for i, p := range c.Pi() {
 				markovtest.Near(t, "π", p.Float64(), want.Law[i], 1e-14)
@@ -45,13 +43,6 @@ func TestRemovedStatesKeepTheirNumbers(t *testing.T) {
 	}
 	if w := c.Warnings(); len(w) != 2 || !strings.Contains(w[0], "state 0 and state 2") || !strings.Contains(w[1], "from state 3 to state 0") {
 		t.Errorf("the warnings are %q", w)
-	}
-}
-
-func TestAMatrixThatCirculatesIsRefused(t *testing.T) {
-	_, err := markov.FromMatrix(t.Context(), mat.NewDense(3, 3, []float64{0, 0.6, 0.4, 0.4, 0, 0.6, 0.6, 0.4, 0}))
-	if err == nil || !strings.Contains(err.Error(), "not reversible") {
-		t.Errorf("got the error %v", err)
 	}
 }
 

@@ -2,87 +2,139 @@ package markov
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
-	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/grid"
-	"metrolab/metro/internal/ieee"
-	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/wide"
 )
 
-// FromMatrix returns the chain of a square transition matrix. It fails, naming the entry, unless the
-// matrix is stochastic and reversible to within slack, and no entry has lost digits to underflow.
-func FromMatrix(ctx context.Context, m mat.Matrix) (*Chain, error) {
-	n, _ := m.Dims()
-	if err := checkStochastic(ctx, m); err != nil {
-		return nil, err
-	}
-	var edges []network.Edge
-	for x := range n {
-		for y := range x {
-			there, back := m.At(x, y), m.At(y, x)
-			const remedy = "give FromProposals the moves and the logarithm of π, as one would a LogDensity"
-			if (there == 0) != (back == 0) {
-				return nil, fmt.Errorf("metro: the matrix is not reversible: M[%d, %d] = %v but M[%d, %d] = %v; if that 0 is an underflow, %s", x, y, there, y, x, back, remedy)
-			}
-			if there > 0 && min(there, back) < grid.LeastAccurate {
-				return nil, fmt.Errorf("metro: of M[%d, %d] = %v and M[%d, %d] = %v, the less has lost digits to underflow: %s", x, y, there, y, x, back, remedy)
-			}
-			if there > 0 {
-				edges = append(edges, network.Edge{A: int32(y), B: int32(x), LogSpeed: ieee.Log(max(there, back))})
-			}
-		}
-	}
-	logPi, err := elim.Stationary(ctx, m)
-	if err != nil {
-		return nil, SolverError(ctx, err)
-	}
-	if err := checkBalance(m, logPi, edges); err != nil {
-		return nil, err
-	}
-	return newChain(logPi, func(logMass []float64, _ network.Subset) *network.Network {
-		return network.FromEdges(logMass, edges)
-	}), nil
+// An Entry is an element of a square matrix. Entries in the same place add up.
+type Entry struct {
+	From, To int32
+	Value    float64
 }
 
-func checkStochastic(ctx context.Context, m mat.Matrix) error {
-	n, _ := m.Dims()
+// ErrNotStochastic is in the errors of a matrix that is not a transition matrix.
+var ErrNotStochastic = errors.New("the matrix is not stochastic")
+
+// Entries returns the elements of an n x n matrix that are not zero, given a function for its rows.
+func Entries(ctx context.Context, n int, row func(x int) []float64) (entries []Entry, err error) {
 	for x := range n {
-		if err := progress.Report(ctx, "checking the matrix", float64(x)/float64(n)); err != nil {
-			return err
+		if err := progress.Report(ctx, "reading the matrix", float64(x)/float64(n)); err != nil {
+			return nil, err
 		}
-		var sum float64
-		for y := range n {
-			p := m.At(x, y)
-			// A diagonal made as 1 less the rest of its row can round to just below zero.
-			if !(p >= 0 || x == y && p >= -slack) || p > 1+slack {
-				return fmt.Errorf("metro: the matrix is not stochastic: M[%d, %d] = %v is not a probability", x, y, p)
+		if cap(entries)-len(entries) < n {
+			if err := CheckSize(float64(n), float64(len(entries))); err != nil {
+				return nil, err
 			}
-			sum += p
+			entries = slices.Grow(entries, max(n, len(entries)))
 		}
-		if math.Abs(sum-1) > slack {
-			return fmt.Errorf("metro: the matrix is not stochastic: row %d sums to %v; M[%d, %d] = %v should be what the rest of the row leaves of 1", x, sum, x, x, m.At(x, x))
+		for y, v := range row(x) {
+			if v != 0 {
+				entries = append(entries, Entry{int32(x), int32(y), v})
+			}
 		}
 	}
-	return nil
+	return entries, nil
 }
 
-// checkBalance names the edge that is furthest from detailed balance, if any is further than slack
-// and the rounding of its two log masses.
-func checkBalance(m mat.Matrix, logMass []float64, edges []network.Edge) error {
-	var err error
-	worst := 0.0
-	for _, e := range edges {
-		x, y := int(e.A), int(e.B)
-		excess := logMass[x] - logMass[y] + ieee.Log(m.At(x, y)) - ieee.Log(m.At(y, x))
-		if size := math.Abs(excess); size > slack+1e-15*math.Abs(logMass[x]+logMass[y]) && size > worst {
-			worst = size
-			err = fmt.Errorf("metro: the matrix is not reversible: π[%d]·M[%d, %d] is %.12g times π[%d]·M[%d, %d], and they must be equal", x, x, y, math.Exp(excess), y, y, x)
+// ArcsOfProbabilities returns the moves of an n x n transition matrix. It fails, naming the entry, unless the
+// matrix is stochastic to within slack, and no entry has lost digits to underflow.
+func ArcsOfProbabilities(n int, entries []Entry) ([]Arc, error) {
+	if err := CheckSize(float64(n), float64(len(entries))); err != nil {
+		return nil, err
+	}
+	for _, e := range entries {
+		// A diagonal made as 1 less the rest of its row can round to just below zero.
+		if p := e.Value; !(p >= 0 || e.From == e.To && p >= -slack) || p > 1+slack {
+			return nil, fmt.Errorf("metro: %w: M[%d, %d] = %v is not a probability", ErrNotStochastic, e.From, e.To, p)
 		}
 	}
-	return err
+	s := sumUp(n, entries)
+	if x, byColumns := s.firstWrong(1, func(int) float64 { return slack }); byColumns {
+		return nil, fmt.Errorf("metro: %w: its columns sum to 1, but row %d sums to %v; transpose it, so that M[x, y] is the probability of a step from x to y", ErrNotStochastic, x, s.rows[x]+s.diagonal[x])
+	} else if x >= 0 {
+		return nil, fmt.Errorf("metro: %w: row %d sums to %v; M[%d, %d] = %v should be what the rest of the row leaves of 1", ErrNotStochastic, x, s.rows[x]+s.diagonal[x], x, x, s.diagonal[x])
+	}
+	return arcsOf(entries, "M", 1)
+}
+
+// ArcsOfRates returns the moves of I + Q/clock, for an n x n generator Q. The clock is the greatest total rate
+// out of a state, unless that is below 1. The diagonal of Q may be left out.
+func ArcsOfRates(n int, entries []Entry) (arcs []Arc, clock float64, err error) {
+	if err := CheckSize(float64(n), float64(len(entries))); err != nil {
+		return nil, 0, err
+	}
+	for _, e := range entries {
+		if !(math.Abs(e.Value) <= math.MaxFloat64) || e.From != e.To && e.Value < 0 {
+			return nil, 0, fmt.Errorf("metro: the rate Q[%d, %d] is %v: it must be finite, and off the diagonal not negative", e.From, e.To, e.Value)
+		}
+	}
+	s := sumUp(n, entries)
+	if slices.ContainsFunc(s.diagonal, func(v float64) bool { return v != 0 }) {
+		// The diagonal is not used, and only shows whether this is a generator. So six printed digits will do.
+		if x, byColumns := s.firstWrong(0, func(x int) float64 { return -1e-5 * s.diagonal[x] }); byColumns {
+			return nil, 0, fmt.Errorf("metro: the columns of the rates sum to 0, but row %d does not: transpose them, so that Q[x, y] is the rate from x to y", x)
+		} else if x >= 0 {
+			return nil, 0, fmt.Errorf("metro: the rates out of state %d sum to %v, but Q[%[1]d, %[1]d] is %[3]v: make it minus that sum, or leave the whole diagonal 0", x, s.rows[x], s.diagonal[x])
+		}
+	}
+	clock = slices.Max(s.rows)
+	if clock > math.MaxFloat64 {
+		return nil, 0, fmt.Errorf("metro: the sum of the rates out of state %d overflows: use a shorter unit of time", slices.Index(s.rows, clock))
+	}
+	if clock <= 1+slack {
+		clock = 1
+	}
+	arcs, err = arcsOf(entries, "Q", clock)
+	return arcs, clock, err
+}
+
+// arcsOf returns the entries off the diagonal of the named matrix, over a divisor.
+func arcsOf(entries []Entry, name string, divisor float64) ([]Arc, error) {
+	arcs, over := make([]Arc, 0, len(entries)), wide.From(divisor)
+	for _, e := range entries {
+		if e.From == e.To || e.Value == 0 {
+			continue
+		}
+		if e.Value < grid.LeastAccurate {
+			return nil, fmt.Errorf("metro: %s[%d, %d] = %v has lost digits to underflow: give FromProposals the moves and the logarithm of π, as one would a LogDensity", name, e.From, e.To, e.Value)
+		}
+		arcs = append(arcs, Arc{e.From, e.To, wide.From(e.Value).Div(over)})
+	}
+	return arcs, nil
+}
+
+// sums holds the diagonal of a matrix, and the sums of the rest of each row and column.
+type sums struct{ rows, columns, diagonal []float64 }
+
+func sumUp(n int, entries []Entry) sums {
+	s := sums{make([]float64, n), make([]float64, n), make([]float64, n)}
+	for _, e := range entries {
+		if e.From == e.To {
+			s.diagonal[e.From] += e.Value
+		} else {
+			s.rows[e.From] += e.Value
+			s.columns[e.To] += e.Value
+		}
+	}
+	return s
+}
+
+// firstWrong returns the first row that does not sum to the total, or -1, and then whether all the columns do.
+func (s sums) firstWrong(total float64, tolerance func(x int) float64) (row int, byColumns bool) {
+	first := func(lines []float64) int {
+		for x, sum := range lines {
+			if !(math.Abs(sum+s.diagonal[x]-total) <= tolerance(x)) {
+				return x
+			}
+		}
+		return -1
+	}
+	row = first(s.rows)
+	return row, row >= 0 && first(s.columns) < 0
 }

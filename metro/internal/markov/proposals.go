@@ -22,19 +22,18 @@ type Move struct {
 }
 
 // FromProposals returns the Metropolis-Hastings chain for the given moves and unnormalised log
-// probabilities, which are finite or -Inf, and not all -Inf. It reorders the moves.
-func FromProposals(ctx context.Context, logTarget []float64, moves []Move) (*Chain, error) {
-	if err := cmp.Or(grid.RangeOf(logTarget).CheckConstant(), checkMoves(len(logTarget), moves), ctx.Err()); err != nil {
+// probabilities, which are finite or -Inf, and not all -Inf. There is at most one rule,
+// which has passed [Rule.Check].
+func FromProposals(ctx context.Context, logTarget []float64, moves []Move, rule ...Rule) (*Chain, error) {
+	n := len(logTarget)
+	if err := cmp.Or(grid.RangeOf(logTarget).CheckConstant(), checkMoves(n, moves), CheckSize(float64(n), float64(len(moves))), ctx.Err()); err != nil {
 		return nil, err
 	}
-	var oneWay []Move
-	c := newChain(slices.Clone(logTarget), func(logMass []float64, live network.Subset) *network.Network {
-		var edges []network.Edge
-		edges, oneWay = hastingsEdges(logMass, live, moves)
-		return network.FromEdges(logMass, edges)
-	})
-	c.oneWay = oneWayWarning(oneWay)
-	return c, nil
+	steps := make([]step, len(moves))
+	for k, m := range moves {
+		steps[k] = step{int32(m.From), int32(m.To), ieee.Log(m.Prob)}
+	}
+	return hastings(slices.Clone(logTarget), steps, append(rule, Rule{})[0], nil), nil
 }
 
 func checkMoves(n int, moves []Move) error {
@@ -59,50 +58,45 @@ func checkMoves(n int, moves []Move) error {
 	return nil
 }
 
-// hastingsEdges pairs each proposal between states that are not removed with its reverse, and lists
-// those that have none.
-func hastingsEdges(logMass []float64, live network.Subset, moves []Move) (edges []network.Edge, oneWay []Move) {
-	ends := func(m Move) (lo, hi int) { return min(m.From, m.To), max(m.From, m.To) }
-	byEdge := func(a, b Move) int {
-		aLo, aHi := ends(a)
-		bLo, bHi := ends(b)
-		return cmp.Or(cmp.Compare(aLo, bLo), cmp.Compare(aHi, bHi))
-	}
-	slices.SortFunc(moves, byEdge)
-	for len(moves) > 0 {
-		first := moves[0]
-		var up, down float64
-		for ; len(moves) > 0 && byEdge(first, moves[0]) == 0; moves = moves[1:] {
-			if m := moves[0]; m.From < m.To {
-				up += m.Prob
-			} else {
-				down += m.Prob
+// hastings returns the chain that accepts the proposed steps by a rule. It takes over the log masses.
+func hastings(logMass []float64, proposals []step, rule Rule, labels *Labels) *Chain {
+	var oneWay []pair
+	pairs := pairUp(len(logMass), proposals)
+	c := newChain(logMass, func(logMass []float64, live network.Subset) *network.Network {
+		edges := make([]network.Edge, 0, len(pairs))
+		for _, p := range pairs {
+			switch a, b := live.State(int(p.lo)), live.State(int(p.hi)); {
+			case a < 0 || b < 0:
+			case isZero(p.up) || isZero(p.down):
+				oneWay = append(oneWay, p)
+			default:
+				// The conductance is min(m(a)·up, m(b)·down), and the speed is that over the lesser mass.
+				rise := logMass[b] - logMass[a]
+				speed := min(p.up+max(0, -rise), p.down+max(0, rise))
+				edges = append(edges, network.Edge{A: a, B: b, LogSpeed: speed + rule.logFactor(rise+(p.down-p.up))})
 			}
 		}
-		lo, hi := ends(first)
-		switch a, b := live.State(lo), live.State(hi); {
-		case a < 0 || b < 0 || a == b || up+down == 0:
-		case down == 0:
-			oneWay = append(oneWay, Move{lo, hi, up})
-		case up == 0:
-			oneWay = append(oneWay, Move{hi, lo, down})
-		default:
-			// The conductance is min(m(a)·up, m(b)·down), and the speed is that over the lesser mass.
-			rise := logMass[b] - logMass[a]
-			edges = append(edges, network.Edge{A: a, B: b, LogSpeed: min(ieee.Log(up)+max(0, -rise), ieee.Log(down)+max(0, rise))})
-		}
-	}
-	return edges, oneWay
+		return network.FromEdges(logMass, edges)
+	})
+	c.Rule, c.Labels = rule, labels
+	c.oneWay = c.oneWayWarning(oneWay)
+	return c
 }
 
-func oneWayWarning(moves []Move) string {
-	if len(moves) == 0 {
+func (c *Chain) oneWayWarning(pairs []pair) string {
+	if len(pairs) == 0 {
 		return ""
 	}
-	m := moves[0]
-	text := fmt.Sprintf("the move from state %d to state %d is never accepted, since there is no move from %[2]d to %[1]d", m.From, m.To)
-	if len(moves) > 1 {
-		text += fmt.Sprintf(" (one of %d such moves)", len(moves))
+	from, to := int(pairs[0].lo), int(pairs[0].hi)
+	if isZero(pairs[0].up) {
+		from, to = to, from
+	}
+	text := fmt.Sprintf("the move from %s to %s is never accepted, since there is no move from %d to %d", c.Name(from), c.Name(to), to, from)
+	if len(pairs) > 1 {
+		text += fmt.Sprintf(" (one of %d such moves)", len(pairs))
+	}
+	if c.Labels != nil {
+		return text + ": add the reverse, or set Space.AcceptAll to take every move"
 	}
 	return text + ": add the reverse, or leave the move out"
 }

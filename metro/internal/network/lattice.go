@@ -12,6 +12,8 @@ type Lattice struct {
 	Shape    []int
 	Periodic []bool
 	Cells    Subset
+	// Steps lists the displacements of the moves, up to sign. It is nil if they are one cell along each axis.
+	Steps [][]int
 }
 
 // Size returns the number of cells.

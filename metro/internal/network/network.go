@@ -46,7 +46,7 @@ func (g *Network) finish() *Network {
 			g.Root[i] = math.Exp(g.LogMass[i] / 2)
 		}
 	})
-	if g.Lattice != nil && g.Lattice.Size() == g.Len() {
+	if g.Lattice.JoinsNeighbours() && g.Lattice.Size() == g.Len() {
 		g.Piece, g.Pieces = make([]int32, g.Len()), 1
 	} else {
 		g.Piece, g.Pieces = g.components()

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"metrolab/metro/internal/directed"
 	"metrolab/metro/internal/markov"
 	"metrolab/metro/internal/wide"
 )
@@ -63,6 +64,17 @@ func hastings(t testing.TB, logTarget []float64, q *mat.Dense) Case {
 		c.M.Set(x, x, 1-floats.Sum(c.M.RawRowView(x)))
 	}
 	c.Chain = Must(markov.FromProposals(t.Context(), logTarget, moves))(t)
+	return c
+}
+
+// FromMatrix returns the chain of a reversible transition matrix.
+func FromMatrix(t testing.TB, m *mat.Dense) *markov.Chain {
+	n, _ := m.Dims()
+	entries := Must(markov.Entries(t.Context(), n, m.RawRowView))(t)
+	c, general, err := directed.New(t.Context(), n, Must(markov.ArcsOfProbabilities(n, entries))(t))
+	if err != nil || general != nil {
+		t.Fatalf("the matrix is not that of a reversible chain: %v", err)
+	}
 	return c
 }
 
