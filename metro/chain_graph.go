@@ -52,9 +52,6 @@ func FromEdges(ctx context.Context, g Graph) (*Chain, error) {
 			return nil, fmt.Errorf("metro: edge %d, from %d to %d, has %w", k, ends[0], ends[1], err)
 		}
 	}
-	if err := grid.RangeOf(g.LogWeights).CheckConstant(); err != nil {
-		return nil, err
-	}
 	return chainFromLogWeights(ctx, n, edges, g.Directed)
 }
 

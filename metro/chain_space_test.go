@@ -189,7 +189,7 @@ func TestSpaceRefusals(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	_, err := metro.ChainOf(metro.WithProgress(ctx, func(stage string, _ float64) {
-		if strings.Contains(stage, "129 states") {
+		if strings.Contains(stage, "66 states so far") {
 			cancel()
 		}
 	}), metro.Space{Start: start, Moves: line})

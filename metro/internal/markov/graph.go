@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"metrolab/metro/internal/grid"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/wide"
 )
@@ -39,6 +40,9 @@ func NewGraph(n int, edges []Entry, directed bool) (*Graph, error) {
 	steps = slices.DeleteFunc(steps, func(s step) bool { return isZero(s.log) })
 	if len(steps) == 0 {
 		return nil, errors.New("metro: the graph has no edge of positive weight")
+	}
+	if err := grid.RangeOf(logDegree).CheckConstant(); err != nil {
+		return nil, err
 	}
 	for _, s := range steps {
 		sums[s.from] += math.Exp(s.log - logDegree[s.from])
