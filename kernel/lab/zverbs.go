@@ -70,6 +70,19 @@ func BranchAt(f *metro.Family, j int, a float64) *metro.Spectrum {
 	return verb(func(ctx context.Context) (*metro.Spectrum, error) { return metro.BranchAt(ctx, f, j, a) })
 }
 
+// ChainOf returns the Metropolis-Hastings chain on the states that can be reached from a start. It numbers
+// them in the order in which a breadth-first search meets them: see [Chain.State] and [Chain.Index].
+//
+// A move is accepted with Hastings' correction, so states may have different numbers of moves. One that has
+// no reverse is never accepted, and [Chain.Warning] names it.
+//
+// It fails as soon as the space outgrows its Limit or the memory, or LogWeight is NaN or +Inf.
+//
+// It is [metro.ChainOf] for cells.
+func ChainOf(space metro.Space, rule ...metro.Rule) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.ChainOf(ctx, space, rule...) })
+}
+
 // Collect makes a run of the draws from a loop of your own, to give them a summary, figures and
 // export. It takes a name for each quantity, and for each name the draws of every chain.
 //
@@ -147,13 +160,24 @@ func FollowFamily(lo float64, hi float64, k int, family func(a float64) *metro.C
 	return verb(func(ctx context.Context) (*metro.Family, error) { return metro.FollowFamily(ctx, lo, hi, k, family) })
 }
 
-// FromMatrix returns the chain whose transition matrix is m: m.At(x, y) is the probability of a
-// step from x to y. The stationary law comes from subtraction-free elimination, so every
-// probability is accurate, and the diagonal is only checked. If the chain falls into pieces,
-// each has a probability in proportion to its number of states.
+// FromEdges returns the random walk on a graph, which leaves a vertex by an edge with a probability in
+// proportion to its weight. Unless the graph is directed, π is in proportion to the total weight at
+// each vertex, and a vertex that has no edge is removed, so a list may count from 1. In a directed
+// graph the walk stays at a vertex that no edge leaves.
 //
-// FromMatrix fails, naming the entry, unless m is stochastic and reversible to within 1e-11. An
-// entry below 9e-311 has lost too many digits to underflow, and is refused too.
+// It is [metro.FromEdges] for cells.
+func FromEdges(g metro.Graph) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.FromEdges(ctx, g) })
+}
+
+// FromMatrix returns the chain whose transition matrix is m: m.At(x, y) is the probability of a
+// step from x to y. The stationary law is found without subtraction, so every probability is
+// accurate, and the diagonal is only checked. If the chain falls into pieces, each has a probability
+// in proportion to its number of states.
+//
+// FromMatrix fails, naming the entry, unless m is stochastic to within 1e-11. An entry below 9e-311 has
+// lost too many digits to underflow, and is refused too. The chain need not be reversible: see
+// [Chain.IsReversible].
 //
 // It is [metro.FromMatrix] for cells.
 func FromMatrix(m mat.Matrix) *metro.Chain {
@@ -166,11 +190,32 @@ func FromMatrix(m mat.Matrix) *metro.Chain {
 // A proposal from x to y is accepted with probability min(1, π(y)q(y,x) / π(x)q(x,y)), so never
 // if y cannot propose x, and [Chain.Warning] names such moves. Moves between the same states add up.
 // The proposals from a state may sum to less than 1, and the chain stays put with the probability
-// that is left.
+// that is left. A [Rule] makes it lazy, or gives it Barker's acceptance.
 //
 // It is [metro.FromProposals] for cells.
-func FromProposals(logTarget []float64, moves []metro.Move) *metro.Chain {
-	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.FromProposals(ctx, logTarget, moves) })
+func FromProposals(logTarget []float64, moves []metro.Move, rule ...metro.Rule) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) {
+		return metro.FromProposals(ctx, logTarget, moves, rule...)
+	})
+}
+
+// FromRates returns the chain M = I + Q/Λ of a generator Q. Λ is [Chain.Clock]: 1, unless the total rate out of
+// some state is greater, and then the greatest such rate.
+//
+// In continuous time M is the process of Q with time counted in units of 1/Λ. So multiply a gap by Λ, and
+// divide a hitting time or a mixing time by it. [Chain.Warning] says so if Λ is not 1.
+//
+// It is [metro.FromRates] for cells.
+func FromRates[R metro.Rates](rates R) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.FromRates(ctx, rates) })
+}
+
+// FromRows is [FromMatrix] for the rows of a transition matrix: rows[x][y] is the probability of a step
+// from x to y.
+//
+// It is [metro.FromRows] for cells.
+func FromRows(rows [][]float64) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.FromRows(ctx, rows) })
 }
 
 // FromTable returns the Metropolis chain on a table of values, as [Grid] does on a function.
@@ -179,8 +224,8 @@ func FromProposals(logTarget []float64, moves []metro.Move) *metro.Chain {
 // fall so fast that it would be. In a LogDensity, -Inf always removes the cell.
 //
 // It is [metro.FromTable] for cells.
-func FromTable(table metro.Tabulated) *metro.Chain {
-	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.FromTable(ctx, table) })
+func FromTable(table metro.Tabulated, rule ...metro.Rule) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.FromTable(ctx, table, rule...) })
 }
 
 // Gap returns the spectral gap of a chain: the second eigenvalue of I - M. Its relative error is
@@ -201,6 +246,7 @@ func Gap(c *metro.Chain) float64 {
 //
 // The density is taken at the centre of each cell. The chain proposes each of the 2d directions
 // with probability 1/(2d), and stays put if that leaves the box or leads to a density of zero.
+// A [Rule] gives it other steps, laziness or Barker's acceptance.
 //
 // Grid fails if the target has no finite box, if its density is NaN, +Inf or negative at some
 // centre or zero at all of them, or if finding the gap would not fit in memory. It also fails if the
@@ -208,15 +254,15 @@ func Gap(c *metro.Chain) float64 {
 // hundreds of points between centres.
 //
 // It is [metro.Grid] for cells.
-func Grid(n int, t metro.Target) *metro.Chain {
-	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.Grid(ctx, n, t) })
+func Grid(n int, t metro.Target, rule ...metro.Rule) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.Grid(ctx, n, t, rule...) })
 }
 
 // GridOf is like [Grid], with a number of cells for each axis.
 //
 // It is [metro.GridOf] for cells.
-func GridOf(shape []int, t metro.Target) *metro.Chain {
-	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.GridOf(ctx, shape, t) })
+func GridOf(shape []int, t metro.Target, rule ...metro.Rule) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.GridOf(ctx, shape, t, rule...) })
 }
 
 // GroundStateBound bounds the gap from below without paths. Let G be the Green function of the chain
@@ -266,13 +312,17 @@ func Ising(m ising.Model, p ising.Plan) *ising.Result {
 }
 
 // IsingChain returns the Metropolis chain that flips one uniformly chosen spin of a small model, for
-// its gap, mixing time and so on. Bit row*side + column of a state's number is set if that spin is up.
+// its gap, mixing time and so on. Spin row*side + column is that element of the chain's State, where it
+// is ±1, and that bit of the state's number, which is set if it is up.
+//
+// With Barker's rule it is the heat bath. Each of a rule's Steps lists spins that flip together. The chain
+// picks one, and shifts it to a uniformly chosen place: {{0}, {0, 1}} flips a spin or a horizontal pair.
 //
 // It fails for more than 16 spins, and at T = 0.
 //
 // It is [ising.IsingChain] for cells.
-func IsingChain(m ising.Model) *metro.Chain {
-	return verb(func(ctx context.Context) (*metro.Chain, error) { return ising.IsingChain(ctx, m) })
+func IsingChain(m ising.Model, rule ...metro.Rule) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return ising.IsingChain(ctx, m, rule...) })
 }
 
 // IsingExact solves the model: by enumeration up to 25 spins, by the transfer matrix for a longer
@@ -299,6 +349,14 @@ func IsingScan(m ising.Model, temperatures []float64, p ising.Plan) *ising.Scan 
 // It is [metro.Kemeny] for cells.
 func Kemeny(c *metro.Chain) float64 {
 	return verb(func(ctx context.Context) (float64, error) { return metro.Kemeny(ctx, c) }, c)
+}
+
+// Labelled returns the same chain with a list of integers for each state, which [Chain.State] returns,
+// [Chain.Index] finds and a function of a []int receives. It fails if two states have the same list.
+//
+// It is [metro.Labelled] for cells.
+func Labelled(c *metro.Chain, label func(index int) []int) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.Labelled(ctx, c, label) })
 }
 
 // LawAt returns the law at time number k, counted from 0, of the chain that starts in a state. It is
@@ -398,6 +456,14 @@ func NormalisingConstant(t metro.Target, sizes []int) *metro.Quadrature {
 	return verb(func(ctx context.Context) (*metro.Quadrature, error) { return metro.NormalisingConstant(ctx, t, sizes) })
 }
 
+// Observe returns the value of a function at each state, and NaN at a removed one. It fails if a value
+// is not finite.
+//
+// It is [metro.Observe] for cells.
+func Observe[F metro.StateFunction](c *metro.Chain, observable F) []float64 {
+	return verb(func(ctx context.Context) ([]float64, error) { return metro.Observe(ctx, c, observable) })
+}
+
 // PathBound bounds the gap from below by the path technique. With |γ| the sum of 1/w² along a path,
 // and π_A the law π conditioned on the targets, the load on an edge e is
 //
@@ -439,6 +505,18 @@ func Rayleigh[F metro.StateFunction](c *metro.Chain, u F) metro.Forms {
 // It is [metro.Reactive] for cells.
 func Reactive(c *metro.Chain, from metro.Region, to metro.Region) *metro.Reaction {
 	return verb(func(ctx context.Context) (*metro.Reaction, error) { return metro.Reactive(ctx, c, from, to) })
+}
+
+// ReadChain returns the chain of a matrix in a Matrix Market file, such as scipy.io.mmwrite saves. It
+// takes the coordinate and array forms, general or symmetric, and decompresses a file whose name ends in .gz.
+// Row 1 of the file is state 0.
+//
+// Unless told what the entries are, it takes a pattern for the edges of a graph, a matrix with a negative
+// diagonal for rates, and any other for probabilities. It fails, naming the line or the entry, if they are not.
+//
+// It is [metro.ReadChain] for cells.
+func ReadChain(path string, as ...metro.Entries) *metro.Chain {
+	return verb(func(ctx context.Context) (*metro.Chain, error) { return metro.ReadChain(ctx, path, as...) })
 }
 
 // Relax prepares to follow the chain of a spectrum through some continuous times, which must not
