@@ -16,7 +16,7 @@ import (
 // too small for a float64, it is 0 in Values and NaN in LogValues alone. So a logarithm of -Inf means
 // that the chain cannot be there. See also [Dynamics.Absolute].
 func Evolve(ctx context.Context, c *Chain, t float64, d Dynamics) (*Profile, error) {
-	if err := errors.Join(c.check(), d.checkTime(t)); err != nil {
+	if err := errors.Join(c.checkMade(), d.checkTime(t)); err != nil {
 		return nil, err
 	}
 	if d.worst() {
@@ -34,6 +34,9 @@ func (c *Chain) lawProfile(t float64, law mixing.Law) *Profile {
 }
 
 func (c *Chain) evolve(ctx context.Context, t float64, d Dynamics) (mixing.Law, error) {
+	if c.directed != nil {
+		return c.directedEvolve(ctx, t, d)
+	}
 	if d.Absolute {
 		start, err := d.start(ctx, c)
 		if err != nil {

@@ -5,22 +5,20 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"metrolab/metro/internal/potential"
 )
 
 // HittingTime returns the mean time to reach a region from each state, which is the same in
 // discrete and continuous time. Every value has a small relative error, however long the time.
-// It is +Inf where the region cannot be reached.
+// It is +Inf at a state from which the chain may never get there.
 func HittingTime(ctx context.Context, c *Chain, to Region) (*Profile, error) {
-	if err := c.check(); err != nil {
+	if err := c.checkMade(); err != nil {
 		return nil, err
 	}
 	targets, err := to.on(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	times, unreachable, err := potential.HittingTime(ctx, &c.core, targets)
+	times, unreachable, err := c.hittingTime(ctx, targets)
 	if err != nil {
 		return nil, err
 	}
@@ -38,14 +36,14 @@ func HittingTime(ctx context.Context, c *Chain, to Region) (*Profile, error) {
 // from. Small values keep their digits however small they are, so for those of 1 - q exchange the
 // regions.
 func Committor(ctx context.Context, c *Chain, from, to Region) (*Profile, error) {
-	if err := c.check(); err != nil {
+	if err := c.checkMade(); err != nil {
 		return nil, err
 	}
 	sources, targets, err := c.disjoint(ctx, from, to)
 	if err != nil {
 		return nil, err
 	}
-	q, err := potential.Committor(ctx, &c.core, sources, targets)
+	q, err := c.committor(ctx, sources, targets)
 	if err != nil {
 		return nil, err
 	}
@@ -71,14 +69,14 @@ func (c *Chain) disjoint(ctx context.Context, from, to Region) (sources, targets
 // Kemeny returns the mean time to reach a state drawn from π, which is the same from every start,
 // and is the sum of 1/λ over the eigenvalues above 0. It takes at most [MaxMatrixStates] states.
 func Kemeny(ctx context.Context, c *Chain) (float64, error) {
-	if err := c.checkIrreducible(); err != nil {
+	if err := c.checkOneLimit(); err != nil {
 		return 0, err
 	}
 	n := c.core.Net.Len()
 	if n > MaxMatrixStates {
 		return 0, fmt.Errorf("metro: Kemeny's constant is limited to %d states, and the chain has %d: use a coarser grid", MaxMatrixStates, n)
 	}
-	sum, err := potential.Kemeny(ctx, &c.core)
+	sum, err := c.kemeny(ctx)
 	if err != nil {
 		return 0, err
 	}

@@ -32,11 +32,14 @@ func MixingTime(ctx context.Context, c *Chain, level float64) (float64, error) {
 // distance lingers within rounding of the level, as it does at 1/2 between two equal deep wells.
 func MixingTimeOf(ctx context.Context, c *Chain, level float64, d Dynamics) (float64, error) {
 	const least = 1e-7 // 1,000 times the error of a distance
-	if err := c.checkIrreducible(); err != nil {
+	if err := c.checkOneLimit(); err != nil {
 		return 0, err
 	}
 	if !(level >= least && level < 1) {
 		return 0, fmt.Errorf("metro: the level of a mixing time is %v: it must be at least %g and less than 1, and is usually 0.25", level, least)
+	}
+	if c.directed != nil {
+		return c.directedMixingTime(ctx, 0, level, d)
 	}
 	if d.Discrete && flow.Periodic(c.core.Net) {
 		return 0, fmt.Errorf("metro: %w: it alternates between two sets of states, so it has no discrete mixing time; use continuous time, or let it hold", ErrPeriodic)

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-
-	"metrolab/metro/internal/potential"
 )
 
 // Asymptotics says how fast the average of an observable along the chain settles to its mean.
@@ -31,14 +29,14 @@ type Asymptotics struct {
 // by more than 1e-4 of itself. That needs an observable whose means in two wells agree to rounding,
 // and a gap below about 1e-25, which magnifies any difference between them.
 func AsymptoticVariance[F StateFunction](ctx context.Context, c *Chain, g F) (Asymptotics, error) {
-	if err := c.checkIrreducible(); err != nil {
+	if err := c.checkOneLimit(); err != nil {
 		return Asymptotics{}, err
 	}
 	values, err := c.tabulate(ctx, reflect.ValueOf(g))
 	if err != nil {
 		return Asymptotics{}, err
 	}
-	r, err := potential.AsymptoticVariance(ctx, &c.core, values)
+	r, err := c.asymptoticVariance(ctx, values)
 	if err != nil {
 		return Asymptotics{}, err
 	}

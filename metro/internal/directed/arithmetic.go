@@ -1,8 +1,10 @@
 package directed
 
 import (
+	"context"
 	"math"
 
+	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/vec"
 	"metrolab/metro/internal/wide"
@@ -10,8 +12,8 @@ import (
 
 type number interface{ float64 | wide.Float }
 
-// arithmetic is the inner loops, for one kind of number. No operand is negative. A sum that axpy,
-// scatter or update has added to must be tidied before it is an operand.
+// arithmetic is the inner loops, for one kind of number. A sum that axpy, scatter or update
+// has added to must be tidied before it is an element of x.
 type arithmetic[T number] interface {
 	from(x wide.Float) T
 	wide(x T) wide.Float
@@ -30,6 +32,12 @@ type arithmetic[T number] interface {
 	update(c, a, b []T, rows, cols, depth, ld int)
 	// safe reports whether every element is 0, or so far inside the range that a product of two is too.
 	safe(x []T) bool
+	// step sets y to s·x.
+	step(s *sparse[T], x, y []T)
+	// product returns x·y, for a square y. It stops early if ctx is done.
+	product(ctx context.Context, x, y [][]T) [][]T
+	// costs returns about how many nanoseconds a multiplication takes in step, in axpy and in product.
+	costs() (step, axpy, product float64)
 }
 
 // padding is how far a tile of a product may reach past the end of a row.
@@ -38,12 +46,12 @@ const padding = vec.TileRows
 // narrow is the arithmetic of float64.
 type narrow struct{}
 
-// from keeps a positive number positive, so that safe sees an underflow.
+// from gives 0 for 0 alone, so that safe sees an underflow.
 func (narrow) from(x wide.Float) float64 {
-	if x.IsZero() {
-		return 0
+	if v := x.Float64(); math.Abs(v) >= ieee.MinNormal || x.IsZero() {
+		return v
 	}
-	return max(x.Float64(), 0x1p-1022)
+	return ieee.MinNormal
 }
 
 func (narrow) wide(x float64) wide.Float  { return wide.From(x) }
@@ -96,7 +104,7 @@ func (narrow) update(c, a, b []float64, rows, cols, depth, ld int) {
 func (narrow) safe(x []float64) bool {
 	const least, span = (1023 - 500) << 52, 1000 << 52 // the bits of 2^-500, and from there to 2^500
 	for _, v := range x {
-		if bits := math.Float64bits(v); bits-least > span && bits != 0 {
+		if bits := math.Float64bits(v) &^ (1 << 63); bits-least > span && bits != 0 {
 			return false
 		}
 	}

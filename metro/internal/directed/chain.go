@@ -37,7 +37,8 @@ type Chain struct {
 	graph   *network.Network   // joins the ends of each arc; its masses and speeds mean nothing
 }
 
-// New returns the chain on n states with the given arcs, which it may reorder. Rates must not be negative.
+// New returns the chain on n states with the given arcs, which it may reorder. Rates must not be negative,
+// and those from a state must sum to at most 1, up to rounding.
 // Arcs between the same states add up, and those from a state to itself are ignored.
 //
 // If detailed balance holds, the chain is reversible, and general is nil. Otherwise reversible is

@@ -151,7 +151,7 @@ func (f *factor[T]) eliminate(d *frontal[T], lo, hi int) bool {
 	return true
 }
 
-// solve returns A⁻¹b, or bA⁻¹ if left is set, for a b that is not negative. It is 0 at the stopped states.
+// solve returns A⁻¹b, or bA⁻¹ if left is set. It is 0 at the stopped states.
 func (f *factor[T]) solve(b []wide.Float, left bool) ([]wide.Float, error) {
 	m, x := f.math, make([]T, len(b))
 	for at, i := range f.order {

@@ -34,25 +34,13 @@ func (c *Chain) Green(ctx context.Context, stop []int32) (*Green, error) {
 	for _, i := range stop {
 		g.stopped[i] = true
 	}
-	// A division by a larger pivot could turn a product of safe numbers into 0, which would pass as safe.
-	if c.fastest() > 0x1p20 {
-		return g, nil
-	}
 	if g.narrow, err = newFactor(ctx, g, narrow{}); err != nil && !errors.Is(err, errRange) {
 		return nil, err
 	}
 	return g, nil
 }
 
-// fastest returns the greatest rate at which a state is left.
-func (c *Chain) fastest() (rate float64) {
-	for i := range int32(c.Len()) {
-		rate = max(rate, c.Leave(i).Float64())
-	}
-	return rate
-}
-
-// Apply returns Gb, for a b that is not negative.
+// Apply returns Gb. Each element has a small relative error if b is not negative.
 func (g *Green) Apply(ctx context.Context, b []wide.Float) ([]wide.Float, error) {
 	return g.solve(ctx, b, false)
 }

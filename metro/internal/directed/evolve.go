@@ -1,0 +1,145 @@
+package directed
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"metrolab/metro/internal/distance"
+	"metrolab/metro/internal/wide"
+)
+
+const (
+	// tolerance is the relative error that truncation or underflow may leave in a probability.
+	tolerance = 1e-9
+	// maxWideWork is what is spent on the probabilities that float64 cannot give: some seconds.
+	maxWideWork = 5e9
+)
+
+// A Law holds the probabilities of the states. Beside its rounding, each has an error of at most Error.
+type Law struct {
+	P     []wide.Float
+	Error wide.Float
+
+	reachable []bool
+}
+
+// Known reports whether the probability of a state has a small relative error.
+func (l Law) Known(i int) bool { return !l.reachable[i] || !l.P[i].Scale(tolerance).Less(l.Error) }
+
+func (l Law) complete() bool {
+	for i := range l.P {
+		if !l.Known(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// Evolve returns the law at time t. If pointwise is set, it works on until every probability is known, or
+// for some seconds.
+func (c *Chain) Evolve(ctx context.Context, start []wide.Float, discrete bool, t float64, pointwise bool) (Law, error) {
+	law := Law{P: start, reachable: make([]bool, c.Len())}
+	if t == 0 {
+		return law, ctx.Err()
+	}
+	var support []int32
+	for i, p := range start {
+		if !p.IsZero() {
+			support = append(support, int32(i))
+		}
+	}
+	c.out.spread(support, law.reachable)
+	var err error
+	if law.P, law.Error, err = evolve(ctx, newKernel(c, narrow{}, discrete), start, t, pointwise, math.Inf(1)); err != nil {
+		return Law{}, err
+	}
+	law.Error = law.Error.Add(wide.From(c.underflow(t)))
+	if !pointwise || law.complete() {
+		return law, nil
+	}
+	k := newKernel(c, broad{}, discrete)
+	if min(k.stepWork(t), k.powerWork(t)) > maxWideWork {
+		return law, nil
+	}
+	p, tail, err := evolve(ctx, k, start, t, true, maxWideWork)
+	if err == nil && tail.Less(law.Error) {
+		law.P, law.Error = p, tail
+	}
+	return law, err
+}
+
+// evolve returns the law at time t, and what the truncation of a series may have taken from a probability.
+// The series is cut short once it has done the most work allowed.
+func evolve[T number](ctx context.Context, k *kernel[T], start []wide.Float, t float64, pointwise bool, most float64) (_ []wide.Float, tail wide.Float, err error) {
+	laws := [][]T{convert(start, k.math.from)}
+	switch steps, n := k.stepWork(t), k.chain.Len(); {
+	case n > MaxDenseStates && steps > maxStepWork/64 && math.IsInf(most, 1):
+		return settle(ctx, k, laws, t)
+	// In less time than it takes to visit every state, the paths to the far ones jump too often for the powers.
+	case steps > k.powerWork(t) && (k.discrete || !pointwise || k.rate*t >= float64(n)):
+		if laws, err = k.advance(ctx, laws, t); err != nil {
+			return nil, tail, err
+		}
+		return convert(laws[0], k.math.wide), tail, nil
+	}
+	s := k.newSeries(laws[0], t)
+	step, _, _ := k.math.costs()
+	negligible, floor := wide.From(seriesTail), wide.Float{}
+	if math.IsInf(most, 1) {
+		floor = wide.From(k.chain.underflow(t))
+	}
+	err = s.run(ctx, true, func() bool {
+		if tail = s.tail(); !tail.Less(negligible) {
+			return false
+		}
+		if k.discrete || !pointwise || math.Mod(s.taken, 8) == 0 && s.settled() {
+			tail = wide.Float{}
+			return true
+		}
+		return tail.Less(floor) || s.taken*step*float64(len(k.into.to)) > most
+	})
+	if err != nil {
+		return nil, tail, err
+	}
+	return convert(s.result(), k.math.wide), tail, nil
+}
+
+// settled reports whether the latest term changed no probability. It does so at any state that it is first to reach.
+func (s *series[T]) settled() bool {
+	s.math.tidy(s.sum)
+	scale := s.weight.Scale(1 / seriesTail)
+	for i, p := range s.law {
+		if s.math.wide(s.sum[i]).Less(s.math.wide(p).Mul(scale)) {
+			return false
+		}
+	}
+	return true
+}
+
+// settle follows a law on a chain that is too large for powers through a long time. It stops once the law is
+// within the tolerance of π at every state, as it then stays so.
+func settle[T number](ctx context.Context, k *kernel[T], laws [][]T, t float64) (_ []wide.Float, tail wide.Float, err error) {
+	c := k.chain
+	if !(len(c.Closed) == 1 && len(c.Transient) == 0) && k.stepWork(t) > maxStepWork {
+		return nil, tail, k.tooLong()
+	}
+	for now, part := 0.0, 64*k.unit; now < t; now, part = now+part, max(part, now/4) {
+		part = math.Floor(part)
+		if laws, err = k.advance(ctx, laws, min(part, t-now)); err != nil {
+			return nil, tail, err
+		}
+		if len(c.Closed) == 1 && c.wideDistance(distance.Sup, convert(laws[0], k.math.wide)) < tolerance/10 {
+			return slices.Clone(c.Pi), tail, nil
+		}
+	}
+	return convert(laws[0], k.math.wide), tail, nil
+}
+
+func convert[A, B number](x []A, f func(A) B) []B {
+	y := make([]B, len(x))
+	for i, v := range x {
+		y[i] = f(v)
+	}
+	return y
+}

@@ -1,0 +1,250 @@
+package directed
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"unsafe"
+
+	"metrolab/metro/internal/budget"
+	"metrolab/metro/internal/ieee"
+	"metrolab/metro/internal/progress"
+	"metrolab/metro/internal/wide"
+	"metrolab/metro/memlimit"
+)
+
+// MaxDenseStates is the size of the largest chain whose kernel is held as a dense matrix.
+const MaxDenseStates = 4096
+
+// The most work for one call, in estimated nanoseconds: a minute of steps, and an hour of products. Steps
+// have less, since the end of a search by them cannot be foreseen.
+const maxStepWork, maxProductWork = 6e10, 3.6e12
+
+// A kernel moves laws through time, in whichever of two ways is cheaper. Neither subtracts.
+//
+// One takes steps of the sparse matrix P = I - A/rate, and in continuous time mixes them by Poisson's law
+// (uniformisation). The other multiplies by dense powers, each the square of the last, so its cost goes by
+// the logarithm of the time. Rows are scaled to sum to 1 after each product. Rounding then only changes
+// each rate of a power by a small fraction of itself, and the errors add up rather than double.
+type kernel[T number] struct {
+	chain    *Chain
+	math     arithmetic[T]
+	discrete bool
+	rate     float64
+	into     sparse[T] // row j is column j of P
+
+	unit    float64 // power k is the kernel at the time unit·2^k
+	powers  [][][]T // nil where one has been dropped, to save memory
+	stepped float64 // the work of steps since a power was last made
+}
+
+func newKernel[T number](c *Chain, m arithmetic[T], discrete bool) *kernel[T] {
+	k := &kernel[T]{chain: c, math: m, discrete: discrete, rate: 1, unit: 1}
+	if !discrete {
+		k.rate = 0x1p-900 // slower than any time that can be followed
+		for i := range int32(c.Len()) {
+			k.rate = max(k.rate, c.Leave(i).Float64())
+		}
+		k.unit = math.Ldexp(1, math.Ilogb(1/k.rate))
+		if k.dense() {
+			k.unit /= 8 // three more squarings save ten terms of the series
+		}
+	}
+	entries, rate := c.Arcs()+c.Len(), wide.From(k.rate)
+	k.into = sparse[T]{make([]int32, 1, c.Len()+1), make([]int32, 0, entries), make([]T, 0, entries)}
+	for j := range int32(c.Len()) {
+		from, rates := c.in.row(j)
+		k.into.to = append(k.into.to, from...)
+		for _, r := range rates {
+			k.into.rate = append(k.into.rate, m.from(r.Div(rate)))
+		}
+		hold := 1 - c.Leave(j).Div(rate).Float64()
+		if discrete {
+			hold = c.Hold(j)
+		}
+		if hold > 0 {
+			k.into.to, k.into.rate = append(k.into.to, j), append(k.into.rate, m.from(wide.From(hold)))
+		}
+		k.into.start = append(k.into.start, int32(len(k.into.to)))
+	}
+	return k
+}
+
+// dense reports whether a product with P is faster as a dense matrix.
+func (k *kernel[T]) dense() bool {
+	_, axpy, product := k.math.costs()
+	n := float64(k.chain.Len())
+	return float64(k.chain.Arcs())*axpy > n*n*product
+}
+
+// underflow bounds the error that float64 may leave in a probability at time t.
+func (c *Chain) underflow(t float64) float64 {
+	return ieee.MinNormal * float64(c.Len()) * (t + 64)
+}
+
+// stepWork estimates the work of taking one law through a time by steps.
+func (k *kernel[T]) stepWork(t float64) float64 {
+	step, axpy, _ := k.math.costs()
+	if !k.discrete {
+		t = k.rate*t + 9*math.Sqrt(k.rate*t) + 8
+	}
+	return t * (step*float64(len(k.into.to)) + axpy*float64(k.chain.Len()) + 20)
+}
+
+// productWork estimates the work of multiplying some laws by a power.
+func (k *kernel[T]) productWork(laws int) float64 {
+	_, axpy, product := k.math.costs()
+	n := float64(k.chain.Len())
+	return n * n * min(float64(laws)*axpy, fewRows*axpy+float64(laws)*product)
+}
+
+// powerWork estimates the work of making the powers that are still lacking for a time.
+func (k *kernel[T]) powerWork(t float64) float64 {
+	n := k.chain.Len()
+	if n > MaxDenseStates {
+		return math.Inf(1)
+	}
+	lacking := max(math.Ilogb(max(t/k.unit, 1))+1-len(k.powers), 0)
+	return float64(lacking) * k.productWork(n)
+}
+
+// advance returns some laws a time t later.
+func (k *kernel[T]) advance(ctx context.Context, laws [][]T, t float64) (_ [][]T, err error) {
+	// Steps go on until they have cost as much as the powers would, so a search wastes at most half its work.
+	steps, powers := k.stepWork(t)*float64(len(laws)), k.powerWork(t)
+	if t < k.unit || k.stepped+steps < powers || steps < k.productWork(len(laws)) {
+		if k.stepped += steps; k.chain.Len() > MaxDenseStates && k.stepped > maxStepWork {
+			return nil, k.tooLong()
+		}
+		return k.steps(ctx, laws, t)
+	}
+	if laws, err = k.steps(ctx, laws, math.Mod(t, k.unit)); err != nil {
+		return nil, err
+	}
+	for j, units := 0, math.Floor(t/k.unit); units > 0; j, units = j+1, math.Floor(units/2) {
+		if math.Mod(units, 2) == 0 {
+			continue
+		}
+		if part := math.Ldexp(k.unit, j); k.stepWork(part)*float64(len(laws)) < k.productWork(len(laws)) {
+			laws, err = k.steps(ctx, laws, part)
+		} else {
+			var power [][]T
+			if power, err = k.power(ctx, j); err == nil {
+				laws, err = k.multiply(ctx, laws, power)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return laws, nil
+}
+
+func (k *kernel[T]) tooLong() error {
+	return fmt.Errorf("metro: a chain that is not reversible and has more than %d states is followed step by step, and its %d states allow only about %.2g steps: "+
+		"use fewer states or a shorter time, or HittingTime, whose cost does not grow with the time",
+		MaxDenseStates, k.chain.Len(), 1e9*maxStepWork/k.stepWork(1e9))
+}
+
+func (k *kernel[T]) multiply(ctx context.Context, laws, power [][]T) ([][]T, error) {
+	laws = k.math.product(ctx, laws, power)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for _, law := range laws {
+		k.math.normalise(law)
+	}
+	return laws, nil
+}
+
+// power returns the kernel at the time unit·2^j.
+func (k *kernel[T]) power(ctx context.Context, j int) (_ [][]T, err error) {
+	if j < len(k.powers) && k.powers[j] != nil {
+		return k.powers[j], nil
+	}
+	n := k.chain.Len()
+	bytes := float64(n) * float64(n) * float64(unsafe.Sizeof(*new(T)))
+	if err := budget.Check(fmt.Sprintf("the powers of a matrix of %d states", n), 5*bytes); err != nil {
+		return nil, fmt.Errorf("metro: %w", err)
+	}
+	if float64(j)*k.productWork(n) > maxProductWork {
+		return nil, fmt.Errorf("metro: the time %.3g takes %d squarings of a matrix of %d states, which is more than an hour's work: use fewer states, or HittingTime, whose cost does not grow with the time",
+			math.Ldexp(k.unit, j), j, n)
+	}
+	// A time has 53 bits, so no more powers than that are needed together. One that was dropped is made again.
+	kept := int(min(max(memlimit.Limit()/4/bytes, 2), 54))
+	from := min(j, len(k.powers))
+	for from > 0 && k.powers[from-1] == nil {
+		from--
+	}
+	k.powers, k.stepped = k.powers[:from], 0
+	for i := from; i <= j; i++ {
+		if err := progress.Report(ctx, "squaring the kernel", float64(i-from)/float64(j+1-from)); err != nil {
+			return nil, err
+		}
+		var next [][]T
+		if i == 0 {
+			next, err = k.firstPower(ctx)
+		} else {
+			next, err = k.multiply(ctx, k.powers[i-1], k.powers[i-1])
+		}
+		if err != nil {
+			return nil, err
+		}
+		if k.powers = append(k.powers[:i:i], next); i >= kept {
+			k.powers[i-kept] = nil
+		}
+	}
+	return k.powers[j], nil
+}
+
+// firstPower returns the kernel at the time unit. In continuous time that is Poisson's series, by Horner's rule.
+func (k *kernel[T]) firstPower(ctx context.Context) ([][]T, error) {
+	m, n := k.math, k.chain.Len()
+	moves, p := k.into.transposed(), newRows[T](n, n)
+	for i, row := range p {
+		to, rate := moves.row(int32(i))
+		m.scatter(rate, row, to)
+		m.normalise(row)
+	}
+	if k.discrete {
+		return p, nil
+	}
+	// The paths to an improbable state jump more often than others, so the series is cut as for a faster chain.
+	const haste, tail = 3, 1e-17
+	mean, terms := k.rate*k.unit, 0
+	for next := haste * mean; next > tail; next *= haste * mean / float64(terms+1) {
+		terms++
+	}
+	// With S = (terms!/mean^terms)·Σ (mean·P)^j/j!, the coefficient of the highest power of P is 1.
+	sum, spare, coefficient := newRows[T](n, n), newRows[T](n, n), wide.From(1)
+	for i, row := range sum {
+		row[i] = m.from(coefficient)
+	}
+	for j := terms; j > 0 && ctx.Err() == nil; j-- {
+		if k.dense() && j < terms {
+			spare = m.product(ctx, p, sum)
+		} else {
+			inBands(n, len(moves.to), func(lo, hi int) {
+				flushed(func() {
+					for i := lo; i < hi; i++ {
+						clear(spare[i])
+						to, rate := moves.row(int32(i))
+						for e, next := range to {
+							m.axpy(rate[e], sum[next], spare[i])
+						}
+						m.tidy(spare[i])
+					}
+				})
+			})
+		}
+		sum, spare, coefficient = spare, sum, coefficient.Scale(float64(j)/mean)
+		for i, row := range sum {
+			row[i] = m.add(row[i], m.from(coefficient))
+		}
+	}
+	for _, row := range sum {
+		m.normalise(row)
+	}
+	return sum, ctx.Err()
+}
