@@ -289,7 +289,7 @@ func Hastings(t metro.Target, p metro.Proposal, w metro.Walk) *metro.Run {
 
 // HittingTime returns the mean time to reach a region from each state, which is the same in
 // discrete and continuous time. Every value has a small relative error, however long the time.
-// It is +Inf where the region cannot be reached.
+// It is +Inf at a state from which the chain may never get there.
 //
 // It is [metro.HittingTime] for cells.
 func HittingTime(c *metro.Chain, to metro.Region) *metro.Profile {
