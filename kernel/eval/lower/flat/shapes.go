@@ -94,6 +94,10 @@ func (f *flattener) binary(i *ssa.BinOp) bool {
 		return false
 	}
 	host := f.HostOf(i.X)
+	if i.Op == token.MUL && basic.Info()&types.IsComplex != 0 {
+		f.line("%s = %s", f.name(i), f.callText(ops.Expression(multiplyComplex, i.X, i.Y), []reflect.Type{f.HostOf(i)}))
+		return true
+	}
 	x, y := f.name(i.X), ""
 	c, _ := i.Y.(*ssa.Const)
 	switch i.Op {
