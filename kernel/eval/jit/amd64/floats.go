@@ -11,9 +11,10 @@ func packed(code byte) opcode { return opcode{prefix: 0x66, escape: 1, code: cod
 // sized returns the form of an instruction for a float32, a float64 or a vector.
 func sized(t lir.Type, code byte) opcode {
 	op := packed(code)
-	if t == lir.F32 {
+	switch t {
+	case lir.F32:
 		op.prefix = 0xF3
-	} else if t == lir.F64 {
+	case lir.F64:
 		op.prefix = 0xF2
 	}
 	return op
