@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"metrolab/kernel/eval/lower/ir"
 )
 
 // A Policy says when a function moves from yaegi to machine code. Results are the same under each.
@@ -24,16 +26,5 @@ const longBlock = 2000
 
 // isEager reports whether one call of a function may take long in yaegi.
 func isEager(fn *ssa.Function) bool {
-	const open, closed = 1, 2
-	state := make([]int, len(fn.Blocks))
-	var slow func(*ssa.BasicBlock) bool // A depth-first search meets an open block only on a cycle.
-	slow = func(b *ssa.BasicBlock) bool {
-		if state[b.Index] != 0 {
-			return state[b.Index] == open
-		}
-		state[b.Index] = open
-		defer func() { state[b.Index] = closed }()
-		return len(b.Instrs) > longBlock || slices.ContainsFunc(b.Succs, slow)
-	}
-	return slow(fn.Blocks[0])
+	return ir.HasLoop(fn) || slices.ContainsFunc(fn.Blocks, func(b *ssa.BasicBlock) bool { return len(b.Instrs) > longBlock })
 }

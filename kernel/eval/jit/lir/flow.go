@@ -111,7 +111,7 @@ func (f *Func) findDominators() {
 		changed = false
 		for _, b := range f.Blocks[1:] {
 			var idom *Block
-			for _, pred := range b.Preds {
+			for _, pred := range slices.Backward(b.Preds) { // From the last case of a long switch, each step up is short.
 				if pred.Idom != nil || pred.Rank == 0 {
 					idom = commonDominator(cmp.Or(idom, pred), pred)
 				}

@@ -7,16 +7,20 @@ import (
 	"metrolab/kernel/eval/jit/lir"
 )
 
+// maxHoisted bounds the values that leave one loop. Each is then live throughout it.
+const maxHoisted = 96
+
 // hoist computes before each loop the pure values that do not change in it.
 func hoist(f *lir.Func) {
 	for _, l := range f.Loops() {
 		f.Before(l.Preheader(), func(before *lir.Builder) {
+			full := len(before.Block.Values) + maxHoisted
 			for _, b := range l.Blocks {
 				if b.Loop != l || b.Seldom {
 					continue
 				}
 				b.Values = slices.DeleteFunc(b.Values, func(v *lir.Value) bool {
-					if !canSpeculate(v) || v.Op == lir.Math && !b.Dominates(l.Latch()) || !isInvariant(l, v.Args...) {
+					if len(before.Block.Values) == full || !canSpeculate(v) || v.Op == lir.Math && !b.Dominates(l.Latch()) || !isInvariant(l, v.Args...) {
 						return false
 					}
 					before.Append(v)

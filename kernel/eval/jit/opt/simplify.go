@@ -15,6 +15,9 @@ func simplify(f *lir.Func, withFacts bool) {
 	for again := true; again; {
 		f.Loops()
 		s := &simplifier{Func: f, known: map[valueKey][]*lir.Value{}, memory: make([]memory, f.NumBlocks())}
+		for v := range lir.Values(f.Blocks) {
+			s.loaded[v.Class] = s.loaded[v.Class] || v.Op == lir.Load
+		}
 		if withFacts {
 			s.facts = facts{}
 		}
@@ -35,9 +38,10 @@ func simplify(f *lir.Func, withFacts bool) {
 type simplifier struct {
 	*lir.Func
 	known  map[valueKey][]*lir.Value
-	memory []memory // at the end of each block
-	facts  facts    // nil if they are not wanted
-	again  bool     // An edge has gone, so more blocks may dominate.
+	memory []memory  // at the end of each block
+	loaded [256]bool // the classes of which anything is loaded. A table of data has only stores.
+	facts  facts     // nil if they are not wanted
+	again  bool      // An edge has gone, so more blocks may dominate.
 }
 
 // A valueKey is equal for two pure values, or two checks, that do the same.
@@ -114,6 +118,9 @@ func (s *simplifier) cutOff(b *lir.Block) {
 
 // find returns a value that makes v needless, or nil.
 func (s *simplifier) find(v *lir.Value, m *memory) *lir.Value {
+	if v.Op == lir.Store && !s.loaded[v.Class] {
+		return nil
+	}
 	if !v.Op.IsPure() && v.Op != lir.Check {
 		return m.apply(v)
 	}

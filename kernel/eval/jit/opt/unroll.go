@@ -11,16 +11,20 @@ const (
 	maxUnrolled = 600
 )
 
+// maxUnrolledFunc is the size of a function beyond which no loop is unrolled, since each takes a pass over it.
+const maxUnrolledFunc = 8000
+
 // unroll writes out the innermost loops that have a few rounds. It reports whether there were any.
 func unroll(f *lir.Func) (found bool) {
+	size := lir.Size(f.Blocks)
 	for _, l := range f.Loops() {
 		c, ok := counterAt(l.Header)
 		if !ok || len(l.Inner) > 0 || l.Header.Seldom {
 			continue
 		}
-		if n, ok := c.visits(maxVisits); ok && n*cost(l.Blocks) <= maxUnrolled {
+		if n, ok := c.visits(maxVisits); ok && n*cost(l.Blocks) <= maxUnrolled && size <= maxUnrolledFunc {
 			peel(f, l, n)
-			found = true
+			found, size = true, size+n*lir.Size(l.Blocks)
 		}
 	}
 	return found

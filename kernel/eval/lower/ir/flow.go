@@ -51,6 +51,30 @@ func Overwritten(source ssa.Value, earlier []*ssa.Phi) bool {
 	return ok && slices.Contains(earlier, phi)
 }
 
+// HasLoop reports whether a function has a cycle.
+func HasLoop(fn *ssa.Function) bool { return LoopFollows(fn.Blocks[0].Instrs[0], nil) }
+
+// LoopFollows reports whether a cycle can be reached after an instruction, other than through a call for
+// which ends holds. That may be nil.
+func LoopFollows(instr ssa.Instruction, ends func(*ssa.Call) bool) bool {
+	isEnd := func(instr ssa.Instruction) bool {
+		call, ok := instr.(*ssa.Call)
+		return ok && ends != nil && ends(call)
+	}
+	open := map[*ssa.BasicBlock]bool{} // A depth-first search meets an open block only on a cycle.
+	var leadsToCycle func(*ssa.BasicBlock) bool
+	leadsToCycle = func(b *ssa.BasicBlock) bool {
+		if isOpen, seen := open[b]; seen {
+			return isOpen
+		}
+		open[b] = true
+		defer func() { open[b] = false }()
+		return !slices.ContainsFunc(b.Instrs, isEnd) && slices.ContainsFunc(b.Succs, leadsToCycle)
+	}
+	b := instr.Block()
+	return !slices.ContainsFunc(b.Instrs[slices.Index(b.Instrs, instr)+1:], isEnd) && slices.ContainsFunc(b.Succs, leadsToCycle)
+}
+
 // Backward reports whether an edge must poll for an interrupt. The indices of blocks
 // cannot rise all the way round a cycle, so every loop has such an edge.
 func Backward(from, to *ssa.BasicBlock) bool { return to.Index <= from.Index }

@@ -34,7 +34,7 @@ type translator struct {
 	blocks   map[*ssa.BasicBlock]*lir.Block
 	phis     map[*ssa.Phi]words
 	resultOf map[ssa.Value]int
-	cuts     bool // A commit ends a segment.
+	cuts     bool // A commit ends a segment, if a loop comes before the next one. Only loops have calls inlined.
 }
 
 // Translate returns the routine of fn, the builder's present function. It returns nil if its
@@ -267,7 +267,7 @@ func (t *translator) value(v ssa.Value) {
 	if k, ok := t.resultOf[v]; ok {
 		t.callOp(newHostOp(t.ops, ops.SaveResult(k, v), nil, true), lir.Reads, "", words{t.word(v)})
 	}
-	if call, ok := v.(*ssa.Call); ok && t.cuts && ir.IsCommit(call) {
+	if call, ok := v.(*ssa.Call); ok && t.cuts && ir.IsCommit(call) && ir.LoopFollows(call, ir.IsCommit) {
 		t.End(lir.Return, t.Int(int64(len(t.template.entries))))
 		t.Block = t.NewBlock()
 		t.template.entries = append(t.template.entries, t.Block)
