@@ -133,7 +133,7 @@ func TestALargeDirectedChainSettles(t *testing.T) {
 	for x := 1; x < n; x++ { // down a binary tree, and back to its root
 		moves = append(moves, metro.Move{From: (x - 1) / 2, To: x, Prob: 0.3}, metro.Move{From: x, To: 0, Prob: 0.2})
 	}
-	c := succeed(metro.FromSteps(t.Context(), n, moves))(t)
+	c := succeed(fromSteps(t.Context(), moves))(t)
 	if law := succeed(metro.Evolve(t.Context(), c, 1e30, metro.Dynamics{From: metro.States(7)}))(t); !floats.EqualApprox(law.LogValues, c.LogPi(), 1e-9) {
 		t.Errorf("the late law is not π: %v", law)
 	}
@@ -147,7 +147,7 @@ func twoWhirls(t *testing.T, there, back float64) *metro.Chain {
 	for x := range 6 {
 		moves = append(moves, metro.Move{From: x, To: x/3*3 + (x+1)%3, Prob: 0.5})
 	}
-	return succeed(metro.FromSteps(t.Context(), 6, moves))(t)
+	return succeed(fromSteps(t.Context(), moves))(t)
 }
 
 // To a relative error of ε, the whirls are a chain on two states with the rates ε/3 and 3ε/3.
@@ -188,7 +188,7 @@ func TestAPeriodicDirectedChain(t *testing.T) {
 		t.Error(a)
 	}
 	// Cycles of 2 and 3 steps leave no period.
-	c = succeed(metro.FromSteps(ctx, 3, []metro.Move{{From: 0, To: 1, Prob: 1}, {From: 1, To: 0, Prob: 0.5}, {From: 1, To: 2, Prob: 0.5}, {From: 2, To: 0, Prob: 1}}))(t)
+	c = succeed(fromSteps(ctx, []metro.Move{{From: 0, To: 1, Prob: 1}, {From: 1, To: 0, Prob: 0.5}, {From: 1, To: 2, Prob: 0.5}, {From: 2, To: 0, Prob: 1}}))(t)
 	if got := succeed(metro.MixingTimeOf(ctx, c, 0.25, metro.Dynamics{Discrete: true}))(t); got != 4 {
 		t.Errorf("the mixing time is %v", got)
 	}
@@ -201,7 +201,7 @@ func TestAReducibleDirectedChain(t *testing.T) {
 	for x := 1; x < n-1; x++ {
 		moves = append(moves, metro.Move{From: x, To: x - 1, Prob: 0.5}, metro.Move{From: x, To: x + 1, Prob: 0.5})
 	}
-	ruin := succeed(metro.FromSteps(ctx, n, moves))(t)
+	ruin := succeed(fromSteps(ctx, moves))(t)
 	want := "non-reversible chain on 11 states with 18 moves; π is not unique: the chain has 2 closed classes, and cannot move between state 0 and state 10; 9 states are transient, such as state 1"
 	if ruin.String() != want || fmt.Sprint(ruin.Pi()) != "[0.5 0 0 0 0 0 0 0 0 0 0.5]" {
 		t.Error(ruin, ruin.Pi())
@@ -217,7 +217,7 @@ func TestAReducibleDirectedChain(t *testing.T) {
 	_, err = metro.ReversiblePart(ctx, ruin)
 	wantErrorWith(t, err, "9 states are transient")
 
-	decay := succeed(metro.FromSteps(ctx, 2, []metro.Move{{From: 0, To: 1, Prob: 0.125}}))(t)
+	decay := succeed(fromSteps(ctx, []metro.Move{{From: 0, To: 1, Prob: 0.125}}))(t)
 	checkRelative(t, "the time to decay", succeed(metro.MixingTime(ctx, decay, 0.25))(t), 8*math.Log(4), 1e-11)
 	_, err = metro.Kemeny(ctx, decay)
 	wantErrorWith(t, err, "state 0 is transient")

@@ -1,6 +1,7 @@
 package metro_test
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -11,6 +12,15 @@ import (
 	"metrolab/metro"
 )
 
+// fromSteps returns the chain whose transition probabilities are those of the moves.
+func fromSteps(ctx context.Context, moves []metro.Move) (*metro.Chain, error) {
+	jumps := make([]metro.Jump, len(moves))
+	for k, m := range moves {
+		jumps[k] = metro.Jump{From: m.From, To: m.To, Rate: m.Prob}
+	}
+	return metro.FromRates(ctx, jumps)
+}
+
 // randomDirected returns an irreducible chain with some random one-way moves from each state.
 func randomDirected(t testing.TB, rng *rand.Rand, n, degree int) *metro.Chain {
 	var moves []metro.Move
@@ -20,7 +30,7 @@ func randomDirected(t testing.TB, rng *rand.Rand, n, degree int) *metro.Chain {
 			moves = append(moves, metro.Move{From: x, To: rng.IntN(n), Prob: rng.Float64() / float64(degree+1)})
 		}
 	}
-	c, err := metro.FromSteps(t.Context(), n, moves)
+	c, err := fromSteps(t.Context(), moves)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +43,7 @@ func oneWayRing(t *testing.T, probs ...float64) *metro.Chain {
 	for x, p := range probs {
 		moves = append(moves, metro.Move{From: x, To: (x + 1) % len(probs), Prob: p})
 	}
-	return succeed(metro.FromSteps(t.Context(), len(probs), moves))(t)
+	return succeed(fromSteps(t.Context(), moves))(t)
 }
 
 func TestDirectedLawIsStationary(t *testing.T) {
@@ -57,7 +67,7 @@ func TestDirectedLawKeepsTinyProbabilities(t *testing.T) {
 	for x := 1; x < n; x++ {
 		moves = append(moves, metro.Move{From: x - 1, To: x, Prob: up}, metro.Move{From: x, To: 0, Prob: slip})
 	}
-	logPi := succeed(metro.FromSteps(t.Context(), n, moves))(t).LogPi()
+	logPi := succeed(fromSteps(t.Context(), moves))(t).LogPi()
 	for x, l := range logPi[:n-1] {
 		if want := math.Log(slip/(up+slip)) + float64(x)*math.Log(up/(up+slip)); !(math.Abs(l-want) < 1e-11) {
 			t.Fatalf("log π(%d) = %v, want %v", x, l, want)
@@ -73,12 +83,12 @@ func TestDetailedBalanceIsRecognised(t *testing.T) {
 			moves = append(moves, metro.Move{From: x, To: y, Prob: math.Exp(l)})
 		}
 	}
-	c := succeed(metro.FromSteps(t.Context(), grid.Len(), moves))(t)
+	c := succeed(fromSteps(t.Context(), moves))(t)
 	if got, want := succeed(metro.LogGap(t.Context(), c))(t), succeed(metro.LogGap(t.Context(), grid))(t); !(math.Abs(got-want) <= 1e-11) {
 		t.Errorf("LogGap = %v, want %v", got, want)
 	}
 	moves[100].Prob *= 1 - 1e-9
-	if succeed(metro.FromSteps(t.Context(), grid.Len(), moves))(t).IsReversible() {
+	if succeed(fromSteps(t.Context(), moves))(t).IsReversible() {
 		t.Error("an imbalance of 1e-9 was taken for rounding")
 	}
 }
@@ -93,6 +103,43 @@ func TestReversiblePart(t *testing.T) {
 			}
 		}
 	}
-	_, err := metro.Gap(t.Context(), oneWayRing(t, 0.5, 0.25, 1))
-	wantErrorWith(t, err, "needs a reversible chain", "from state 0 to state 1 has no reverse", "ReversiblePart")
+}
+
+func TestVerbsThatNeedReversibilitySaySo(t *testing.T) {
+	ctx, c := t.Context(), oneWayRing(t, 0.5, 0.25, 1)
+	refused := func(_ any, err error) {
+		t.Helper()
+		wantErrorWith(t, err, "needs a reversible chain", "from state 0 to state 1 has no reverse", "ReversiblePart")
+	}
+	refused(metro.Gap(ctx, c))
+	refused(metro.LogGap(ctx, c))
+	refused(metro.Eigen(ctx, c, 1))
+	refused(metro.MinEigenvalue(ctx, c))
+	refused(metro.Bracket(ctx, c))
+	refused(metro.Bottleneck(ctx, c))
+	refused(metro.GroundStateBound(ctx, c))
+	refused(metro.PathBound(ctx, c, metro.Paths{}))
+	refused(metro.Rayleigh(ctx, c, []float64{1, 2, 3}))
+	refused(metro.Metastable(ctx, c, 2))
+	part := succeed(metro.ReversiblePart(ctx, c))(t)
+	for _, from := range []float64{0, 0.5} {
+		family := func(a float64) *metro.Chain {
+			if a < from {
+				return part
+			}
+			return c
+		}
+		refused(metro.Levels(ctx, []float64{0, 1}, 1, family))
+		refused(metro.FollowFamily(ctx, 0, 1, 1, family))
+	}
+	_, err := metro.Gap(ctx, succeed(metro.FromRows(ctx, [][]float64{{0, 0.6, 0.4}, {0.4, 0, 0.6}, {0.6, 0.4, 0}}))(t))
+	wantErrorWith(t, err, "is 1.5 times the flow back")
+}
+
+func TestAWalkStartsInTransientStatesToo(t *testing.T) {
+	c := succeed(metro.FromRows(t.Context(), [][]float64{{0.999, 0.001}, {0, 1}}))(t)
+	run := succeed(metro.WalkChain(t.Context(), c, metro.Walk{Steps: 10, Chains: 400, Seed: 1}))(t)
+	if law := run.LawAt(0); math.Abs(law[0]-0.5) > 0.1 {
+		t.Errorf("the first law is %v", law)
+	}
 }

@@ -9,8 +9,9 @@ import (
 
 func ExampleReversiblePart() {
 	ctx := context.Background()
-	c, _ := metro.FromProposals(ctx, []float64{0, 0}, []metro.Move{{From: 0, To: 1, Prob: 0.5}, {From: 1, To: 0, Prob: 0.5}})
-	part, _ := metro.ReversiblePart(ctx, c)
-	fmt.Println(part.M(0, 1))
-	// Output: 0.5
+	cycle, _ := metro.FromRows(ctx, [][]float64{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}})
+	part, _ := metro.ReversiblePart(ctx, cycle)
+	gap, _ := metro.Gap(ctx, part)
+	fmt.Printf("%v %v %.3g %.3g\n", cycle.IsReversible(), part.IsReversible(), part.M(1, 0), gap)
+	// Output: false true 0.5 1.5
 }

@@ -32,14 +32,18 @@ type Escape struct {
 // accurate in its tails as at its peak.
 //
 // If the region falls into pieces, the law lies on the one that is left most slowly. QuasiStationary
-// fails if there is some state from which the chain never leaves.
+// fails if there is some state from which the chain never leaves. If the chain is not reversible, the states
+// of the region must all reach each other within it.
 func QuasiStationary(ctx context.Context, c *Chain, inside Region) (*Escape, error) {
-	if err := c.check(); err != nil {
+	if err := c.checkMade(); err != nil {
 		return nil, err
 	}
 	nodes, err := inside.on(ctx, c)
 	if err != nil {
 		return nil, err
+	}
+	if c.directed != nil {
+		return c.directedEscape(ctx, inside, nodes)
 	}
 	found, err := potential.QuasiStationary(ctx, &c.core, nodes)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"metrolab/metro/internal/ieee"
-	"metrolab/metro/internal/potential"
 	"metrolab/metro/internal/wide"
 )
 
@@ -17,8 +16,8 @@ type Reaction struct {
 	Chain *Chain
 	// From and To list the states of the regions, ascending.
 	From, To []int
-	// Capacity is the number of transitions in unit time, which is the same in both directions. It is the
-	// Dirichlet form of the committor.
+	// Capacity is the number of transitions in unit time, which is the same in both directions. For a
+	// reversible chain it is the Dirichlet form of the committor.
 	Capacity, LogCapacity float64
 	// Rate is the capacity over the probability that the chain was last in From. So 1/Rate is the mean
 	// time from an arrival in From to the next arrival in To.
@@ -41,14 +40,14 @@ type Reaction struct {
 // flux that those carry. The capacity and the rates have relative errors below 1e-10 however small they
 // are. It fails if the regions overlap, or if the chain cannot move between them.
 func Reactive(ctx context.Context, c *Chain, from, to Region) (*Reaction, error) {
-	if err := c.check(); err != nil {
+	if err := c.checkMade(); err != nil {
 		return nil, err
 	}
 	sources, targets, err := c.disjoint(ctx, from, to)
 	if err != nil {
 		return nil, err
 	}
-	found, err := potential.Reactive(ctx, &c.core, sources, targets)
+	found, err := c.reaction(ctx, sources, targets)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +80,9 @@ func (r *Reaction) through(node int) float64 {
 // Flux returns the net number of transitions in unit time that step from state x to state y. It is
 // π(x)·M(x,y)·(q(y) - q(x)) for the committor q, or 0 if that is negative. Its error is below 1e-9 of
 // the capacity, also in a well so deep that q is constant to rounding. It can underflow: see [Reaction.LogFlux].
+//
+// If the chain is not reversible, it is the excess of the transitions' steps from x to y over those from y to x.
+// That is NaN where both are a million times the capacity and nearly equal, as in a deep well on the way.
 func (r *Reaction) Flux(x, y int) float64 { return r.capacity.Scale(r.shareOf(x, y)).Float64() }
 
 // LogFlux returns the logarithm of [Reaction.Flux].

@@ -39,13 +39,14 @@ func FollowFamily(ctx context.Context, lo, hi float64, k int, family func(a floa
 	case k < 1:
 		return nil, tooFewBranches(k)
 	}
-	t, err := spectrum.NewTrack(following(ctx, 0), members(family), lo, k)
+	m := &members{family: family}
+	t, err := spectrum.NewTrack(following(ctx, 0), m.at, lo, k)
 	if err != nil {
-		return nil, err
+		return nil, m.explain(err)
 	}
 	f := &Family{Levels: newBranches(k), Logarithmic: lo > 0 && hi/lo >= 20, chain: family, track: t}
 	if err := moveThrough(ctx, t.Follower, f.anchors(lo, hi), func(float64) {}); err != nil {
-		return nil, err
+		return nil, m.explain(err)
 	}
 	if err := t.Complete(following(ctx, 1)); err != nil {
 		return nil, err
@@ -98,6 +99,9 @@ func BranchAt(ctx context.Context, f *Family, j int, a float64) (*Spectrum, erro
 		return nil, fmt.Errorf("metro: the family was not followed to the value %v: choose from %v to %v", a, lo, hi)
 	}
 	c := f.chain(a)
+	if c != nil && !c.IsReversible() {
+		return nil, c.checkReversible()
+	}
 	level, err := f.track.At(ctx, member(c), a, j-1)
 	if err != nil {
 		return nil, err

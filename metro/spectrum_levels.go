@@ -44,21 +44,39 @@ func Levels(ctx context.Context, values []float64, k int, family func(a float64)
 	if err := checkFamily(values, k, family); err != nil {
 		return nil, err
 	}
-	f, err := spectrum.Follow(following(ctx, 0), members(family), values[0], k)
+	m := &members{family: family}
+	f, err := spectrum.Follow(following(ctx, 0), m.at, values[0], k)
 	if err != nil {
-		return nil, err
+		return nil, m.explain(err)
 	}
 	b := newBranches(k)
 	err = moveThrough(ctx, f, values, func(a float64) { b.record(a, f.Branches, f.Frame.Chain.Warnings()) })
 	if err != nil {
-		return nil, err
+		return nil, m.explain(err)
 	}
 	return b.finish(f), nil
 }
 
-// members gives the engine the chains of a family, and nil for one that is empty.
-func members(family func(float64) *Chain) spectrum.Family {
-	return func(a float64) *markov.Chain { return member(family(a)) }
+// members gives the engine the chains of a family, and nil for one that is empty or not reversible.
+type members struct {
+	family  func(float64) *Chain
+	refusal error // of the latest chain, if it was not reversible
+}
+
+func (m *members) at(a float64) *markov.Chain {
+	c := m.family(a)
+	if m.refusal = nil; c != nil && !c.IsReversible() {
+		m.refusal = fmt.Errorf("%w (at the value %v)", c.checkReversible(), a)
+	}
+	return member(c)
+}
+
+// explain gives the true reason if the engine has failed for want of a chain.
+func (m *members) explain(err error) error {
+	if m.refusal != nil && errors.Is(err, spectrum.ErrNoChain) {
+		return m.refusal
+	}
+	return err
 }
 
 func member(c *Chain) *markov.Chain {

@@ -104,6 +104,9 @@ func (f *factor[T]) load(d *frontal[T], front *elim.Front, row []int32) {
 			continue
 		}
 		var killing wide.Float
+		if f.killing != nil {
+			killing = f.killing[i]
+		}
 		to, rate := f.chain.out.row(i)
 		for e, j := range to {
 			if at := f.position[j]; f.stopped[j] {

@@ -13,6 +13,7 @@ import (
 type Green struct {
 	chain           *Chain
 	stopped         []bool
+	killing         []wide.Float // further rates of stopping; nil for none
 	order, position []int32
 	fronts          []elim.Front
 
@@ -34,10 +35,15 @@ func (c *Chain) Green(ctx context.Context, stop []int32) (*Green, error) {
 	for _, i := range stop {
 		g.stopped[i] = true
 	}
-	if g.narrow, err = newFactor(ctx, g, narrow{}); err != nil && !errors.Is(err, errRange) {
-		return nil, err
+	return g, g.tryNarrow(ctx)
+}
+
+// tryNarrow factors in float64, if that has the range.
+func (g *Green) tryNarrow(ctx context.Context) (err error) {
+	if g.narrow, err = newFactor(ctx, g, narrow{}); errors.Is(err, errRange) {
+		return nil
 	}
-	return g, nil
+	return err
 }
 
 // Apply returns Gb. Each element has a small relative error if b is not negative.

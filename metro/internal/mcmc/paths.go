@@ -67,12 +67,12 @@ func newJumpTable(ctx context.Context, c FiniteChain) (*jumpTable, error) {
 				return nil, err
 			}
 		}
-		if !math.IsInf(logPi, -1) {
-			t.live = append(t.live, int32(x))
-		}
 		sum = 0
 		c.LogMoves(x)(add)
 		t.first[x+1] = len(t.to)
+		if !math.IsInf(logPi, -1) || t.first[x+1] > t.first[x] { // a transient state has moves, and a removed one none
+			t.live = append(t.live, int32(x))
+		}
 	}
 	for axis := range c.Dim() {
 		t.centres = append(t.centres, c.Centres(axis))

@@ -194,7 +194,7 @@ func (f *Follower) accept(m *Match, value float64) error {
 
 func checkMember(c *markov.Chain, k int) error {
 	if c == nil {
-		return errNoChain
+		return ErrNoChain
 	}
 	if n := c.Net.Len(); k >= n {
 		return fmt.Errorf("metro: cannot follow %d eigenvalues above the first: a chain of %d states has %d", k, n, n-1)
@@ -202,7 +202,8 @@ func checkMember(c *markov.Chain, k int) error {
 	return nil
 }
 
-var errNoChain = errors.New("metro: the function returned a nil or empty chain: make one with Grid, FromTable, FromProposals or FromMatrix")
+// ErrNoChain is wrapped by the error of a family that has no chain at a value that is needed.
+var ErrNoChain = errors.New("metro: the function returned a nil or empty chain: make one with Grid, FromTable, FromProposals or FromMatrix")
 
 func failedAt(ctx context.Context, value float64, err error) error {
 	if ctx.Err() != nil {

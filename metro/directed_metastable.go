@@ -1,0 +1,27 @@
+package metro
+
+import (
+	"context"
+
+	"metrolab/metro/internal/potential"
+)
+
+func (c *Chain) reaction(ctx context.Context, sources, targets []int32) (*potential.Reaction, error) {
+	if c.directed != nil {
+		return c.directed.Reactive(ctx, c.core.Net, sources, targets)
+	}
+	return potential.Reactive(ctx, &c.core, sources, targets)
+}
+
+// directedEscape is [QuasiStationary] for a chain that is not reversible.
+func (c *Chain) directedEscape(ctx context.Context, inside Region, nodes []int32) (*Escape, error) {
+	rate, law, err := c.directed.QuasiStationary(ctx, nodes)
+	if err != nil {
+		return nil, err
+	}
+	e := &Escape{Chain: c, Rate: inRange(rate), LogRate: rate.Log(), region: inside.String(), states: len(nodes), rate: rate}
+	if e.Law, err = c.profile("quasi-stationary law", law); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
