@@ -483,7 +483,8 @@ func PathBound(c *metro.Chain, p metro.Paths) *metro.Congestion {
 // accurate in its tails as at its peak.
 //
 // If the region falls into pieces, the law lies on the one that is left most slowly. QuasiStationary
-// fails if there is some state from which the chain never leaves.
+// fails if there is some state from which the chain never leaves. If the chain is not reversible, the states
+// of the region must all reach each other within it.
 //
 // It is [metro.QuasiStationary] for cells.
 func QuasiStationary(c *metro.Chain, inside metro.Region) *metro.Escape {
