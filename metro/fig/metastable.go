@@ -39,7 +39,7 @@ func Metastable(p *metro.Partition) *Figure {
 			title += "\n" + place
 		}
 		peak := placeOf(c, p.Peaks[set], nil)
-		f := g.drawSection("membership", slices.Clone(chi.Values), plane).Title(title).ColorLim(0, 1).Contours(0.5)
+		f := g.drawSection("membership", slices.Clone(chi.Values), plane).Title(title).ColorLim(0, 1).Contours(half)
 		panels = append(panels, f.Overlay([]float64{peak.X}, []float64{peak.Y}))
 	}
 	return Panels(panels...).Title("Memberships of the metastable sets")

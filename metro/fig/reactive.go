@@ -12,6 +12,9 @@ import (
 	"metrolab/metro/fig/internal/typeset"
 )
 
+// half is a little off 1/2, which a symmetric committor equals, but for rounding, all over a well in the middle.
+const half = 0.5 + 1e-6
+
 // Reactive draws the committor of a reaction, and beside it the share of the flux that passes through each
 // state. On a square it adds lines of flow, which carry equal shares. On more axes the flux is summed
 // over those after the second, and the committor is the greatest behind each point.
@@ -25,7 +28,7 @@ func Reactive(r *metro.Reaction) *Figure {
 	if c.Dim() < 2 {
 		flux = overStates(c, slices.Clone(r.Through.Values), "Share of the flux", "share").YLim(0, 1.05)
 	} else {
-		committor.ColorLim(0, 1).Contours(0.5)
+		committor.ColorLim(0, 1).Contours(half)
 		flux = fluxMap(r)
 	}
 	return Panels(committor, flux).Title("Capacity " + typeset.FromLog(r.Capacity, r.LogCapacity) + ", rate " + typeset.FromLog(r.Rate, r.LogRate))
@@ -106,7 +109,7 @@ func projectFlux(r *metro.Reaction) (*streamline.Flow, []crossing) {
 				continue
 			}
 			at := flow.Add(from/behind, to/behind, share)
-			if q := r.Committor.Values; q[from] < 0.5 && q[to] >= 0.5 {
+			if q := r.Committor.Values; q[from] < half && q[to] >= half {
 				if _, seen := index[at]; !seen {
 					index[at], crossings = len(crossings), append(crossings, crossing{at: at})
 				}

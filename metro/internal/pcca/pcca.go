@@ -66,19 +66,20 @@ func Find(ctx context.Context, c *markov.Chain, k int) (*Clustering, error) {
 			chi[j][i] = phi.Div(norm).Float64()
 		}
 	}
-	if !chi.toInnerSimplex() {
+	vertices := chi.toInnerSimplex()
+	if vertices == nil {
 		return nil, fmt.Errorf("metro: the first %d eigenfunctions differ only by rounding where they are large, as for wells of equal depth and very unequal weight: "+
 			"raise the temperature, or name the wells with Where", k)
 	}
 	pi := c.Pi()
-	chi.makeFeasible()
-	if err := chi.sharpen(ctx, pi); err != nil {
+	if chi, err = chi.sharpened(ctx, pi, vertices); err != nil {
 		return nil, err
 	}
-	if chi.emptySets() > 0 {
+	sets, mass := chi.sets(pi)
+	if slices.ContainsFunc(sets, func(set []int32) bool { return set == nil }) {
 		return nil, fmt.Errorf("metro: the chain does not have %d metastable sets, since some membership is nowhere the greatest: choose a number after which the eigenvalues of Eigen jump", k)
 	}
-	r := chi.clustering(pi)
+	r := chi.clustering(pi, sets, mass)
 	r.Fastest = s.Values[k-1]
 	return r, nil
 }
@@ -87,9 +88,9 @@ func Find(ctx context.Context, c *markov.Chain, k int) (*Clustering, error) {
 type memberships [][]float64
 
 // toInnerSimplex turns a basis into the one whose functions are each 1 at one of k vertices, and 0 at
-// the others. Each vertex is the node farthest from the span of the earlier ones. It reports false if
+// the others. Each vertex is the node farthest from the span of the earlier ones. It returns them, or nil if
 // that distance is so small that it would magnify the errors of the basis beyond use.
-func (chi memberships) toInnerSimplex() bool {
+func (chi memberships) toInnerSimplex() []int {
 	const leastDistance = 1e-5
 	k, n := len(chi), len(chi[0])
 	residual := chi.clone()
@@ -104,7 +105,7 @@ func (chi memberships) toInnerSimplex() bool {
 		vertices[v] = floats.MaxIdx(lengths)
 		distance := math.Sqrt(lengths[vertices[v]])
 		if distance < leastDistance {
-			return false
+			return nil
 		}
 		clear(lengths)
 		for j, f := range residual {
@@ -128,7 +129,7 @@ func (chi memberships) toInnerSimplex() bool {
 			}
 		}
 	}
-	return true
+	return vertices
 }
 
 // makeFeasible raises each function until it is nowhere negative, and scales them all to a sum of 1.
@@ -153,35 +154,30 @@ func (chi memberships) clone() memberships {
 	return copied
 }
 
-// greatest returns the set whose membership is greatest at a node.
+// greatest returns the set whose membership is greatest at a node. Ties go to the first, so that rounding
+// does not speckle a well that lies midway between two sets.
 func (chi memberships) greatest(node int) (set int) {
 	for j, f := range chi {
-		if f[node] > chi[set][node] {
+		if f[node] > chi[set][node]+Accuracy {
 			set = j
 		}
 	}
 	return set
 }
 
-func (chi memberships) emptySets() int {
-	empty, seen := len(chi), make([]bool, len(chi))
-	for node := range chi[0] {
-		if set := chi.greatest(node); !seen[set] {
-			seen[set] = true
-			empty--
-		}
-	}
-	return empty
-}
-
-// clustering takes over the memberships, and orders the sets.
-func (chi memberships) clustering(pi []wide.Float) *Clustering {
-	k := len(chi)
-	sets, mass, order := make([][]int32, k), make([]wide.Float, k), make([]int, k)
+// sets returns the nodes at which each membership is the greatest, and their probability.
+func (chi memberships) sets(pi []wide.Float) (sets [][]int32, mass []wide.Float) {
+	sets, mass = make([][]int32, len(chi)), make([]wide.Float, len(chi))
 	for node, p := range pi {
 		set := chi.greatest(node)
 		sets[set], mass[set] = append(sets[set], int32(node)), mass[set].Add(p)
 	}
+	return sets, mass
+}
+
+// clustering takes over the memberships, and orders the sets.
+func (chi memberships) clustering(pi []wide.Float, sets [][]int32, mass []wide.Float) *Clustering {
+	order := make([]int, len(chi))
 	for j, f := range chi {
 		order[j] = j
 		for node, x := range f {

@@ -1,7 +1,9 @@
 package pcca
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -31,55 +33,118 @@ func momentsOf(chi []float64, pi []wide.Float) moments {
 	return moments{first, second.Normal().Div(first).Float64()}
 }
 
-// sharpen raises the total crispness until no single face of the simplex can be moved to advantage.
+// sharpened turns the functions of the inner simplex into memberships. It climbs from two starts, and
+// returns the crisper result. The first raises each function by a constant. That buries an improbable set
+// under the probable ones, on a plateau of the crispness, so the second takes the excess off again.
+func (chi memberships) sharpened(ctx context.Context, pi []wide.Float, vertices []int) (memberships, error) {
+	_, mass := chi.sets(pi)
+	chi.makeFeasible()
+	raised, tight := newClimb(chi, pi, vertices), newClimb(chi.clone(), pi, vertices)
+	tightened, err := tight.tighten(ctx, mass)
+	if err == nil {
+		err = raised.run(ctx)
+	}
+	if err == nil && tightened {
+		err = tight.run(ctx)
+	}
+	if totalCrispness(tight.moments) > totalCrispness(raised.moments)+Accuracy {
+		return tight.chi, err
+	}
+	return raised.chi, err
+}
+
+func totalCrispness(all []moments) (total float64) {
+	for _, m := range all {
+		total += m.crispness
+	}
+	return total
+}
+
+// A climb improves feasible memberships by moving one face of their simplex at a time. Moving face i
+// replaces χᵢ by χᵢ + Σ tⱼχⱼ and each other χⱼ by (1 - tⱼ)χⱼ, which keeps their sum.
+type climb struct {
+	chi      memberships
+	moments  []moments
+	pi       []wide.Float
+	vertices []int
+}
+
+func newClimb(chi memberships, pi []wide.Float, vertices []int) *climb {
+	c := &climb{chi: chi, pi: pi, vertices: vertices}
+	for _, f := range chi {
+		c.moments = append(c.moments, momentsOf(f, pi))
+	}
+	return c
+}
+
+// run raises the total crispness until no face can be moved to advantage.
 //
-// Moving face i replaces χᵢ by χᵢ + Σ tⱼχⱼ and each other χⱼ by (1 - tⱼ)χⱼ, which keeps their sum. The
-// crispness is convex in t, so it gains at least what its tangent plane does, and the best t for that
+// The crispness is convex in t, so it gains at least what its tangent plane does, and the best t for that
 // is a linear programme. The feasible memberships form a polytope, each of whose edges moves one face, so
 // the climb ends at a vertex from which no edge rises.
-func (chi memberships) sharpen(ctx context.Context, pi []wide.Float) error {
+func (c *climb) run(ctx context.Context) error {
 	const maxRounds = 200 // a handful is usual, and every round leaves valid memberships
-	k := len(chi)
-	all, trial := make([]moments, k), chi.clone()
-	for j, f := range chi {
-		all[j] = momentsOf(f, pi)
-	}
-	empty := chi.emptySets()
+	k := len(c.chi)
 	for turn, idle := 0, 0; idle < k && turn < maxRounds*k; turn++ {
 		if err := progress.Report(ctx, "sharpening the memberships", float64(idle)/float64(k)); err != nil {
 			return err
 		}
-		idle++
-		i := turn % k
-		others := slices.Delete(slices.Clone(chi), i, i+1)
-		t := bestMove(chi[i], others, chi.gradient(i, all, pi))
-		if t == nil || floats.Norm(t, 1) < Accuracy {
-			continue
-		}
-		t = slices.Insert(t, i, 0)
-		moved := slices.Clone(all)
-		copy(trial[i], chi[i])
-		for j, f := range chi {
-			if j != i {
-				floats.AddScaled(trial[i], t[j], f)
-				floats.ScaleTo(trial[j], 1-t[j], f)
-				moved[j] = moments{all[j].weight.Scale(1 - t[j]), all[j].crispness * (1 - t[j])}
-			}
-		}
-		moved[i] = momentsOf(trial[i], pi)
-		gain := 0.0
-		for j := range all {
-			gain += moved[j].crispness - all[j].crispness
-		}
-		// Crispness can also be won by starving a weak set, which would leave fewer than were asked for.
-		if nowEmpty := trial.emptySets(); gain > Accuracy && nowEmpty <= empty {
-			for j := range chi {
-				chi[j], trial[j] = trial[j], chi[j]
-			}
-			all, empty, idle = moved, nowEmpty, 0
+		if idle++; c.move(turn%k, c.chi.gradient(turn%k, c.moments, c.pi), Accuracy) {
+			idle = 0
 		}
 	}
 	return nil
+}
+
+// tighten moves each face so that its membership sheds all that it can of the other sets, the more
+// probable ones first. It reports whether any moved.
+func (c *climb) tighten(ctx context.Context, mass []wide.Float) (moved bool, err error) {
+	// The costs keep the order of the masses, within a range that a linear programme in float64 can see.
+	const logRange = 20
+	cost := make([]float64, len(mass))
+	sorted := slices.SortedFunc(slices.Values(mass), func(a, b wide.Float) int { return cmp.Compare(a.Log(), b.Log()) })
+	for j, m := range mass {
+		logCost := 0.0
+		for rank := 1; rank < len(sorted) && !m.Less(sorted[rank]); rank++ {
+			logCost += min(sorted[rank].Div(sorted[rank-1]).Log(), logRange/float64(len(mass)))
+		}
+		cost[j] = -math.Exp(logCost)
+	}
+	for i := range c.chi {
+		if err := ctx.Err(); err != nil {
+			return false, err
+		}
+		moved = c.move(i, slices.Delete(slices.Clone(cost), i, i+1), math.Inf(-1)) || moved
+	}
+	return moved, nil
+}
+
+// move moves face i as far as it can along a direction, if the total crispness then gains more than leastGain.
+func (c *climb) move(i int, direction []float64, leastGain float64) bool {
+	t := bestMove(c.chi[i], slices.Delete(slices.Clone(c.chi), i, i+1), direction)
+	if floats.Norm(t, 1) < Accuracy {
+		return false
+	}
+	t = slices.Insert(t, i, 0)
+	chi, after := c.chi.clone(), slices.Clone(c.moments)
+	for j, f := range c.chi {
+		if j != i {
+			floats.AddScaled(chi[i], t[j], f)
+			floats.Scale(1-t[j], chi[j])
+			after[j] = moments{after[j].weight.Scale(1 - t[j]), after[j].crispness * (1 - t[j])}
+		}
+	}
+	if after[i] = momentsOf(chi[i], c.pi); totalCrispness(after)-totalCrispness(c.moments) <= leastGain {
+		return false
+	}
+	// Crispness can also be won by handing a weak set to another, so each must keep its vertex.
+	for set, vertex := range c.vertices {
+		if c.chi.greatest(vertex) == set && chi.greatest(vertex) != set {
+			return false
+		}
+	}
+	c.chi, c.moments = chi, after
+	return true
 }
 
 // gradient returns the derivatives of the total crispness in the tⱼ that move face i, for j other than i.

@@ -1,0 +1,218 @@
+package metro_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"metrolab/metro"
+	"metrolab/metro/catalogue"
+	"metrolab/metro/internal/markov/markovtest"
+)
+
+// threeWells has two deep wells, joined by a direct pass and by a lower route through a shallow well.
+func threeWells(t testing.TB, n int, kT float64) *metro.Chain {
+	energy := func(x, y float64) float64 {
+		bump := func(a, b float64) float64 { return math.Exp(-(x-a)*(x-a) - (y-b)*(y-b)) }
+		return 3*bump(0, 1.0/3) - 3*bump(0, 5.0/3) - 5*bump(1, 0) - 5*bump(-1, 0) + 0.2*math.Pow(x, 4) + 0.2*math.Pow(y-1.0/3, 4)
+	}
+	return markovtest.Must(metro.Grid(t.Context(), n, metro.Boltzmann(energy, kT).On(-2, 2, -1.4, 2.6)))(t)
+}
+
+func lineOf(t *testing.T, logMass ...float64) *metro.Chain {
+	cell := func(x float64) float64 { return logMass[int(x)] }
+	return markovtest.Must(metro.Grid(t.Context(), len(logMass), metro.LogDensity(cell).On(0, float64(len(logMass)))))(t)
+}
+
+// On a line the capacity is 1/Σ(1/Q), and every edge between the regions carries all of it.
+func TestReactionOnALineIsAResistorChain(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 1))
+	for _, step := range []float64{0.1, 10, 400} {
+		logMass := make([]float64, 500)
+		for x := range logMass[1:] {
+			logMass[x+1] = 0.98*logMass[x] + step*rng.NormFloat64()
+		}
+		c, first, last := lineOf(t, logMass...), 20, 470
+		r := markovtest.Must(metro.Reactive(t.Context(), c, metro.States(first), metro.States(last)))(t)
+		var logResistances []float64
+		for x, logPi := first, c.LogPi(); x < last; x++ {
+			logResistances = append(logResistances, math.Ln2-min(logPi[x], logPi[x+1]))
+		}
+		markovtest.Near(t, "the error of the log capacity", r.LogCapacity+floats.LogSumExp(logResistances), 0, 1e-10)
+		for x := range len(logMass) - 1 {
+			want := 0.0
+			if x >= first && x < last {
+				want = 1
+			}
+			markovtest.Near(t, "the share of an edge", math.Exp(r.LogFlux(x, x+1)-r.LogCapacity), want, 1e-9)
+			markovtest.Near(t, "the share of its reverse", math.Exp(r.LogFlux(x+1, x)-r.LogCapacity), 0, 1e-9)
+		}
+	}
+}
+
+func TestFluxIsConservedThroughAWellOnTheWay(t *testing.T) {
+	for _, kT := range []float64{1, 0.03, 0.001} {
+		c := threeWells(t, 60, kT)
+		r := markovtest.Must(metro.Reactive(t.Context(), c, metro.Cell(-1.3, -0.3), metro.Cell(1, 0)))(t)
+		net := make([]float64, c.Len())
+		net[r.From[0]], net[r.To[0]] = 1, -1
+		for x := range c.Len() {
+			for y := range c.LogMoves(x) {
+				share := math.Exp(r.LogFlux(x, y) - r.LogCapacity)
+				net[x], net[y] = net[x]-share, net[y]+share
+			}
+		}
+		markovtest.Near(t, "the greatest leak", floats.Norm(net, math.Inf(1)), 0, 1e-9)
+	}
+}
+
+// An odd eigenfunction of a symmetric chain is 0 on the middle column, so the gap is the rate of escape to it.
+func TestEscapeToTheMirrorIsTheGap(t *testing.T) {
+	for _, kT := range []float64{1, 0.005, 0.001} {
+		c := threeWells(t, 41, kT)
+		gap := markovtest.Must(metro.LogGap(t.Context(), c))(t)
+		left := markovtest.Must(metro.QuasiStationary(t.Context(), c, metro.Where(func(x, _ float64) bool { return x < -0.01 })))(t)
+		markovtest.Near(t, "the error of the log rate", left.LogRate-gap, 0, 1e-10)
+		both := markovtest.Must(metro.QuasiStationary(t.Context(), c, metro.Where(func(x, _ float64) bool { return math.Abs(x) > 0.01 })))(t)
+		markovtest.Near(t, "the law on both halves over that on one", both.Law.At(1, 0)/left.Law.At(-1, 0), 0.5, 1e-10)
+		if left.Warning() != "" || !strings.Contains(both.String(), "2 pieces") {
+			t.Errorf("at kT = %v the warnings are %q and %q", kT, left.Warning(), both.Warning())
+		}
+	}
+}
+
+func TestEscapeBesideWallsAndRemovedStates(t *testing.T) {
+	c := lineOf(t, math.Inf(-1), -1e300, 0, -700, -1400, 0)
+	e := markovtest.Must(metro.QuasiStationary(t.Context(), c, metro.States(0, 1, 2, 3)))(t)
+	markovtest.Near(t, "the log rate", e.LogRate, -1400-math.Ln2, 1e-14)
+	if law := e.Law; !math.IsNaN(e.Rate) || !math.IsNaN(law.Values[0]) || law.LogValues[1] != -1e300 || law.Values[2] != 1 || law.Values[4] != 0 {
+		t.Errorf("the rate is %v, and the law has the logarithms %v", e.Rate, law.LogValues)
+	}
+}
+
+// Wells of random depths on a line, with probabilities as unequal as 1e-1000, must each get a set.
+func TestMetastableSetsAreTheBasins(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 2))
+	const side = 5 // the cells from a well's bottom to a peak
+	for trial := range 120 {
+		k, depth := 2+trial%6, []float64{20, 60, 900}[trial/6%3]
+		var logMass []float64
+		peak := 0.0
+		for range k {
+			bottom := peak + depth*(1+rng.Float64())
+			next := bottom - depth*(1+rng.Float64())
+			logMass = append(logMass, floats.Span(make([]float64, side+1), peak, bottom)[:side]...)
+			logMass = append(logMass, floats.Span(make([]float64, side+1), bottom, next)[:side]...)
+			peak = next
+		}
+		c := lineOf(t, logMass...)
+		p := markovtest.Must(metro.Metastable(t.Context(), c, k))(t)
+		wells := map[int]bool{}
+		for set, bottom := range p.Peaks {
+			wells[bottom] = true
+			if bottom%(2*side) != side || p.Crispness[set] < 0.999 {
+				t.Fatalf("trial %d: %v", trial, p)
+			}
+			markovtest.Near(t, "the error of a log probability", p.LogMass[set]-floats.LogSumExp(c.LogPi()[bottom-side+1:bottom+side]), 0, 1e-10+math.Exp(-depth))
+		}
+		if len(wells) != k || !slices.IsSortedFunc(p.LogMass, func(a, b float64) int { return int(math.Copysign(1, b-a)) }) {
+			t.Errorf("trial %d: %v", trial, p)
+		}
+	}
+}
+
+func TestImprobableWellsKeepTheirSets(t *testing.T) {
+	for _, kT := range []float64{2, 1, 0.1} {
+		c := markovtest.Must(metro.Grid(t.Context(), 64, catalogue.MuellerBrown(kT).Target(64)))(t)
+		p := markovtest.Must(metro.Metastable(t.Context(), c, 3))(t)
+		for set, minimum := range [][]float64{{0.349, 0.777}, {0.786, 0.211}, {0.537, 0.387}} {
+			if floats.Distance(c.Point(p.Peaks[set]), minimum, 2) > 0.03 || p.Crispness[set] < 0.9 {
+				t.Errorf("at kT = %v: %v", kT, p)
+			}
+		}
+	}
+}
+
+// The memberships must be a partition of unity in the span of the slow modes, which come from a dense solver here.
+func TestMembershipsSpanTheSlowModes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 3))
+	for n := 4; n < 30; n++ {
+		dense, k := markovtest.Random(t, rng, n), 2+n%3
+		c := markovtest.Must(metro.FromMatrix(t.Context(), dense.M))(t)
+		p := markovtest.Must(metro.Metastable(t.Context(), c, k))(t)
+		_, phi := dense.Eigen(t)
+		sum := make([]float64, n)
+		for set, chi := range p.Memberships {
+			floats.Add(sum, chi.Values)
+			weighted := floats.MulTo(make([]float64, n), chi.Values, dense.Law)
+			for _, fast := range phi[k:] {
+				markovtest.Near(t, "a fast component", floats.Dot(weighted, fast), 0, 1e-9)
+			}
+			markovtest.Near(t, "the least membership", floats.Min(chi.Values), 0, 1e-9)
+			markovtest.Near(t, "the crispness", p.Crispness[set], floats.Dot(weighted, chi.Values)/floats.Sum(weighted), 1e-12)
+		}
+		for _, total := range sum {
+			markovtest.Near(t, "the sum of the memberships", total, 1, 1e-9)
+		}
+	}
+}
+
+func TestPiecesAreMetastableSets(t *testing.T) {
+	c := lineOf(t, 0, 0, math.Inf(-1), -900, -900, math.Inf(-1), -5)
+	p := markovtest.Must(metro.Metastable(t.Context(), c, 3))(t)
+	if !slices.EqualFunc(p.States, [][]int{{0, 1}, {6}, {3, 4}}, slices.Equal) || p.Warning() != "" || !math.IsNaN(p.Mass[2]) {
+		t.Error(p)
+	}
+}
+
+func TestMetastabilityRefusesWhatHasNoAnswer(t *testing.T) {
+	ctx, split := t.Context(), lineOf(t, 0, 0, math.Inf(-1), 0, 0)
+	square := markovtest.Must(metro.Grid(ctx, 8, catalogue.Uniform(2).Target(8)))(t)
+	escape := func(c *metro.Chain, inside metro.Region) error {
+		_, err := metro.QuasiStationary(ctx, c, inside)
+		return err
+	}
+	reaction := func(c *metro.Chain, from, to int) error {
+		_, err := metro.Reactive(ctx, c, metro.States(from), metro.States(to))
+		return err
+	}
+	sets := func(c *metro.Chain, k int) error {
+		_, err := metro.Metastable(ctx, c, k)
+		return err
+	}
+	for _, test := range []struct {
+		err  error
+		want string
+	}{
+		{escape(nil, metro.Peak()), "empty"},
+		{escape(square, metro.Region{}), "never leaves"},
+		{escape(split, metro.States(0, 3, 4)), "never leaves the region from (3.5)"},
+		{escape(split, metro.States(2)), "no state of positive density"},
+		{escape(lineOf(t, 0, -1e300, 0), metro.States(0)), "out of reach"},
+		{reaction(nil, 0, 1), "empty"},
+		{reaction(square, 3, 3), "overlap"},
+		{reaction(split, 0, 4), "cannot move between"},
+		{reaction(lineOf(t, 0, -1e300, 0), 0, 2), "wall"},
+		{sets(nil, 2), "empty"},
+		{sets(square, 1), "at least 2"},
+		{sets(split, 5), "4 states into 5"},
+		{sets(square, 2), "ask for 3"},
+	} {
+		if test.err == nil || !strings.Contains(test.err.Error(), test.want) {
+			t.Errorf("got the error %v, want %q", test.err, test.want)
+		}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	cancel()
+	for _, err := range []error{escape(square, metro.States(0, 1)), reaction(square, 0, 9), sets(square, 3)} {
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("a cancelled call gave %v", err)
+		}
+	}
+}
