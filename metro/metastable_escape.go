@@ -82,6 +82,7 @@ func (e *Escape) Summary() Table {
 	t := Table{
 		Title:  fmt.Sprintf("Escape from %s (%d of %d states)", e.region, e.states, e.Chain.Len()),
 		Header: []string{"", "value"},
+		Notes:  e.Chain.core.ClockWarning(),
 		Rows: [][]string{
 			{"rate", formatWide(e.rate)},
 			{"mean time", formatWide(wide.From(1).Div(e.rate))},
@@ -89,7 +90,7 @@ func (e *Escape) Summary() Table {
 		},
 	}
 	if warning := e.Warning(); warning != "" {
-		t.Notes = []string{warning}
+		t.Notes = append(t.Notes, warning)
 	}
 	return t
 }

@@ -107,7 +107,7 @@ func (r *Reaction) Summary() Table {
 	if r == nil || r.Chain == nil {
 		return Table{Title: "empty reaction"}
 	}
-	return Table{Title: r.title, Header: []string{"", "value"}, Rows: [][]string{
+	return Table{Title: r.title, Header: []string{"", "value"}, Notes: r.Chain.core.ClockWarning(), Rows: [][]string{
 		{"capacity", formatWide(r.capacity)},
 		{"rate", formatWide(r.rate)},
 		{"reverse rate", formatWide(r.reverseRate)},

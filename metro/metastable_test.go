@@ -139,6 +139,43 @@ func TestImprobableWellsKeepTheirSets(t *testing.T) {
 	}
 }
 
+// The wells of a tilted washboard are equally deep, so their eigenfunctions are large only in the lightest.
+func TestEqualWellsOnASlopeAreToldApart(t *testing.T) {
+	for _, kT := range []float64{0.2, 0.1, 0.05, 0.02, 0.001} {
+		washboard := metro.Boltzmann(func(x float64) float64 { return math.Cos(2*math.Pi*x) + x }, kT)
+		c := markovtest.Must(metro.Grid(t.Context(), 200, washboard.On(0, 5)))(t)
+		p := markovtest.Must(metro.Metastable(t.Context(), c, 5))(t)
+		for set, bottom := range p.Peaks {
+			if math.Abs(c.Point(bottom)[0]-float64(set)-0.475) > 0.02 || p.Crispness[set] < 0.99 {
+				t.Fatalf("at kT = %v: %v", kT, p)
+			}
+		}
+		markovtest.Near(t, "the log ratio of two wells", p.LogMass[1]-p.LogMass[3], 2/kT, 1e-12)
+	}
+}
+
+// The references are from reactive_flux and pcca of deeptime 0.4.5. Its search for three sets stops a
+// little short of the maximum of the crispness.
+func TestAgreementWithDeeptime(t *testing.T) {
+	for _, want := range []struct{ kT, capacity, rate, flux, ofTwo, ofThree, crispness float64 }{
+		{1, 6.041958229373594e-4, 1.201249997596729e-3, 6.748415883760382e-5, 0.6153674594742184, 0.39221941824, 1.908020902464726},
+		{0.5, 1.3547692622447875e-4, 2.70842683591945e-4, 1.6995377327099947e-5, 0.6214471071613736, 0.49474454668, 2.309815516572704},
+		{0.25, 1.861603020877864e-6, 3.723213565808953e-6, 2.3124836084684998e-7, 0.6128024117215557, 0.63347896859, 2.6152277765294185},
+	} {
+		c := threeWells(t, 20, want.kT)
+		r := markovtest.Must(metro.Reactive(t.Context(), c, metro.States(106), metro.States(306)))(t)
+		markovtest.Near(t, "the capacity over deeptime's", r.Capacity/want.capacity, 1, 1e-12)
+		markovtest.Near(t, "the rate over deeptime's", r.Rate/want.rate, 1, 1e-12)
+		markovtest.Near(t, "a flux over deeptime's", r.Flux(186, 206)/want.flux, 1, 1e-12)
+		two, three := markovtest.Must(metro.Metastable(t.Context(), c, 2))(t), markovtest.Must(metro.Metastable(t.Context(), c, 3))(t)
+		markovtest.Near(t, "a membership of two sets", two.Memberships[0].Values[172], want.ofTwo, 1e-10)
+		markovtest.Near(t, "a membership of three sets", three.Memberships[2].Values[172], want.ofThree, 1e-3)
+		if got := floats.Sum(three.Crispness); got < want.crispness {
+			t.Errorf("the crispness is %v, and deeptime's is %v", got, want.crispness)
+		}
+	}
+}
+
 // The memberships must be a partition of unity in the span of the slow modes, which come from a dense solver here.
 func TestMembershipsSpanTheSlowModes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 3))

@@ -12,7 +12,7 @@ import (
 	"metrolab/metro/fig/internal/typeset"
 )
 
-// half is a little off 1/2, which a symmetric committor equals, but for rounding, all over a well in the middle.
+// half is a little off 1/2, which a committor or a membership may equal, but for rounding, all over a well in the middle.
 const half = 0.5 + 1e-6
 
 // Reactive draws the committor of a reaction, and beside it the share of the flux that passes through each
@@ -28,7 +28,7 @@ func Reactive(r *metro.Reaction) *Figure {
 	if c.Dim() < 2 {
 		flux = overStates(c, slices.Clone(r.Through.Values), "Share of the flux", "share").YLim(0, 1.05)
 	} else {
-		committor.ColorLim(0, 1).Contours(half)
+		committor.ColorLim(0, 1)
 		flux = fluxMap(r)
 	}
 	return Panels(committor, flux).Title("Capacity " + typeset.FromLog(r.Capacity, r.LogCapacity) + ", rate " + typeset.FromLog(r.Rate, r.LogRate))

@@ -72,6 +72,8 @@ def reactive(c, factor):
 
 
 def deeptime_reactive(c):
+    if c.pi.size > 10_000:
+        raise MemoryError("it makes a dense matrix of the states")
     source, target = map(np.flatnonzero, c.ends())
     m = sp.csr_matrix(c.matrix(c.rate, 1 - c.leave))
     return import_module("deeptime.markov").reactive_flux(m, source, target, stationary_distribution=c.pi).total_flux

@@ -1,11 +1,13 @@
+//go:build unix
+
 package peers
 
 import (
 	_ "embed" // for the script
 	"fmt"
 	"math"
+	"syscall"
 	"testing"
-	"time"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -21,7 +23,7 @@ func threeWells(x, y float64) float64 {
 	return 3*bump(0, 1.0/3) - 3*bump(0, 5.0/3) - 5*bump(1, 0) - 5*bump(-1, 0) + 0.2*x*x*x*x + 0.2*v*v*v*v
 }
 
-// BenchmarkMetastability times each task from the energy, on a grid that has to be ordered anew. For each
+// BenchmarkMetastability takes the processor time of each task from the energy, on a grid that has to be ordered anew. For each
 // peer that is installed it reports the ratio of the times, and logs the peer's value beside ours. The
 // value is the rate of escape, the capacity or the total crispness.
 func BenchmarkMetastability(b *testing.B) {
@@ -46,7 +48,8 @@ func BenchmarkMetastability(b *testing.B) {
 	}{
 		{"escape", 256, 1}, {"escape", 256, 0.25}, {"escape", 256, 0.02},
 		{"reactive", 256, 1}, {"reactive", 256, 0.25}, {"reactive", 256, 0.02},
-		{"sets", 32, 0.25}, {"sets", 32, 0.1}, {"sets", 32, 0.01},
+		{"reactive", 48, 0.25}, {"reactive", 48, 0.01},
+		{"sets", 32, 0.25}, {"sets", 32, 0.5}, {"sets", 32, 0.1},
 	} {
 		b.Run(fmt.Sprintf("%s/%d/kT=%v", p.task, p.n, p.kT), func(b *testing.B) {
 			target := metro.Boltzmann(threeWells, p.kT).On(-2, 2, -1.4, 2.6)
@@ -55,9 +58,9 @@ func BenchmarkMetastability(b *testing.B) {
 				for n := range 16 { // these push the ordering out of the cache
 					orFatal(metro.LogGap(b.Context(), orFatal(metro.Grid(b.Context(), 2+n, metro.Boltzmann(threeWells, 1).On(-2, 2)))(b)))(b)
 				}
-				start := time.Now()
+				start := processorSeconds(b)
 				ours = tasks[p.task](b, orFatal(metro.Grid(b.Context(), p.n, target))(b))
-				seconds = min(seconds, time.Since(start).Seconds())
+				seconds = min(seconds, processorSeconds(b)-start)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(seconds, "metro-s")
@@ -89,4 +92,12 @@ func orFatal[T any](v T, err error) func(*testing.B) T {
 		}
 		return v
 	}
+}
+
+func processorSeconds(b *testing.B) float64 {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
 }

@@ -54,22 +54,9 @@ func Find(ctx context.Context, c *markov.Chain, k int) (*Clustering, error) {
 		}
 		return nil, fmt.Errorf("metro: the eigenvalues %d and %d are equal, so the slow modes do not single out %d sets: %s", k-1, k, k, remedy)
 	}
-	if modes := s.Incomplete(); modes != nil {
-		return nil, fmt.Errorf("metro: rounding hides the eigenfunctions %v where π is tiny, so they define no sets: ask for fewer than %d, or use a finer grid or a smaller box", modes, k)
-	}
-	chi := make(memberships, k)
-	for j := range chi {
-		chi[j] = make([]float64, n)
-		norm := s.MaxNorm(j)
-		for i := range n {
-			phi, _ := s.Phi(j, i)
-			chi[j][i] = phi.Div(norm).Float64()
-		}
-	}
-	vertices := chi.toInnerSimplex()
-	if vertices == nil {
-		return nil, fmt.Errorf("metro: the first %d eigenfunctions differ only by rounding where they are large, as for wells of equal depth and very unequal weight: "+
-			"raise the temperature, or name the wells with Where", k)
+	chi, vertices, err := innerSimplex(ctx, c, s)
+	if err != nil {
+		return nil, err
 	}
 	pi := c.Pi()
 	if chi, err = chi.sharpened(ctx, pi, vertices); err != nil {
@@ -86,51 +73,6 @@ func Find(ctx context.Context, c *markov.Chain, k int) (*Clustering, error) {
 
 // memberships holds a function of the nodes for each set.
 type memberships [][]float64
-
-// toInnerSimplex turns a basis into the one whose functions are each 1 at one of k vertices, and 0 at
-// the others. Each vertex is the node farthest from the span of the earlier ones. It returns them, or nil if
-// that distance is so small that it would magnify the errors of the basis beyond use.
-func (chi memberships) toInnerSimplex() []int {
-	const leastDistance = 1e-5
-	k, n := len(chi), len(chi[0])
-	residual := chi.clone()
-	vertices, lengths, direction := make([]int, k), make([]float64, n), make([]float64, k)
-	for v := range vertices {
-		clear(lengths)
-		for _, f := range residual {
-			for i, x := range f {
-				lengths[i] += x * x
-			}
-		}
-		vertices[v] = floats.MaxIdx(lengths)
-		distance := math.Sqrt(lengths[vertices[v]])
-		if distance < leastDistance {
-			return nil
-		}
-		clear(lengths)
-		for j, f := range residual {
-			direction[j] = f[vertices[v]] / distance
-			floats.AddScaled(lengths, direction[j], f)
-		}
-		for j, f := range residual {
-			floats.AddScaled(f, -direction[j], lengths)
-		}
-	}
-	for v, node := range vertices { // Gauss-Jordan elimination, with partial pivoting
-		for j := v + 1; j < k; j++ {
-			if math.Abs(chi[j][node]) > math.Abs(chi[v][node]) {
-				chi[j], chi[v] = chi[v], chi[j]
-			}
-		}
-		floats.Scale(1/chi[v][node], chi[v])
-		for j, f := range chi {
-			if j != v {
-				floats.AddScaled(f, -f[node], chi[v])
-			}
-		}
-	}
-	return vertices
-}
 
 // makeFeasible raises each function until it is nowhere negative, and scales them all to a sum of 1.
 func (chi memberships) makeFeasible() {

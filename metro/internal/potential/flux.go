@@ -29,6 +29,14 @@ func (c circuit) conductance(i, e int32) wide.Float {
 	return wide.Min(c.mass[i], c.mass[c.To[e]]).Mul(c.speed[min(int(e), len(c.speed)-1)])
 }
 
+// outflow returns the current out of a node at which the potential q is 0.
+func (c circuit) outflow(i int32, q []wide.Float) (current wide.Float) {
+	for e := c.Start[i]; e < c.Start[i+1]; e++ {
+		current = current.Add(c.conductance(i, e).Mul(q[c.To[e]]))
+	}
+	return current
+}
+
 // A flux is the current along each arc of a circuit, for a total current of 1.
 //
 // A current is a conductance times a difference of two potentials. In a deep well on the way, the

@@ -42,9 +42,7 @@ func Reactive(ctx context.Context, c *markov.Chain, sources, targets []int32) (*
 	net := newCircuit(g)
 	var current wide.Float
 	for _, i := range sources {
-		for e := g.Start[i]; e < g.Start[i+1]; e++ {
-			current = current.Add(net.conductance(i, e).Mul(r.Forward[g.To[e]]))
-		}
+		current = current.Add(net.outflow(i, r.Forward))
 	}
 	if current.IsZero() {
 		return nil, fmt.Errorf("metro: the chain cannot move between the regions, as from %s to %s: choose two in one of its %d pieces",

@@ -1,0 +1,51 @@
+package fig
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"metrolab/metro"
+	"metrolab/metro/catalogue"
+)
+
+// Between the two ends of a flat square the flow is uniform, so its lines are level and evenly spaced.
+func TestLinesOfFlowCarryEqualShares(t *testing.T) {
+	c := familyChain(t, catalogue.Uniform(2), 10)
+	from, to := metro.Where(func(x, _ float64) bool { return x < 0.1 }), metro.Where(func(x, _ float64) bool { return x > 0.9 })
+	f := Reactive(result(metro.Reactive(t.Context(), c, from, to))(t))
+	lines, line, start := f.Panel(1).series[0], 0, 0
+	for i, y := range lines.y {
+		if math.IsNaN(y) {
+			if lines.x[start] > 0.1 || lines.x[i-1] < 0.89 {
+				t.Errorf("line %d runs from %v to %v", line, lines.x[start], lines.x[i-1])
+			}
+			line, start = line+1, i+1
+		} else if want := (float64(line) + 0.5) / 12; math.Abs(y-want) > 1e-9 {
+			t.Fatalf("line %d is at %v, want %v", line, y, want)
+		}
+	}
+	if line != 12 {
+		t.Errorf("there are %d lines", line)
+	}
+}
+
+func TestMetastabilityIsDrawnOnEveryKindOfChain(t *testing.T) {
+	ring := metro.Boltzmann(func(x, y float64) float64 { return math.Cos(2*x) + math.Cos(y) }, 0.3).On(0, 2*math.Pi).Periodic()
+	moves := []metro.Move{{From: 0, To: 1, Prob: 0.5}, {From: 1, To: 0, Prob: 0.5}, {From: 1, To: 2, Prob: 0.5}, {From: 2, To: 1, Prob: 0.5}}
+	for want, c := range map[string]*metro.Chain{
+		"line of 30 points":          familyChain(t, catalogue.DoubleWell(1, 900), 30),
+		"12 lines of flow":           result(metro.Grid(t.Context(), 12, ring))(t),
+		"summed over the other axes": familyChain(t, catalogue.DoubleWell(3, 10), 6),
+		"scatter plot of 3 points":   result(metro.FromProposals(t.Context(), []float64{0, -9, 0}, moves))(t),
+	} {
+		p := result(metro.Metastable(t.Context(), c, 2))(t)
+		f := Panels(Metastable(p), Reactive(result(metro.Reactive(t.Context(), c, p.Peak(0), p.Peak(1)))(t))).Columns(1)
+		if _, err := f.PNG(); err != nil || !strings.Contains(f.String(), want) || !strings.Contains(f.String(), "set 1, π = 0.5") {
+			t.Errorf("want %q in %v, and got the error %v", want, f, err)
+		}
+	}
+	if Metastable(nil).Err() == nil || Reactive(new(metro.Reaction)).Err() == nil {
+		t.Error("an empty result was drawn")
+	}
+}
