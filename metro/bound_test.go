@@ -112,6 +112,7 @@ func errorOf[T any](_ T, err error) error { return err }
 
 func TestBoundsAndDynamicsRefuseWithAReason(t *testing.T) {
 	ctx, line, big := t.Context(), formulaGrid(t, 1, 6, "x"), formulaGrid(t, 2, 100, "-100*(x+y)")
+	bigger := formulaGrid(t, 2, 101, "-100*(x+y)")
 	cold := formulaGrid(t, 1, 16, "-200*math.Pow(16*(x-0.5)*(x-0.5)-1, 2)")
 	frozen := formulaGrid(t, 1, 16, "-1000*math.Pow(16*(x-0.5)*(x-0.5)-1, 2)")
 	split := succeed(metro.FromTable(ctx, metro.Tabulated{Density: []float64{1, 0, 1}}))(t)
@@ -156,8 +157,10 @@ func TestBoundsAndDynamicsRefuseWithAReason(t *testing.T) {
 		"level of a mixing time is 0":  errorOf(metro.MixingTime(ctx, line, 0)),
 		"lingers":                      errorOf(metro.MixingTime(ctx, cold, 0.5)),
 		"beyond 1e+280":                errorOf(metro.MixingTime(ctx, frozen, 0.25)),
-		"give MixingTimeOf one start":  errorOf(metro.MixingTime(ctx, big, 0.25)),
-		"limited to 1024 states":       errorOf(metro.Converge(ctx, big, metro.Dynamics{})),
+		"give MixingTimeOf one start":  errorOf(metro.MixingTime(ctx, bigger, 0.25)),
+		"the Distance is 5":            errorOf(metro.Converge(ctx, line, metro.Dynamics{Distance: 5})),
+		"in separation it must be":     errorOf(metro.MixingTimeOf(ctx, line, 1, metro.Dynamics{Distance: metro.Separation})),
+		"limited to 10000 states":      errorOf(metro.Converge(ctx, bigger, metro.Dynamics{})),
 		"ascending order":              errorOf(metro.ConvergeAt(ctx, line, []float64{2, 1}, metro.Dynamics{})),
 		"two different values":         errorOf(metro.SweepN(ctx, []int{8, 8}, func(int) metro.Target { return flat.On(0, 1) })),
 		"(at N = 1)":                   errorOf(metro.SweepN(ctx, []int{1, 8}, func(int) metro.Target { return flat.On(0, 1) })),

@@ -7,14 +7,15 @@ import (
 	"math"
 
 	"metrolab/metro/internal/flow"
+	"metrolab/metro/internal/mixing"
 	"metrolab/metro/internal/wide"
 )
 
 // MaxWorstStartStates is the size of the largest chain that is followed from every start at once.
-const MaxWorstStartStates = 1024
+const MaxWorstStartStates = mixing.MaxDenseStates
 
-// Dynamics says where a chain starts and how its time runs. The zero value is the worst start, in
-// continuous time, where the kernel is H_t = exp(-t(I - M)).
+// Dynamics says where a chain starts, how its time runs, and how its distance from π is measured. The zero
+// value is the worst start, in total variation and in continuous time, where the kernel is H_t = exp(-t(I - M)).
 type Dynamics struct {
 	// From starts the chain in a region, with π conditioned on it: most often in one cell.
 	From Region
@@ -25,6 +26,8 @@ type Dynamics struct {
 	// Absolute lets [Evolve] settle for an absolute error of 1e-10 in each probability. That is faster,
 	// and leaves no NaN in Values, but the small ones are noise.
 	Absolute bool
+	// Distance is that of [MixingTimeOf], [Converge] and [ConvergeAt].
+	Distance Distance
 }
 
 func (d Dynamics) worst() bool { return d.From.members == nil && d.Law == nil }
@@ -41,6 +44,15 @@ func (d Dynamics) String() string {
 		clock = "discrete"
 	}
 	return fmt.Sprintf("from %s, in %s time", start, clock)
+}
+
+// question returns what package mixing is asked.
+func (d Dynamics) question(ctx context.Context, c *Chain) (q mixing.Question, err error) {
+	q = mixing.Question{Discrete: d.Discrete, Distance: d.Distance.kind()}
+	if !d.worst() {
+		q.Start, err = d.wideStart(ctx, c)
+	}
+	return q, err
 }
 
 // start returns the initial law on the nodes of the network: nil for the worst start.

@@ -2,9 +2,11 @@ package metro
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -15,10 +17,16 @@ import (
 // A Convergence holds the distance of a chain from π against time. A distance has an absolute error
 // below 1e-10, relative where it exceeds 1, so a smaller one is not known, and is NaN.
 type Convergence struct {
-	// Dynamics is the start and the kind of time.
+	// Dynamics is the start, the kind of time and the distance of Values.
 	Dynamics Dynamics
 	// Times is ascending.
 	Times []float64
+	// Values is the distance that Dynamics names. Sup and Separation are also NaN where they may depend on
+	// probabilities below 1e-300, which needs a start at which π is about as small.
+	Values []float64
+	// Bound is the bound on Values that the gap gives. For Sup from the worst start it is exp(-gap·t)/π*, and
+	// from another L2Bound/√π*. For Separation it is that or 1, and for Entropy log(1 + L2Bound²).
+	Bound []float64
 	// TV is the total-variation distance, half the sum of |p - π|.
 	TV []float64
 	// L2 is the norm of p/π - 1 in L²(π). It is also NaN where it may depend on probabilities below
@@ -33,11 +41,13 @@ type Convergence struct {
 	// Periodic reports that the time is discrete and the chain is periodic, so that it need not converge.
 	Periodic bool
 
-	l2Withheld bool // some L² distance may depend on probabilities that underflow
+	withheld, l2Withheld bool // some distance may depend on probabilities that underflow
+	late                 bool // the early times are left out
 }
 
 // Converge returns the distances from π at four times in each octave, and fewer on a plateau, until
-// the chain is within 1e-6 of it. The worst start is limited to [MaxWorstStartStates] states.
+// the chain is within 1e-6 of it. Past [MaxWorstStartStates] states the worst start is known only from the
+// time at which all but the slowest modes have died out, and the times begin there.
 func Converge(ctx context.Context, c *Chain, d Dynamics) (*Convergence, error) {
 	return c.converge(ctx, d, nil)
 }
@@ -51,25 +61,22 @@ func ConvergeAt(ctx context.Context, c *Chain, times []float64, d Dynamics) (*Co
 }
 
 func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Convergence, error) {
-	if err := c.checkIrreducible(); err != nil {
+	if err := errors.Join(c.checkIrreducible(), d.Distance.check()); err != nil {
 		return nil, err
 	}
-	start, err := d.start(ctx, c)
+	q, err := d.question(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	if start == nil && c.core.Net.Len() > MaxWorstStartStates {
-		return nil, fmt.Errorf("metro: the worst start is limited to %d states, and the chain has %d: use a coarser grid, or give one start, as in Dynamics{From: metro.Cell(...)}",
-			MaxWorstStartStates, c.core.Net.Len())
-	}
-	curve, err := mixing.Distances(ctx, &c.core, start, d.Discrete, times)
+	curve, err := mixing.Distances(ctx, &c.core, q, times)
 	if err != nil {
 		return nil, err
 	}
 	d.Law = slices.Clone(d.Law)
 	return &Convergence{
-		Dynamics: d, Times: curve.Times, TV: curve.TV, L2: curve.L2, L2Bound: curve.L2Bound, TVBound: curve.TVBound,
-		Periodic: d.Discrete && flow.Periodic(c.core.Net), l2Withheld: curve.L2Withheld,
+		Dynamics: d, Times: curve.Times, Values: curve.Values, Bound: curve.Bound,
+		TV: curve.TV, L2: curve.L2, L2Bound: curve.L2Bound, TVBound: curve.TVBound,
+		Periodic: d.Discrete && flow.Periodic(c.core.Net), withheld: curve.Withheld, l2Withheld: curve.L2Withheld, late: curve.Late,
 	}, nil
 }
 
@@ -79,18 +86,30 @@ func (r *Convergence) String() string {
 		return "empty convergence"
 	}
 	last := len(r.Times) - 1
-	return fmt.Sprintf("distance from π %v: %d times, ending with a total variation of %s at %.6g", r.Dynamics, last+1, formatDistance(r.TV[last], 3), r.Times[last])
+	name, value := TotalVariation, r.TV[last]
+	if r.Dynamics.Distance != TotalVariation && !r.withheld {
+		name, value = r.Dynamics.Distance, r.Values[last]
+	}
+	article := "a"
+	if name == L2 {
+		article = "an"
+	}
+	return fmt.Sprintf("distance from π %v: %d times, ending with %s %v of %s at %.6g", r.Dynamics, last+1, article, name, formatDistance(value, 3), r.Times[last])
 }
 
 // Summary lists the distances and their bounds, at up to 20 of the times.
 func (r *Convergence) Summary() Table {
 	const most = 20
-	t := Table{Title: fmt.Sprintf("Distance from π %v", r.Dynamics), Header: []string{"time", "TV", "TV bound", "L²", "L² bound"}}
+	name, values, bound, withheld := "L²", r.L2, r.L2Bound, r.l2Withheld
+	if d := r.Dynamics.Distance; d != TotalVariation && d != L2 {
+		name, values, bound, withheld = d.String(), r.Values, r.Bound, r.withheld
+	}
+	t := Table{Title: fmt.Sprintf("Distance from π %v", r.Dynamics), Header: []string{"time", "TV", "TV bound", name, name + " bound"}}
 	rows := min(most, len(r.Times))
 	for row := range rows {
 		k := row * (len(r.Times) - 1) / max(rows-1, 1)
 		cells := []string{fmt.Sprintf("%.6g", r.Times[k]), formatDistance(r.TV[k], 4)}
-		for _, column := range [][]float64{r.TVBound, r.L2, r.L2Bound} {
+		for _, column := range [][]float64{r.TVBound, values, bound} {
 			cells = append(cells, fmt.Sprintf("%.4g", column[k]))
 		}
 		t.Rows = append(t.Rows, cells)
@@ -98,19 +117,22 @@ func (r *Convergence) Summary() Table {
 	if r.Periodic {
 		t.Notes = append(t.Notes, "The chain is periodic, so it has no discrete mixing time.")
 	}
+	if r.late {
+		t.Notes = append(t.Notes, fmt.Sprintf("Past %d states the worst start is not known at earlier times.", MaxWorstStartStates))
+	}
 	switch {
-	case r.l2Withheld:
-		t.Notes = append(t.Notes, "L² is NaN where it may depend on probabilities below 1e-300, and where it is below 1e-10.")
-	case floats.HasNaN(r.L2):
-		t.Notes = append(t.Notes, "L² is NaN where it is below 1e-10.")
+	case withheld:
+		t.Notes = append(t.Notes, strings.ToUpper(name[:1])+name[1:]+" is NaN where it may depend on probabilities below 1e-300, and where it is below 1e-10.")
+	case floats.HasNaN(values):
+		t.Notes = append(t.Notes, strings.ToUpper(name[:1])+name[1:]+" is NaN where it is below 1e-10.")
 	}
 	return t
 }
 
-// formatDistance writes a total variation, which is NaN only if it is too small to be known.
-func formatDistance(tv float64, digits int) string {
-	if math.IsNaN(tv) {
+// formatDistance writes a distance that is NaN only if it is too small to be known.
+func formatDistance(d float64, digits int) string {
+	if math.IsNaN(d) {
 		return fmt.Sprintf("< %g", flow.Resolution)
 	}
-	return fmt.Sprintf("%.*g", digits, tv)
+	return fmt.Sprintf("%.*g", digits, d)
 }

@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"metrolab/metro/internal/flow"
 	"metrolab/metro/internal/mixing"
 )
 
 // MaxModalStates is the size of the largest chain whose worst start is sought from its slowest modes.
-const MaxModalStates = 1 << 18
+const MaxModalStates = mixing.MaxModalStates
 
 // ErrPeriodic is wrapped by the error of asking for the discrete mixing time of a periodic chain.
 var ErrPeriodic = errors.New("the chain is periodic")
@@ -21,51 +22,72 @@ func MixingTime(ctx context.Context, c *Chain, level float64) (float64, error) {
 	return MixingTimeOf(ctx, c, level, Dynamics{})
 }
 
-// MixingTimeOf is like [MixingTime], from any start and in either kind of time. The distance at the
-// time that it returns is right to 1e-9, however metastable the chain.
+// MixingTimeOf is like [MixingTime], from any start, in either kind of time and in any [Distance]. The
+// distance at the time that it returns is right to 1e-9, however metastable the chain.
 //
-// The worst start always works up to [MaxWorstStartStates] states. Up to [MaxModalStates] it works
-// if all but the 64 slowest modes have died out by the mixing time, as in valleys, wells and smooth
-// densities in one or two dimensions. One start works wherever [Gap] does by elimination.
+// The worst start works up to [MaxWorstStartStates] states. Up to [MaxModalStates] it works if all but
+// the slowest 64 or 128 modes have died out by the mixing time, as in valleys, wells and smooth densities.
+// Otherwise the error is a [*MixingBounds]. One start works wherever [Gap] does by elimination.
 //
 // It fails if the chain falls into pieces, with [ErrPeriodic], past a time of 1e280, or if the
-// distance lingers within rounding of the level, as it does at 1/2 between two equal deep wells.
+// distance lingers within rounding of the level, as it does at 1/2 between two equal deep wells. L2, Sup
+// and Separation may also fail if the chain can start where π is below 1e-260.
 func MixingTimeOf(ctx context.Context, c *Chain, level float64, d Dynamics) (float64, error) {
-	const least = 1e-7 // 1,000 times the error of a distance
-	if err := c.checkOneLimit(); err != nil {
+	if err := errors.Join(c.checkOneLimit(), d.checkLevel(level)); err != nil {
 		return 0, err
 	}
-	if !(level >= least && level < 1) {
-		return 0, fmt.Errorf("metro: the level of a mixing time is %v: it must be at least %g and less than 1, and is usually 0.25", level, least)
-	}
 	if c.directed != nil {
-		return c.directedMixingTime(ctx, 0, level, d)
+		return c.directedMixingTime(ctx, d.Distance.kind(), level, d)
 	}
 	if d.Discrete && flow.Periodic(c.core.Net) {
 		return 0, fmt.Errorf("metro: %w: it alternates between two sets of states, so it has no discrete mixing time; use continuous time, or let it hold", ErrPeriodic)
 	}
-	start, err := d.start(ctx, c)
+	q, err := d.question(ctx, c)
 	if err != nil {
 		return 0, err
 	}
-	if start == nil && c.core.Net.Len() > MaxWorstStartStates {
-		return c.modalMixingTime(ctx, level, d.Discrete)
-	}
-	return mixing.Time(ctx, &c.core, start, d.Discrete, level)
-}
-
-// modalMixingTime finds the worst-start mixing time of a large chain from its slowest modes.
-func (c *Chain) modalMixingTime(ctx context.Context, level float64, discrete bool) (float64, error) {
-	refuse := func(reason string) error {
-		return fmt.Errorf("metro: the worst start of %d states is out of reach: past %d states %s; use a coarser grid, or give MixingTimeOf one start",
-			c.core.Net.Len(), MaxWorstStartStates, reason)
-	}
-	if c.core.Net.Len() > MaxModalStates {
-		return 0, refuse(fmt.Sprintf("it is found from eigenfunctions, and only up to %d states", MaxModalStates))
-	}
-	t, err := mixing.ModalTime(ctx, &c.core, discrete, level)
-	if errors.Is(err, mixing.ErrTooFewModes) {
-		return 0, refuse(err.Error())
+	t, err := mixing.Time(ctx, &c.core, q, level)
+	if b := (*mixing.Bracket)(nil); errors.As(err, &b) {
+		return 0, &MixingBounds{Lower: b.Lower, Upper: b.Upper, states: c.core.Net.Len(), cause: b.Error()}
 	}
 	return t, err
+}
+
+// checkLevel checks the distance and the level of a mixing time.
+func (d Dynamics) checkLevel(level float64) error {
+	const least = 1e-7 // 1,000 times the error of a distance
+	if err := d.Distance.check(); err != nil {
+		return err
+	}
+	limit := 1e100
+	if d.Distance.kind().Bounded() {
+		limit = 1
+	}
+	if !(level >= least && level < limit) {
+		return fmt.Errorf("metro: the level of a mixing time is %v: in %v it must be at least %g and less than %g, and is usually 0.25", level, d.Distance, least, limit)
+	}
+	return nil
+}
+
+// MixingBounds is the error of a mixing time whose worst start is out of reach.
+type MixingBounds struct {
+	// Lower and Upper are proved bounds on the mixing time. Lower is the greatest time of a few likely
+	// starts, where they can be followed, and so is often the answer. Upper comes from the L² distance.
+	Lower, Upper float64
+
+	states int
+	cause  string
+}
+
+// Error gives the bounds, rounded outwards, and the cause.
+func (b *MixingBounds) Error() string {
+	outwards := func(v float64, round func(float64) float64) float64 {
+		if v == 0 || math.IsInf(v, 0) {
+			return v
+		}
+		unit := math.Pow(10, math.Floor(math.Log10(v))-4)
+		return round(v/unit) * unit
+	}
+	return fmt.Sprintf("metro: the mixing time is between %.5g and %.5g, but the worst start of %d states is out of reach: %s; use a coarser grid, or give MixingTimeOf one start",
+		outwards(b.Lower, math.Floor), outwards(b.Upper, math.Ceil), b.states, b.cause)
 }

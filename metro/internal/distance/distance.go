@@ -18,6 +18,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro/internal/ieee"
+	"metrolab/metro/internal/par"
 )
 
 // A Kind is one of the distances.
@@ -64,11 +65,13 @@ func NewMeter(logPi []float64) *Meter {
 }
 
 // Worst returns the greatest distance of some laws.
-func (m *Meter) Worst(k Kind, laws [][]float64) (worst float64) {
-	for _, law := range laws {
-		worst = max(worst, m.Of(k, law))
-	}
-	return worst
+func (m *Meter) Worst(k Kind, laws [][]float64) float64 { return floats.Max(m.Each(k, laws)) }
+
+// Each returns the distances of some laws.
+func (m *Meter) Each(k Kind, laws [][]float64) []float64 {
+	distances := make([]float64, len(laws))
+	par.For(len(laws), func(i int) { distances[i] = m.Of(k, laws[i]) })
+	return distances
 }
 
 // Of returns the distance of a law, whose probabilities it takes to be exact. It is +Inf if it overflows.
@@ -93,6 +96,29 @@ func (m *Meter) Of(k Kind, law []float64) float64 {
 		return min(1-least, 1)
 	}
 	return max(1-least, greatest-1)
+}
+
+// OfDensity is like [Meter.Of] for the law with a density, which may be known where π underflows.
+func (m *Meter) OfDensity(k Kind, density []float64) float64 {
+	switch k {
+	case Separation:
+		return min(max(1-floats.Min(density), 0), 1)
+	case Sup:
+		return max(1-floats.Min(density), floats.Max(density)-1, 0)
+	case TotalVariation:
+		var sum float64
+		for i, h := range density {
+			sum += m.Pi[i] * math.Abs(h-1)
+		}
+		return min(sum/2, 1)
+	case L2:
+		excess := make([]float64, len(density))
+		for i, h := range density {
+			excess[i] = (h - 1) / m.weight[i]
+		}
+		return floats.Norm(excess, 2)
+	}
+	return m.entropy(floats.MulTo(make([]float64, len(density)), density, m.Pi))
 }
 
 func (m *Meter) l2(law []float64) float64 {

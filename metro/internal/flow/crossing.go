@@ -1,12 +1,16 @@
 package flow
 
 import (
+	"errors"
 	"fmt"
 	"math"
 )
 
 // Resolution bounds the absolute error of a distance between laws.
 const Resolution = 1e-10
+
+// ErrLingers is wrapped by the error of a crossing that is not determined.
+var ErrLingers = errors.New("the distance lingers within rounding")
 
 const (
 	// timeTolerance is the relative width, 6e-14, at which bisection ends. It is an empirical choice,
@@ -20,7 +24,7 @@ const (
 // Crossing returns the first time at which a distance that never rises is at most a level. It
 // looks first at the guess, a power of two, and calls keep after each time that proves too early.
 //
-// It fails if the distance lingers so near the level that rounding would decide the answer.
+// If rounding would decide the answer, it returns [ErrLingers] with a time at which the distance is near the level.
 func Crossing(level, guess float64, discrete bool, distance func(t float64) (float64, error), keep func()) (float64, error) {
 	type point struct{ t, d float64 }
 	lo, hi := point{}, point{t: math.Inf(1)} // above the level, and not above it
@@ -45,8 +49,8 @@ func Crossing(level, guess float64, discrete bool, distance func(t float64) (flo
 		width := hi.t - lo.t
 		done := width <= timeTolerance*lo.t || discrete && width <= 1
 		if !steep && (done || width <= steepWidth*lo.t) {
-			if steep = lo.d-hi.d > Resolution; !steep {
-				return 0, fmt.Errorf("near the time %.3g the distance lingers within rounding of %.6g, so the time at which it crosses is not determined: choose another level", hi.t, level)
+			if steep = lo.d-hi.d > Resolution*max(1, level); !steep {
+				return hi.t, fmt.Errorf("near the time %.3g %w of %.6g, so the time at which it crosses is not determined: choose another level", hi.t, ErrLingers, level)
 			}
 		}
 		if done {

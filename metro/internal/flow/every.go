@@ -7,7 +7,6 @@ import (
 
 	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/network"
-	"metrolab/metro/internal/par"
 )
 
 // keptPowers is how many powers of the kernel are held. A time has 53 bits, so the lower ones are
@@ -17,13 +16,14 @@ const keptPowers = 55
 // every is the course of [Every]. Its laws are the rows of the kernel.
 type every struct {
 	*stepper
+	*multiplier
 	powers       [][][]float64 // the kernel at the times 1, 2, 4, ...
 	kept, latest moment[[][]float64]
 }
 
 // Every returns the course from each state. It costs O(states³) for each doubling of the time.
 func Every(g *network.Network, discrete bool) Course {
-	return &every{stepper: newStepper(g, discrete), kept: moment[[][]float64]{0, identity(g.Len())}}
+	return &every{stepper: newBackwardStepper(g, discrete), multiplier: newMultiplier(g), kept: moment[[][]float64]{0, identity(g.Len())}}
 }
 
 func (c *every) Keep() { c.kept = c.latest }
@@ -39,7 +39,7 @@ func (c *every) At(ctx context.Context, t float64) (laws [][]float64, err error)
 	}
 	whole, part := math.Modf(t - from.time)
 	if laws = from.law; part > 0 {
-		laws = c.advanceAll(ctx, laws, part)
+		laws = c.advanceKernel(ctx, laws, part)
 	}
 	for k := 0; whole > 0; k, whole = k+1, math.Floor(whole/2) {
 		if math.Mod(whole, 2) == 0 || k < len(c.powers)-keptPowers {
@@ -49,7 +49,7 @@ func (c *every) At(ctx context.Context, t float64) (laws [][]float64, err error)
 		if err != nil {
 			return nil, err
 		}
-		laws = product(ctx, laws, power)
+		laws = c.product(ctx, laws, power)
 	}
 	c.latest = moment[[][]float64]{t, laws}
 	return laws, ctx.Err()
@@ -63,10 +63,10 @@ func (c *every) power(ctx context.Context, k int) ([][]float64, error) {
 		return nil, err
 	}
 	if c.powers == nil {
-		c.powers = append(c.powers, c.advanceAll(ctx, identity(n), 1))
+		c.powers = append(c.powers, c.advanceKernel(ctx, nil, 1))
 	}
 	for top := len(c.powers) - 1; top < k && ctx.Err() == nil; top++ {
-		c.powers = append(c.powers, product(ctx, c.powers[top], c.powers[top]))
+		c.powers = append(c.powers, c.product(ctx, c.powers[top], c.powers[top]))
 		if stale := len(c.powers) - keptPowers - 1; stale >= 0 {
 			c.powers[stale] = nil
 		}
@@ -75,20 +75,4 @@ func (c *every) power(ctx context.Context, k int) ([][]float64, error) {
 		return nil, err
 	}
 	return c.powers[k], nil
-}
-
-// advanceAll steps each law. It stops early if ctx is done.
-func (c *every) advanceAll(ctx context.Context, laws [][]float64, t float64) [][]float64 {
-	later := make([][]float64, len(laws))
-	par.For(len(laws), func(i int) { later[i] = c.advance(ctx, laws[i], t) })
-	return later
-}
-
-func identity(n int) [][]float64 {
-	rows := make([][]float64, n)
-	for i := range rows {
-		rows[i] = make([]float64, n)
-		rows[i][i] = 1
-	}
-	return rows
 }

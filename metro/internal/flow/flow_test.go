@@ -172,7 +172,7 @@ func TestCrossing(t *testing.T) {
 		"exactly met":   {distance: decay(1 / math.Ln2), discrete: true, want: 2},
 		"already below": {distance: func(float64) float64 { return 0.1 }},
 		"never":         {distance: func(float64) float64 { return 1 }, refusal: "beyond 1e+280"},
-		"plateau":       {distance: func(t float64) float64 { return 0.25 + 1e-12*(math.Exp(-t)-0.5) }, refusal: "lingers"},
+		"plateau":       {distance: func(t float64) float64 { return 0.25 + 1e-12*(math.Exp(-t)-0.5) }, want: math.Ceil(math.Ln2*1024) / 1024, refusal: "lingers"},
 	} {
 		var kept, latest float64
 		got, err := Crossing(0.25, 8, c.discrete, func(time float64) (float64, error) {

@@ -40,7 +40,7 @@ func (p *problem) newNarrowStepper() *narrowStepper {
 		}
 	}
 	least := leastPositive(s.hold)
-	for _, rate := range s.inward {
+	for _, rate := range s.rates {
 		least = min(least, rate)
 	}
 	if least < tiny {

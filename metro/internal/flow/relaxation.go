@@ -145,7 +145,7 @@ func (r *Relaxation) factor(ctx context.Context, sigma float64) (factor, error) 
 	if room := int(math.Min(keptWork/r.course.plan.Work(), keptFactors)); len(r.factors) >= max(room, 1) {
 		r.factors = slices.Delete(r.factors, 0, 1)
 	}
-	resolve, err := r.course.resolvent(ctx, sigma)
+	resolve, err := r.course.resolvent(ctx, sigma, nil)
 	if err != nil {
 		return factor{}, err
 	}

@@ -18,6 +18,10 @@ const (
 	MaxTime = 1e280
 	// tiny is the least probability that is kept. Subnormal numbers would only slow the products.
 	tiny = 1e-300
+	// longestSeries is the time in one Poisson series, which keeps its first weight, e^-512, in range.
+	longestSeries = 512
+	// The series ends at this weight, below the rounding of the probability of moving at all.
+	lastWeight = 1e-18
 )
 
 // Hold returns the probability that the chain stays at state i. Below 1e-13, which the rounding of
@@ -61,22 +65,31 @@ func Periodic(g *network.Network) bool {
 	return true
 }
 
-// A stepper multiplies laws by M.
+// A stepper multiplies laws by M. A backward one multiplies M by functions.
 type stepper struct {
 	net      *network.Network
 	discrete bool
-	total    float64 // of each law: 1, unless the laws are magnified
+	total    float64   // of each law: 1, unless the laws are magnified
+	pi       []float64 // set if the functions are densities with respect to it
 	hold     []float64
-	inward   []float64 // the rate against each arc
+	rates    []float64 // against each arc, or if backward along it
 }
 
 func newStepper(g *network.Network, discrete bool) *stepper {
-	s := &stepper{net: g, discrete: discrete, total: 1, hold: make([]float64, g.Len()), inward: make([]float64, len(g.To))}
+	return stepperOf(g, discrete, g.LogInwardRate)
+}
+
+func newBackwardStepper(g *network.Network, discrete bool) *stepper {
+	return stepperOf(g, discrete, g.LogRate)
+}
+
+func stepperOf(g *network.Network, discrete bool, logRate func(i, e int32) float64) *stepper {
+	s := &stepper{net: g, discrete: discrete, total: 1, hold: make([]float64, g.Len()), rates: make([]float64, len(g.To))}
 	par.Blocks(g.Len(), func(lo, hi int) {
 		for i := int32(lo); i < int32(hi); i++ {
 			s.hold[i] = Hold(g, i)
 			for e := g.Start[i]; e < g.Start[i+1]; e++ {
-				s.inward[e] = math.Exp(g.LogInwardRate(i, e))
+				s.rates[e] = math.Exp(logRate(i, e))
 			}
 		}
 	})
@@ -92,7 +105,7 @@ func (s *stepper) step(dst, law []float64) {
 // the magnitudes.
 func (s *stepper) stepRange(dst, x []float64, lo, hi int, a, b, floor float64) (norm float64) {
 	to := s.net.To
-	dst, rates := dst[lo:hi], s.inward[:len(to)]
+	dst, rates := dst[lo:hi], s.rates[:len(to)]
 	ends, hold, here := s.net.Start[lo+1:][:len(dst)], s.hold[lo:][:len(dst)], x[lo:][:len(dst)]
 	e := int(s.net.Start[lo])
 	for i := range dst {
@@ -113,27 +126,40 @@ func (s *stepper) stepRange(dst, x []float64, lo, hi int, a, b, floor float64) (
 // advance returns the law a time t later, at a cost in proportion to t. In continuous time the
 // number of steps is a Poisson variable (uniformisation). It stops early if ctx is done.
 func (s *stepper) advance(ctx context.Context, law []float64, t float64) []float64 {
-	const (
-		longest = 512 // time in one series, which keeps its first weight, e^-512, in range
-		// The series ends at this weight, below the rounding of the probability of moving at all.
-		lastWeight = 1e-18
-	)
 	law, next := slices.Clone(law), make([]float64, len(law))
 	for ; s.discrete && t > 0 && ctx.Err() == nil; t-- {
 		s.step(next, law)
 		law, next = next, law
 	}
-	for ; t > 0 && ctx.Err() == nil; t -= longest {
-		mean, sum := min(t, longest), make([]float64, len(law))
-		for steps, weight := 0.0, math.Exp(-mean); (steps <= mean || weight > lastWeight*min(mean, 1)) && ctx.Err() == nil; weight *= mean / steps {
+	for ; t > 0 && ctx.Err() == nil; t -= longestSeries {
+		sum, greatest := make([]float64, len(law)), 1.0
+		if s.pi != nil {
+			greatest = slices.Max(law)
+		}
+		for _, weight := range s.stepWeights(min(t, longestSeries), greatest) {
+			if ctx.Err() != nil {
+				break
+			}
 			vec.Axpy(weight, law, sum)
 			s.step(next, law)
-			law, next, steps = next, law, steps+1
+			law, next = next, law
 		}
 		law = sum
 	}
-	normalise(law, s.total)
+	s.rescale(law)
 	return law
+}
+
+// rescale makes a law, or a density, of a vector that is one up to rounding.
+func (s *stepper) rescale(law []float64) {
+	if s.pi == nil {
+		normalise(law, s.total)
+		return
+	}
+	for i, h := range law {
+		law[i] = max(h, 0)
+	}
+	floats.Scale(1/floats.Dot(law, s.pi), law)
 }
 
 // normalise makes a law with a given total of a vector that is one up to rounding.

@@ -49,7 +49,7 @@ type window struct {
 	origin, sigma float64
 	power         int         // of R that is taken out of the series
 	terms         [][]float64 // Tₖ(2R - I)·R^power applied to the law at the origin
-	sums, norms   []float64   // the greatest L¹ and L²(π) norms of the terms up to each
+	sums, norms   []float64   // the greatest L¹ and L²(π) norms of the terms up to each; for densities, relative sizes
 }
 
 func (c *one) newWindow(ctx context.Context, at moment[[]float64], stride float64) (*window, error) {
@@ -58,10 +58,10 @@ func (c *one) newWindow(ctx context.Context, at moment[[]float64], stride float6
 		return nil, err
 	}
 	w := &window{one: c, origin: at.time, terms: [][]float64{slices.Clone(at.law)}}
-	if w.sigma = centre / w.units(stride); c.pointwise {
+	if w.sigma = centre / w.units(stride); c.pointwise || c.pi != nil {
 		w.sigma, w.power = dampedCentre/w.units(stride), dampingPower
 	}
-	resolve, err := c.resolvent(progress.With(ctx, nil), w.sigma)
+	resolve, err := c.resolvent(progress.With(ctx, nil), w.sigma, at.law)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,11 @@ func (c *one) newWindow(ctx context.Context, at moment[[]float64], stride float6
 	}
 	var sum, norm float64
 	for _, term := range w.terms {
-		sum, norm = max(sum, floats.Norm(term, 1)), max(norm, c.norm(term))
+		if c.pi != nil {
+			sum = max(sum, relativeSize(term, w.terms[0]))
+		} else {
+			sum, norm = max(sum, floats.Norm(term, 1)), max(norm, c.norm(term))
+		}
 		w.sums, w.norms = append(w.sums, sum), append(w.norms, norm)
 	}
 	return w, ctx.Err()
@@ -104,8 +108,8 @@ func (c *one) norm(measure []float64) float64 {
 	return floats.Norm(floats.MulTo(make([]float64, len(measure)), measure, c.weight), 2)
 }
 
-// resolvent returns the function that multiplies a measure by R.
-func (c *one) resolvent(ctx context.Context, sigma float64) (func(dst, src []float64), error) {
+// resolvent returns the function that multiplies a measure by R. A course of densities gives the one it starts from.
+func (c *one) resolvent(ctx context.Context, sigma float64, density []float64) (func(dst, src []float64), error) {
 	logSigma := math.Log(sigma)
 	system := linsolve.System{
 		Plan:     c.plan,
@@ -115,10 +119,15 @@ func (c *one) resolvent(ctx context.Context, sigma float64) (func(dst, src []flo
 	}
 	if c.pointwise {
 		system.Depth = pointwiseDepth
+	} else if c.pi != nil {
+		system.Depth = densityDepth(density)
 	}
 	solver, err := linsolve.New(ctx, system)
 	if err != nil {
 		return nil, err
+	}
+	if c.pi != nil {
+		return densityResolvent(c.jumps, solver, sigma), nil
 	}
 	if !solver.IsWide() {
 		c.leastNarrowSigma = min(c.leastNarrowSigma, sigma)
@@ -136,6 +145,9 @@ func (w *window) at(t float64) []float64 {
 		return nil
 	}
 	coefs, tail := w.cutSeries(elapsed)
+	if w.pi != nil {
+		return w.densityAt(coefs, tail)
+	}
 	last := len(coefs) - 1
 	if !(tail*w.sums[last] <= sumTolerance*w.total) {
 		return nil

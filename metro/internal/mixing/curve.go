@@ -2,75 +2,69 @@ package mixing
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"metrolab/metro/internal/distance"
 	"metrolab/metro/internal/flow"
 	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/markov"
 	"metrolab/metro/internal/progress"
-	"metrolab/metro/internal/spectrum"
 )
 
-// A Curve holds the distances from π against time. A distance below [flow.Resolution] is NaN.
+// A Curve holds the distances from π against time: the one that was asked for, total variation and L².
+// A distance below [flow.Resolution] is NaN.
 type Curve struct {
-	Times, TV, L2 []float64
-	// L2Bound is the first L² distance times exp(-rt), for the rate r of decayRate, or NaN if that underflows.
-	L2Bound []float64
-	// TVBound is half of L2Bound, by the Cauchy-Schwarz inequality, or 1 if that is less.
-	TVBound []float64
-	// L2Withheld reports that some L² distance is NaN because it may depend on probabilities that underflow.
-	L2Withheld bool
+	Times, Values, TV, L2 []float64
+	// The bounds fall at the rate of decayRate, and are NaN once they underflow.
+	Bound, TVBound, L2Bound []float64
+	// Withheld and L2Withheld report that some distance is NaN because it may depend on probabilities that underflow.
+	Withheld, L2Withheld bool
+	// Late reports that the early times are left out, because only the slowest modes could be followed.
+	Late bool
 }
 
-// converged is the total-variation distance at which a curve ends.
+// converged is the distance at which a curve ends.
 const converged = 1e-6
 
 // Distances measures at the given times, which must not decrease. If they are nil it takes four times
 // in each octave, and fewer on a plateau, until the chain has converged.
-func Distances(ctx context.Context, c *markov.Chain, start []float64, discrete bool, times []float64) (*Curve, error) {
-	gap, err := spectrum.Gap(ctx, c)
+func Distances(ctx context.Context, c *markov.Chain, q Question, times []float64) (*Curve, error) {
+	if n := c.Net.Len(); q.Start == nil && n > MaxModalStates {
+		return nil, outOfReach(n, fmt.Sprintf("and is found from eigenfunctions only up to %d", MaxModalStates))
+	}
+	p, err := newProblem(ctx, c, q)
 	if err != nil {
 		return nil, err
 	}
-	logGap := gap.Log()
-	logRate, err := decayRate(ctx, c, logGap, discrete)
+	g, err := p.newGauge(ctx)
 	if err != nil {
 		return nil, err
 	}
-	logPi, pi := stationary(c)
-	meter := newL2Meter(logPi, pi, start)
-	r := new(Curve)
-	chosen := times != nil
+	r, chosen := new(Curve), times != nil
 	if !chosen {
-		// The times run until L2Bound has converged. A periodic chain has no rate, and the gap stands in.
-		slowest := logRate
-		if math.IsInf(slowest, -1) {
-			slowest = logGap
-		}
-		times = octaves(min(max(meter.logFirst-math.Log(converged), 1)*math.Exp(-slowest), flow.MaxTime), discrete)
+		times = octaves(g.end(), q.Discrete)
 	}
-	var course flow.Course
-	if start == nil {
-		course = flow.Every(c.Net, discrete)
-	} else {
-		course = flow.One(c.Net, discrete, start, logPi)
+	if r.Late = g.course == nil && !chosen; r.Late {
+		times = slices.DeleteFunc(times, func(t float64) bool { return t < g.settled })
 	}
-	measure := func(t float64) (row, error) {
-		laws, err := course.At(ctx, t)
-		if err != nil {
-			return row{}, markov.SolverError(ctx, err)
-		}
-		fall := math.Exp(logRate + ieee.Log(t))
-		return row{t, worstVariation(laws, pi), meter.worst(laws, fall), expInRange(meter.logFirst - fall)}, nil
+	if g.course == nil && (len(times) == 0 || times[0] < g.settled) {
+		return nil, g.tooEarly()
 	}
-	if err := r.follow(ctx, times, chosen, measure, course.Keep); err != nil {
-		return nil, err
+	if err := r.follow(ctx, times, chosen, func(t float64) (row, error) { return g.at(ctx, t) }, g.keep); err != nil {
+		return nil, markov.SolverError(ctx, err)
 	}
-	r.L2Withheld = floats.HasNaN(r.L2)
-	for k := range r.Times {
-		r.TV[k], r.L2[k] = resolved(r.TV[k]), resolved(r.L2[k])
+	if r.Late && len(r.Times) == 1 { // it has converged already
+		return nil, g.tooEarly()
+	}
+	r.Withheld, r.L2Withheld = floats.HasNaN(r.Values), floats.HasNaN(r.L2)
+	for k, t := range r.Times {
+		r.Values[k], r.TV[k], r.L2[k] = resolved(r.Values[k]), resolved(r.TV[k]), resolved(r.L2[k])
+		bound := func(kind distance.Kind) float64 { return expInRange(p.logBound(kind, fallAt(g.logRate, t))) }
+		r.Bound, r.TVBound, r.L2Bound = append(r.Bound, bound(q.Distance)), append(r.TVBound, bound(distance.TotalVariation)), append(r.L2Bound, bound(distance.L2))
 	}
 	return r, nil
 }
@@ -84,7 +78,7 @@ func expInRange(log float64) float64 {
 }
 
 // A row holds the distances at one time.
-type row struct{ time, tv, l2, bound float64 }
+type row struct{ time, value, tv, l2 float64 }
 
 // follow measures at the times. keep makes the time last measured the one from which later ones set out.
 //
@@ -106,7 +100,7 @@ func (r *Curve) follow(ctx context.Context, times []float64, chosen bool, measur
 		if r.add(d); chosen {
 			continue
 		}
-		if d.tv < converged && !(d.l2 > 1) {
+		if d.tv < converged && !(d.l2 > 1) && !(d.value >= converged) {
 			break
 		}
 		if mantissa, _ := math.Frexp(d.time); mantissa != 0.5 || k < 4*octave || !r.unchanged(len(r.TV)-1-octave, d) {
@@ -132,12 +126,14 @@ func (r *Curve) follow(ctx context.Context, times []float64, chosen bool, measur
 // unchanged reports whether d is within 0.01% of row k, which is too close for a plot to show a change.
 func (r *Curve) unchanged(k int, d row) bool {
 	const fraction = 0.9999
-	return d.tv >= fraction*r.TV[k]-flow.Resolution && !(d.l2 < fraction*r.L2[k]) && math.IsNaN(d.l2) == math.IsNaN(r.L2[k])
+	same := func(now, before float64) bool {
+		return !(now < fraction*before-flow.Resolution) && math.IsNaN(now) == math.IsNaN(before)
+	}
+	return same(d.value, r.Values[k]) && same(d.tv, r.TV[k]) && same(d.l2, r.L2[k])
 }
 
 func (r *Curve) add(d row) {
-	r.Times, r.TV, r.L2 = append(r.Times, d.time), append(r.TV, d.tv), append(r.L2, d.l2)
-	r.L2Bound, r.TVBound = append(r.L2Bound, d.bound), append(r.TVBound, min(d.bound/2, 1))
+	r.Times, r.Values, r.TV, r.L2 = append(r.Times, d.time), append(r.Values, d.value), append(r.TV, d.tv), append(r.L2, d.l2)
 }
 
 // octaves returns times up to end that each differ from the last by a power of two, which makes

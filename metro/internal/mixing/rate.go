@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"metrolab/metro/internal/flow"
+	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/markov"
 	"metrolab/metro/internal/spectrum"
 )
@@ -24,11 +25,20 @@ func decayRate(ctx context.Context, c *markov.Chain, logGap float64, discrete bo
 	}
 	const margin = 1e-13 // ten times the error of β, so that the rate stays a lower bound
 	slowest := min(logGap, math.Log(max(1+beta-margin, 0)))
-	if slowest < logTinyRate {
-		return slowest, nil
-	}
-	return math.Log(-math.Log1p(-min(math.Exp(slowest), 1-margin))), nil
+	return modeRate(min(slowest, math.Log1p(-margin)), true), nil
 }
+
+// modeRate returns the logarithm of the rate at which a mode decays, from that of its eigenvalue. In
+// discrete time the eigenvalue must be below 1.
+func modeRate(logValue float64, discrete bool) float64 {
+	if !discrete || logValue < logTinyRate {
+		return logValue
+	}
+	return math.Log(-math.Log1p(-math.Exp(logValue)))
+}
+
+// fallAt returns a rate times a time, where the rate alone may underflow.
+func fallAt(logRate, t float64) float64 { return math.Exp(logRate + ieee.Log(t)) }
 
 // quarterRelaxation returns a power of two near a quarter of one over the gap, within the times
 // that can be followed.

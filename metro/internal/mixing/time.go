@@ -2,9 +2,11 @@ package mixing
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
+	"metrolab/metro/internal/distance"
 	"metrolab/metro/internal/flow"
 	"metrolab/metro/internal/markov"
 	"metrolab/metro/internal/progress"
@@ -12,37 +14,138 @@ import (
 	"metrolab/metro/numfmt"
 )
 
-// Time returns the first time at which the total-variation distance from π is at most a level. In
-// discrete time the chain must not be periodic.
-func Time(ctx context.Context, c *markov.Chain, start []float64, discrete bool, level float64) (float64, error) {
-	gap, err := spectrum.Gap(ctx, c)
+var errUnderflow = errors.New("it may depend on probabilities below 1e-300")
+
+// Time returns the first time at which the distance from π is at most a level. In discrete time the
+// chain must not be periodic. If the worst start is out of reach, the error is a [*Bracket].
+func Time(ctx context.Context, c *markov.Chain, q Question, level float64) (float64, error) {
+	p, err := newProblem(ctx, c, q)
 	if err != nil {
 		return 0, err
 	}
-	logGap := gap.Log()
-	var course flow.Course
-	guess := 1.0
-	if start == nil {
-		// The worst start has 2·TV ≥ exp(-gap·t), so it takes at least -log(2·level)/gap.
-		if level < 0.5 && math.Log(-math.Log(2*level))-logGap > math.Log(flow.MaxTime) {
-			return 0, fmt.Errorf("metro: the mixing time is of the order of %s, one over the gap, and times beyond %g cannot be followed", numfmt.FromLog(-logGap, 'g', 6), flow.MaxTime)
-		}
-		course = flow.Every(c.Net, discrete)
-	} else {
-		course, guess = flow.One(c.Net, discrete, start, nil), quarterRelaxation(logGap)
+	if q.Start == nil && p.logLeastTime(level) > math.Log(flow.MaxTime) {
+		return 0, fmt.Errorf("metro: the mixing time is of the order of %s, one over the gap, and times beyond %g cannot be followed", numfmt.FromLog(-p.logGap, 'g', 6), flow.MaxTime)
 	}
-	_, pi := stationary(c)
+	t, known, err := p.time(ctx, level)
+	var tooLarge sizeError
+	switch {
+	case q.Start == nil && (errors.Is(err, errUnderflow) || errors.As(err, &tooLarge)):
+		err = p.bracket(ctx, level, known, err)
+	case errors.Is(err, errUnderflow):
+		err = fmt.Errorf("the %v from this start is out of reach: %w, since p/π is %s there; start where π is greater, or use total variation or entropy",
+			q.Distance, err, numfmt.FromLog(p.logRatio, 'g', 3))
+	}
+	if err != nil {
+		return 0, markov.SolverError(ctx, err)
+	}
+	return t, nil
+}
+
+// A sizeError says why a chain past [MaxDenseStates] could not be done by its slowest modes.
+type sizeError string
+
+func (e sizeError) Error() string { return fmt.Sprintf("past %d states %s", MaxDenseStates, string(e)) }
+
+// time chooses the method. It also returns the eigenpairs that it found on the way, if any.
+func (p *problem) time(ctx context.Context, level float64) (t float64, known *spectrum.Spectrum, err error) {
+	if p.Start == nil && p.Distance == distance.Sup && !p.Discrete {
+		// The worst sup distance at 2t is the square of the worst L² distance at t, which needs half the range.
+		half := *p
+		half.Distance = distance.L2
+		t, known, err = half.time(ctx, math.Sqrt(level))
+		return 2 * t, known, err
+	}
+	large := p.Start == nil && p.size() > smallStates
+	if large || p.underflows(p.Distance, p.depth*math.Exp(-p.logGap), 0) {
+		var tooLarge sizeError
+		if t, known, err = p.modalTime(ctx, level); !errors.As(err, &tooLarge) || large && p.size() > MaxDenseStates {
+			return t, known, err
+		}
+	}
+	if large {
+		t, err = p.denseTime(ctx, level, known)
+	} else {
+		t, err = p.crossing(ctx, level, 0)
+	}
+	return t, known, err
+}
+
+// crossing follows the course to the first time at which it has mixed, or to a given time if that is later.
+func (p *problem) crossing(ctx context.Context, level, least float64) (float64, error) {
+	course, guess := p.course(p.Distance != distance.TotalVariation), 1.0
+	if p.Start != nil {
+		guess = quarterRelaxation(p.logGap)
+	}
+	logRate := math.Inf(-1)
+	if p.Distance == distance.L2 && p.underflows(distance.L2, 0, 0) {
+		var err error
+		if logRate, err = decayRate(ctx, p.chain, p.logGap, p.Discrete); err != nil {
+			return 0, err
+		}
+	}
 	// The search takes a probe for each doubling of the time, and one for each bit of the answer.
-	probes, expected := 0.0, 48+max(-logGap/math.Ln2-math.Log2(guess), 0)
-	t, err := flow.Crossing(level, guess, discrete, func(t float64) (float64, error) {
-		if probes++; progress.Report(ctx, "finding the mixing time", probes/expected) != nil {
+	probes, expected := 0.0, 48+max(-p.logGap/math.Ln2-math.Log2(guess), 0)
+	unknown := -1.0 // the latest time at which the distance was not known, and was taken to be too great
+	t, err := crossingAfter(least, level, guess, p.Discrete, func(t float64) (float64, error) {
+		if probes++; progress.Report(ctx, "finding the mixing time", min(probes/expected, 1)) != nil {
 			return 0, ctx.Err()
+		}
+		underflows := p.underflows(p.Distance, t, fallAt(logRate, t))
+		if underflows && (p.Distance.Pointwise() || math.IsInf(logRate, -1)) { // it will not be known later either
+			return 0, errUnderflow
 		}
 		laws, err := course.At(ctx, t)
 		if err != nil {
 			return 0, err
 		}
-		return worstVariation(laws, pi), nil
+		if underflows {
+			unknown = max(unknown, t)
+			return math.Inf(1), nil
+		}
+		return p.measure(p.Distance, laws), nil
 	}, course.Keep)
-	return t, markov.SolverError(ctx, err)
+	if err == nil && (unknown >= t*(1-1e-12) || p.Discrete && unknown >= max(t-1, 0)) {
+		return 0, errUnderflow
+	}
+	return t, err
+}
+
+// crossingAfter is like [flow.Crossing], but asks for no time before the least, and returns that if
+// the distance is then no more than the level, to rounding.
+func crossingAfter(least, level, guess float64, discrete bool, distance func(t float64) (float64, error), keep func()) (float64, error) {
+	if least == 0 {
+		return flow.Crossing(level, guess, discrete, distance, keep)
+	}
+	first, err := distance(least)
+	if err != nil || first <= withRounding(level) {
+		return least, err
+	}
+	keep()
+	return flow.Crossing(level, guess, discrete, func(t float64) (float64, error) {
+		if t <= least {
+			return first, nil
+		}
+		return distance(t)
+	}, keep)
+}
+
+// withRounding returns what a distance must exceed to count as above a level. Starts that are equal by
+// symmetry differ by less.
+func withRounding(level float64) float64 { return level*(1+flow.Resolution) + flow.Resolution/100 }
+
+// latest keeps the greatest of the mixing times of some starts.
+type latest struct {
+	time    float64
+	lingers error // of the start that set the time; a start that takes longer makes it harmless
+}
+
+// raise takes the result of a search that began at the time so far.
+func (l *latest) raise(t float64, err error) error {
+	if err != nil && !errors.Is(err, flow.ErrLingers) {
+		return err
+	}
+	if t > l.time {
+		l.time, l.lingers = t, err
+	}
+	return nil
 }

@@ -1,0 +1,76 @@
+package flow
+
+import (
+	"context"
+	"math"
+
+	"metrolab/metro/internal/ieee"
+	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/vec"
+)
+
+// panelWidth is the number of columns of a kernel that are stepped together: enough to repay a call for
+// each arc, and few enough to stay in the cache.
+const panelWidth = 96
+
+// stepWeights returns the law of the number of steps in a time, which is at most longestSeries.
+// The weights go on until they are negligible even times the greatest element that they will multiply.
+func (s *stepper) stepWeights(t, greatest float64) (weights []float64) {
+	if s.discrete {
+		return append(make([]float64, int(t)), 1)
+	}
+	for steps, weight := 0.0, math.Exp(-t); steps <= t || weight*greatest > lastWeight*min(t, 1); weight *= t / steps {
+		weights, steps = append(weights, weight), steps+1
+	}
+	return weights
+}
+
+// advanceKernel returns a dense kernel a short time later. A nil kernel is the identity. The stepper
+// must be a backward one, since it moves the columns. It stops early if ctx is done.
+func (s *stepper) advanceKernel(ctx context.Context, kernel [][]float64, t float64) [][]float64 {
+	n, weights := s.net.Len(), s.stepWeights(t, 1)
+	later := newKernel(n)
+	par.With((n+panelWidth-1)/panelWidth, func() []float64 { return make([]float64, 3*n*panelWidth) }, func(scratch []float64, panel int, _ bool) {
+		first := panel * panelWidth
+		width := min(panelWidth, n-first)
+		clear(scratch)
+		now, next, sum := scratch[:n*width], scratch[n*width:][:n*width], scratch[2*n*width:][:n*width]
+		for i, row := range kernel {
+			copy(now[i*width:][:width], row[first:])
+		}
+		for k := 0; kernel == nil && k < width; k++ {
+			now[(first+k)*width+k] = 1
+		}
+		ieee.Flushed(func() float64 { // subnormal numbers would only slow it
+			vec.Axpy(weights[0], now, sum)
+			for k := 1; k < len(weights) && ctx.Err() == nil; k++ {
+				s.stepPanel(next, now, width, weights[k], sum)
+				now, next = next, now
+			}
+			return 0
+		})
+		for i, row := range later {
+			copy(row[first:], sum[i*width:][:width])
+		}
+	})
+	normaliseRows(later)
+	return later
+}
+
+// stepPanel writes M times a matrix of some width to dst, and adds it with a weight to sum.
+func (s *stepper) stepPanel(dst, panel []float64, width int, weight float64, sum []float64) {
+	g := s.net
+	for i, hold := range s.hold {
+		row := dst[i*width:][:width]
+		clear(row)
+		if hold > 0 {
+			vec.Axpy(hold, panel[i*width:][:width], row)
+		}
+		for e := g.Start[i]; e < g.Start[i+1]; e++ {
+			vec.Axpy(s.rates[e], panel[int(g.To[e])*width:][:width], row)
+		}
+		if weight > 0 {
+			vec.Axpy(weight, row, sum[i*width:])
+		}
+	}
+}
