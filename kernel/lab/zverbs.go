@@ -101,7 +101,8 @@ func Committor(c *metro.Chain, from metro.Region, to metro.Region) *metro.Profil
 }
 
 // Converge returns the distances from π at four times in each octave, and fewer on a plateau, until
-// the chain is within 1e-6 of it. The worst start is limited to [MaxWorstStartStates] states.
+// the chain is within 1e-6 of it. Past [MaxWorstStartStates] states the worst start is known only from the
+// time at which all but the slowest modes have died out, and the times begin there.
 //
 // It is [metro.Converge] for cells.
 func Converge(c *metro.Chain, d metro.Dynamics) *metro.Convergence {
@@ -432,15 +433,16 @@ func MixingTime(c *metro.Chain, level float64) float64 {
 	return verb(func(ctx context.Context) (float64, error) { return metro.MixingTime(ctx, c, level) }, c)
 }
 
-// MixingTimeOf is like [MixingTime], from any start and in either kind of time. The distance at the
-// time that it returns is right to 1e-9, however metastable the chain.
+// MixingTimeOf is like [MixingTime], from any start, in either kind of time and in any [Distance]. The
+// distance at the time that it returns is right to 1e-9, however metastable the chain.
 //
-// The worst start always works up to [MaxWorstStartStates] states. Up to [MaxModalStates] it works
-// if all but the 64 slowest modes have died out by the mixing time, as in valleys, wells and smooth
-// densities in one or two dimensions. One start works wherever [Gap] does by elimination.
+// The worst start works up to [MaxWorstStartStates] states. Up to [MaxModalStates] it works if all but
+// the slowest 64 or 128 modes have died out by the mixing time, as in valleys, wells and smooth densities.
+// Otherwise the error is a [*MixingBounds]. One start works wherever [Gap] does by elimination.
 //
 // It fails if the chain falls into pieces, with [ErrPeriodic], past a time of 1e280, or if the
-// distance lingers within rounding of the level, as it does at 1/2 between two equal deep wells.
+// distance lingers within rounding of the level, as it does at 1/2 between two equal deep wells. L2, Sup
+// and Separation may also fail if the chain can start where π is below 1e-260.
 //
 // It is [metro.MixingTimeOf] for cells.
 func MixingTimeOf(c *metro.Chain, level float64, d metro.Dynamics) float64 {
