@@ -13,7 +13,7 @@ import (
 	"metrolab/metro/internal/wide"
 )
 
-// Paths are the choices of the path technique. The zero value has axis paths between all pairs of
+// Paths are the choices of the path technique. The zero value has the default [Route] between all pairs of
 // states, and optimised weights.
 type Paths struct {
 	// Route chooses the path γ(x, y) from each state x to each target y.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"metrolab/metro/internal/markov"
 	"metrolab/metro/internal/paths"
 	"metrolab/metro/internal/wide"
 )
@@ -21,7 +22,7 @@ const (
 )
 
 // A Route chooses a path from each state to each target. Its zero value is [AxisPaths] on a grid
-// with no cell removed, and ShortestPaths(nil) on any other chain.
+// with no cell removed. On any other chain it is ShortestPaths(nil) up to 256 states, and then [SpreadPaths].
 type Route struct {
 	name   string
 	family func(ctx context.Context, c *Chain, d paths.Demand) (paths.Family, error)
@@ -82,6 +83,18 @@ func ShortestPaths(cost func(Edge) float64) Route {
 	}}
 }
 
+// SpreadPaths serve any chain, keep where the density is high, and avoid each other, so that they fill a
+// passage evenly. They follow about 2√states spanning trees, each for the targets near its root.
+func SpreadPaths() Route {
+	return Route{"spread paths", func(ctx context.Context, c *Chain, d paths.Demand) (paths.Family, error) {
+		f, err := paths.Spread(ctx, d, c.core.Flows())
+		if err != nil {
+			return nil, markov.SolverError(ctx, err)
+		}
+		return f, nil
+	}}
+}
+
 // PathsBy takes the paths from a function, which returns the states from one state to another, both
 // included. It is called once for each pair, and each of its steps must be a move of the chain.
 // See [MaxPathPairs] and [MaxListedSteps].
@@ -129,7 +142,7 @@ func (c *Chain) appendArcs(arcs []int32, from, to int, path []int) ([]int32, err
 
 func checkPairs(d paths.Demand) error {
 	if d.Pairs() > MaxPathPairs {
-		return fmt.Errorf("metro: %d states and %d targets need %.0f paths, and the limit is %d: use fewer targets, as with To: metro.Peak()",
+		return fmt.Errorf("metro: %d states and %d targets need %.0f paths, and the limit is %d: use SpreadPaths, or fewer targets, as with To: metro.Peak()",
 			d.Net.Len(), len(d.Targets), d.Pairs(), MaxPathPairs)
 	}
 	return nil
@@ -144,11 +157,14 @@ func (r Route) String() string {
 }
 
 func (r Route) orDefault(c *Chain) Route {
+	const fewStates = 256 // on so few, paths have little room to spread
 	switch {
 	case r.family != nil:
 		return r
 	case c.core.Net.Lattice.JoinsNeighbours() && c.Removed() == 0:
 		return AxisPaths()
+	case c.core.Net.Len() <= fewStates:
+		return ShortestPaths(nil)
 	}
-	return ShortestPaths(nil)
+	return SpreadPaths()
 }

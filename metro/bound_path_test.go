@@ -132,7 +132,7 @@ func randomPaths(c *metro.Chain, rng *rand.Rand) (p metro.Paths) {
 		}
 		return path
 	}
-	routes := []metro.Route{{}, metro.ShortestPaths(nil), metro.ShortestPaths(random)}
+	routes := []metro.Route{{}, metro.SpreadPaths(), metro.ShortestPaths(nil), metro.ShortestPaths(random)}
 	if c.Len() <= 16 {
 		routes = append(routes, metro.PathsBy(walk))
 	}
@@ -268,4 +268,51 @@ func BenchmarkPathBound(b *testing.B) {
 			b.ReportMetric(float64(rounds), "rounds")
 		})
 	}
+}
+
+// Shortest paths hug the inner rim of a ring, and give 0.26 of its gap at this size, and less on finer grids.
+func TestDefaultPathBoundOnDomainsThatAreNotBoxes(t *testing.T) {
+	for name, c := range map[string]struct {
+		inside func(x, y float64) bool
+		depth  float64
+	}{
+		"disc":      {inside: func(x, y float64) bool { return x*x+y*y < 1 }},
+		"L":         {inside: func(x, y float64) bool { return x < 0 || y < 0 }},
+		"ring":      {inside: func(x, y float64) bool { return x*x+y*y < 1 && x*x+y*y > 0.25 }},
+		"U":         {inside: func(x, y float64) bool { return x*x > 0.01 || y < -0.3 }},
+		"cold disc": {inside: func(x, y float64) bool { return x*x+y*y < 1 }, depth: 200},
+	} {
+		chain := succeed(metro.Grid(t.Context(), 32, metro.LogDensity(func(x, y float64) float64 {
+			if !c.inside(x, y) {
+				return math.Inf(-1)
+			}
+			return -c.depth * ((4*x*x-1)*(4*x*x-1) + 2*(y-x/2)*(y-x/2))
+		}).On(-1, 1)))(t)
+		bound := succeed(metro.PathBound(t.Context(), chain, metro.Paths{}))(t)
+		if ratio := math.Exp(bound.LogValue - succeed(metro.LogGap(t.Context(), chain))(t)); !(0.35 <= ratio && ratio <= 1) {
+			t.Errorf("%s: the bound is %.3g of the gap", name, ratio)
+		}
+	}
+}
+
+// BenchmarkPathBoundOnDomains gives the default bound over the gap, on 128² cells.
+func BenchmarkPathBoundOnDomains(b *testing.B) {
+	run := func(name string, inside func(x, y float64) bool) {
+		b.Run(name, func(b *testing.B) {
+			chain := succeed(metro.Grid(b.Context(), 128, metro.Density(func(x, y float64) float64 {
+				if inside(x, y) {
+					return 1
+				}
+				return 0
+			}).On(-1, 1)))(b)
+			var bound float64
+			for b.Loop() {
+				bound = succeed(metro.PathBound(b.Context(), chain, metro.Paths{}))(b).Value
+			}
+			b.ReportMetric(bound/succeed(metro.Gap(b.Context(), chain))(b), "over-gap")
+		})
+	}
+	run("disc", func(x, y float64) bool { return x*x+y*y < 1 })
+	run("L", func(x, y float64) bool { return x < 0 || y < 0 })
+	run("ring", func(x, y float64) bool { return x*x+y*y < 1 && x*x+y*y > 0.25 })
 }

@@ -61,7 +61,9 @@ func BenchmarkGapScaling(b *testing.B) {
 	run("well45", 2, squares, well(45))
 	run("well1000", 2, squares[:4], well(1000))
 	run("valley", 3, []int{32, 64, 128}, valleyTarget)
-	run("well45", 3, []int{32, 64}, well(45))
+	for _, beta := range []float64{3, 45, 1000} {
+		run(fmt.Sprint("well", beta), 3, []int{32, 64, 128}, well(beta))
+	}
 }
 
 // BenchmarkEigen times six eigenfunctions of a chain that is already built.

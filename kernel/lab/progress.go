@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"strings"
 	"sync"
 	"time"
 
@@ -65,18 +66,20 @@ const (
 	progressInterval = 200 * time.Millisecond
 )
 
-// A progressBar appears at the first report after the time next.
+// A progressBar appears at the first report after the time next, or at once for a stage that says that it is long.
 type progressBar struct {
-	line host.Progress // nil until it appears
-	next time.Time
+	line  host.Progress // nil until it appears
+	next  time.Time
+	stage string // as last shown
 }
 
 func (b *progressBar) report(stage string, fraction float64) {
 	now := time.Now()
-	if now.Before(b.next) {
+	announces := fraction == 0 && stage != b.stage && strings.Contains(stage, "which takes about")
+	if now.Before(b.next) && !announces {
 		return
 	}
-	b.next = now.Add(progressInterval)
+	b.next, b.stage = now.Add(progressInterval), stage
 	if b.line == nil {
 		b.line = host.Get().Progress()
 	}

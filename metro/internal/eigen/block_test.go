@@ -234,7 +234,7 @@ func TestTailsAreRefinedInBlocks(t *testing.T) {
 
 		s := newSolver(t, g, k)
 		s.wantVectors = true
-		err := s.solve(func(*multigrid.Hierarchy) error { return nil })
+		err := s.solve(func(preconditioned) error { return nil })
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -265,7 +265,7 @@ func TestSeveralModesByMultigrid(t *testing.T) {
 	s.wantVectors = true
 	grid, err := multigrid.New(t.Context(), g)
 	if err == nil {
-		err = s.byMultigrid(grid)
+		err = s.byDavidson(grid, multigridLimits)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"metrolab/metro/internal/budget"
-	"metrolab/metro/internal/multigrid"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/progress"
 	"metrolab/metro/internal/vec"
@@ -26,32 +25,45 @@ const (
 	multigridFloor = 1e-9
 )
 
-// These limits are empirical.
-const (
-	davidsonSteps = 600
-	davidsonStall = 100 // steps in which the residual must halve
-	davidsonBasis = 7   // vectors at which the search restarts
-	davidsonKept  = 3   // Ritz vectors at a restart, beside the one of the step before
+// davidsonLimits suit the iteration to its preconditioner. All but the floors are empirical.
+type davidsonLimits struct {
+	floor float64 // the least eigenvalue that is sought
+	steps int
+	size  int // vectors at which the search restarts
+	kept  int // Ritz vectors at a restart, beside the one of the step before
+}
+
+var (
+	multigridLimits = davidsonLimits{floor: multigridFloor, steps: 600, size: 7, kept: 3}
+	// With no multigrid a step is cheaper and gains less, and only the basis can part a cluster.
+	plainLimits = davidsonLimits{floor: plainFloor, steps: 3000, size: 20, kept: 10}
+	// A chain that mixes this quickly takes fewer products with A than multigrid is worth.
+	quickLimits = davidsonLimits{floor: 0.03, steps: 300, size: 7, kept: 3}
 )
 
-// errUnconfirmed hands the work over to elimination.
-var errUnconfirmed = errors.New("multigrid could not confirm its answer")
+// davidsonStall is the number of steps in which the residual must halve.
+const davidsonStall = 100
+
+// errUnconfirmed hands the work over to the next method.
+var errUnconfirmed = errors.New("the Davidson iteration could not confirm its answer")
 
 // davidson is a search for the lowest eigenvector of A that is orthogonal to the locked ones, by the
 // generalised Davidson method with "+1" restarts (Stathopoulos). Each step adds the preconditioned
 // residual to a small basis, and takes the lowest Ritz vector. Here θ is λ itself.
 type davidson struct {
 	*solver
-	grid          *multigrid.Hierarchy
+	davidsonLimits
+	matrix        preconditioned
 	basis, images [][]float64 // orthonormal vectors, and A times them; spare ones lie past the ends
 	residual      []float64
 }
 
-// byMultigrid finds the eigenpairs one at a time.
-func (s *solver) byMultigrid(grid *multigrid.Hierarchy) error {
+// byDavidson finds the eigenpairs one at a time.
+func (s *solver) byDavidson(matrix preconditioned, limits davidsonLimits) error {
 	n := s.net.Len()
-	d := &davidson{solver: s, grid: grid, residual: budget.Make[float64](n)}
-	for range davidsonBasis + 1 {
+	s.known, s.moreCopies = nil, false
+	d := &davidson{solver: s, matrix: matrix, davidsonLimits: limits, residual: budget.Make[float64](n)}
+	for range d.size + 1 {
 		d.basis, d.images = append(d.basis, budget.Make[float64](n)), append(d.images, budget.Make[float64](n))
 	}
 	for {
@@ -69,29 +81,30 @@ func (d *davidson) run() (pair, error) {
 	if len(d.known) >= d.count {
 		cutoff = d.cutoff().Float64()
 	}
-	h := mat.NewSymDense(davidsonBasis, nil)
+	h := mat.NewSymDense(d.size, nil)
 	start := budget.Make[float64](d.net.Len())
 	d.random(start)
 	vec.Orthogonalise(start, locked)
-	d.grid.Solve(d.basis[0], start)
-	var previous []float64           // the coefficients of the Ritz vector of the step before
-	least, leastAt := math.Inf(1), 0 // the residual when it last halved, and the step
-	for m, step := 0, 0; step < davidsonSteps && step < leastAt+davidsonStall; step++ {
+	d.matrix.Solve(d.basis[0], start)
+	var previous []float64 // the coefficients of the Ritz vector of the step before
+	var stall stallGuard
+	for m, step := 0, 0; step < d.steps; step++ {
 		_, norm := vec.Orthogonalise(d.basis[m], slices.Concat(locked, d.basis[:m]))
 		vec.Scale(1/norm, d.basis[m])
-		d.grid.Multiply(d.images[m], d.basis[m])
+		d.matrix.Multiply(d.images[m], d.basis[m])
 		m++
-		for i, c := range vec.Inners(d.basis[:m], d.images[m-1]) {
-			h.SetSym(i, m-1, c)
-		}
+		setColumn(h, d.basis[:m], d.images[m-1])
 		pairs, err := ritzPairs(h.SliceSym(0, m))
-		if err != nil || pairs[m-1].theta < multigridFloor {
+		if err != nil || pairs[m-1].theta < d.floor {
 			break
 		}
 		slices.Reverse(pairs)
 		value, best := pairs[0].theta, pairs[0].vector
-		if m == davidsonBasis {
-			m, best = d.restart(h, pairs, previous), []float64{1}
+		if m == d.size {
+			m, best = d.restart(d.basis, d.images, pairs, previous), []float64{1}
+			for j := range m {
+				setColumn(h, d.basis[:j+1], d.images[j])
+			}
 		}
 		previous = best
 
@@ -113,8 +126,8 @@ func (d *davidson) run() (pair, error) {
 			vec.AddCombination(start, 1, d.basis, best)
 			return d.confirm(start, locked)
 		}
-		if residualNorm < least/2 {
-			least, leastAt = residualNorm, step
+		if stall.stalled(residualNorm) {
+			break
 		}
 		if err := progress.Report(d.ctx, stage, progressOf(residualNorm)); err != nil {
 			return pair{}, err
@@ -126,13 +139,16 @@ func (d *davidson) run() (pair, error) {
 // precondition applies a cycle to the residual, and returns the norm that davidsonTolerance bounds.
 func (d *davidson) precondition(dst []float64, locked [][]float64, value float64) float64 {
 	vec.AddCombination(d.residual, -1, locked, vec.Inners(locked, d.residual))
-	d.grid.Solve(dst, d.residual)
+	d.matrix.Solve(dst, d.residual)
+	if _, ok := d.matrix.(*plain); ok { // on the complement of the locked vectors, A⁻¹ is at most 1/λ
+		return vec.Norm(d.residual) / value
+	}
 	return math.Sqrt(math.Abs(vec.Inner(dst, d.residual)) / value)
 }
 
 // confirm computes the value and the residual afresh from the vector alone.
 func (d *davidson) confirm(psi []float64, locked [][]float64) (pair, error) {
-	d.grid.Multiply(d.residual, psi)
+	d.matrix.Multiply(d.residual, psi)
 	value := vec.Inner(psi, d.residual) / vec.Inner(psi, psi)
 	vec.Axpy(-value, psi, d.residual)
 	if residualNorm := d.precondition(d.basis[0], locked, value); residualNorm <= davidsonTolerance {
@@ -141,23 +157,37 @@ func (d *davidson) confirm(psi []float64, locked [][]float64) (pair, error) {
 	return pair{}, errUnconfirmed
 }
 
-// restart shrinks the basis to the lowest Ritz vectors and the one of the step before, which
-// keeps the speed of conjugate gradients. It returns the new size.
-func (d *davidson) restart(h *mat.SymDense, pairs []ritz, previous []float64) int {
-	coefs := coefficients(pairs[:davidsonKept])
+// setColumn fills in the projection h for the last vector of a basis, given its image.
+func setColumn(h *mat.SymDense, basis [][]float64, image []float64) {
+	for i, c := range vec.Inners(basis, image) {
+		h.SetSym(i, len(basis)-1, c)
+	}
+}
+
+// A stallGuard watches the residuals of an iteration.
+type stallGuard struct {
+	least float64 // the residual when it last halved
+	steps int     // since then
+}
+
+func (g *stallGuard) stalled(residual float64) bool {
+	if g.steps++; g.least == 0 || residual < g.least/2 {
+		g.least, g.steps = residual, 0
+	}
+	return g.steps >= davidsonStall
+}
+
+// restart shrinks a basis to the leading Ritz vectors and the one of the step before, which
+// keeps the speed of conjugate gradients. It returns their number.
+func (l davidsonLimits) restart(basis, images [][]float64, pairs []ritz, previous []float64) int {
+	coefs := coefficients(pairs[:l.kept])
 	last := make([]float64, len(pairs))
 	copy(last, previous)
 	if _, norm := vec.Orthogonalise(last, coefs); norm > 0 {
 		floats.Scale(1/norm, last)
 		coefs = append(coefs, last)
 	}
-	vec.Rotate(d.basis, coefs)
-	vec.Rotate(d.images, coefs)
-	h.Zero()
-	for j := range coefs {
-		for i, c := range vec.Inners(d.basis[j:len(coefs)], d.images[j]) {
-			h.SetSym(j, j+i, c)
-		}
-	}
+	vec.Rotate(basis, coefs)
+	vec.Rotate(images, coefs)
 	return len(coefs)
 }

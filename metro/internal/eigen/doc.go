@@ -14,7 +14,8 @@
 //   - the inverse of A - s, with s just below a dense cluster.
 //
 // Where elimination is costly, as on a large grid in three dimensions, a Davidson iteration with a
-// multigrid preconditioner goes first. Its answer stands only if its residual confirms it.
+// multigrid preconditioner goes first. Its answer stands only if its residual confirms it. For the gap of a
+// cold chain, the floors of its wells are first contracted. A chain that mixes quickly needs no preconditioner.
 //
 // The files follow the work:
 //
@@ -23,7 +24,9 @@
 //	inverse.go, shifted.go   the operators
 //	lanczos.go, stopping.go  one search, and when it ends
 //	krylov.go, dense.go      its basis, and the eigenproblem on that
-//	davidson.go              one search with multigrid
+//	davidson.go              one search with no elimination
+//	plain.go                 its matrix where multigrid does not serve
+//	cold*.go                 the gap of a chain with deep wells
 //	basis.go                 the signs of the eigenvectors, and the bases of the eigenspaces
 //	modes.go, tails*.go      making φ accurate where π is tiny
 package eigen

@@ -7,7 +7,6 @@ import (
 	"math"
 
 	"metrolab/metro/internal/budget"
-	"metrolab/metro/internal/multigrid"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/wide"
 )
@@ -33,7 +32,7 @@ func Gap(ctx context.Context, g *network.Network) (wide.Float, error) {
 		return wide.Float{}, ctx.Err()
 	}
 	s := &solver{ctx: ctx, net: g, sign: 1, count: 1, components: findComponents(g, 1)}
-	if err := s.solve(func(*multigrid.Hierarchy) error { return nil }); err != nil {
+	if err := s.solve(func(preconditioned) error { return nil }); err != nil {
 		return wide.Float{}, err
 	}
 	return s.known[0].value, nil
@@ -58,7 +57,7 @@ func Lowest(ctx context.Context, g *network.Network, k int) (*Result, error) {
 	if s.count = k + 1 - zeros; s.count == 0 {
 		return r, ctx.Err()
 	}
-	err := s.solve(func(grid *multigrid.Hierarchy) (err error) {
+	err := s.solve(func(grid preconditioned) (err error) {
 		r.Modes, err = s.modes(zeroModes, grid)
 		return err
 	})

@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"metrolab/metro/internal/multigrid"
 	"metrolab/metro/internal/network"
 	"metrolab/metro/internal/wide"
 )
@@ -69,7 +68,7 @@ func TestMultigridAgreesWithElimination(t *testing.T) {
 				t.Parallel()
 				g := family(rand.New(rand.NewPCG(uint64(seed), 1)))
 				fast, sure := newSolver(t, g, 1+seed%2), newSolver(t, g, 2)
-				if err := errors.Join(fast.solve(func(*multigrid.Hierarchy) error { return nil }), sure.useInverse(wide.Float{}), sure.byLanczos()); err != nil {
+				if err := errors.Join(fast.solve(func(preconditioned) error { return nil }), sure.useInverse(wide.Float{}), sure.byLanczos()); err != nil {
 					t.Fatal(err)
 				}
 				if fast.plan != nil {
@@ -85,7 +84,7 @@ func TestMultigridAgreesWithElimination(t *testing.T) {
 	}
 }
 
-func TestMultigridYieldsToElimination(t *testing.T) {
+func TestAWallAcrossACubeNeedsNoElimination(t *testing.T) {
 	// Crossing the wall is a one-dimensional problem: two halves, joined through one layer.
 	const wall = 60
 	s := newSolver(t, cube(false, func(x, _, _ int) float64 {
@@ -94,12 +93,12 @@ func TestMultigridYieldsToElimination(t *testing.T) {
 		}
 		return 0
 	}), 1)
-	if err := s.solve(func(*multigrid.Hierarchy) error { return nil }); err != nil {
+	if err := s.solve(func(preconditioned) error { return nil }); err != nil {
 		t.Fatal(err)
 	}
 	want := math.Exp(-wall) / 12 * (1.0/11 + 1.0/12)
-	if got := s.known[0].value.Float64(); s.plan == nil || !(math.Abs(got/want-1) <= 1e-12) {
-		t.Errorf("gap %v, want %v by elimination", got, want)
+	if got := s.known[0].value.Float64(); s.plan != nil || !(math.Abs(got/want-1) <= 1e-12) {
+		t.Errorf("gap %v, want %v with no elimination", got, want)
 	}
 }
 

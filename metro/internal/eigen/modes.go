@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"metrolab/metro/internal/multigrid"
 	"metrolab/metro/internal/par"
 	"metrolab/metro/internal/vec"
 	"metrolab/metro/internal/wide"
@@ -25,7 +24,7 @@ type Mode struct {
 // modes returns the eigenvectors of the eigenvalue 0, and then those that were asked for. One whose
 // tail cannot be refined is returned as the search left it, with a Floor. With multigrid that is an
 // error instead, so that elimination gets its turn.
-func (s *solver) modes(zeros [][]wide.Float, grid *multigrid.Hierarchy) ([]Mode, error) {
+func (s *solver) modes(zeros [][]wide.Float, grid preconditioned) ([]Mode, error) {
 	n := s.net.Len()
 	root := make([]float64, n)
 	vec.Narrow(root, zeros[0], wide.From(1))

@@ -45,22 +45,15 @@ type solver struct {
 	maxRate float64   // the greatest of those
 }
 
-// solve finds the pairs and then calls finish: with multigrid if that serves for both, and
-// otherwise by elimination, with a nil hierarchy.
-func (s *solver) solve(finish func(*multigrid.Hierarchy) error) error {
+// solve finds the pairs and then calls finish: with a preconditioned matrix if that serves for both, and
+// otherwise by elimination, with nil.
+func (s *solver) solve(finish func(preconditioned) error) error {
 	costly, err := s.eliminationIsCostly()
 	if err != nil {
 		return err
 	}
 	if costly {
-		grid, err := multigrid.New(s.ctx, s.net)
-		if err == nil {
-			err = s.byMultigrid(grid)
-		}
-		if err == nil {
-			err = finish(grid)
-		}
-		if !errors.Is(err, multigrid.ErrUnsuited) && !errors.Is(err, errUnconfirmed) && !errors.Is(err, ErrNotConverged) {
+		if err := s.withoutElimination(finish); !yields(err) {
 			return err
 		}
 		s.known, s.moreCopies = nil, false
@@ -72,6 +65,41 @@ func (s *solver) solve(finish func(*multigrid.Hierarchy) error) error {
 		return err
 	}
 	return finish(nil)
+}
+
+// withoutElimination tries the methods whose cost is linear in the arcs.
+func (s *solver) withoutElimination(finish func(preconditioned) error) error {
+	try := func(matrix preconditioned, limits davidsonLimits) error {
+		if err := s.byDavidson(matrix, limits); err != nil {
+			return err
+		}
+		return finish(matrix)
+	}
+	// The tails of an eigenvector are refined in float64, which must hold √π and the squares of φ.
+	const widestForVectors = 600
+	err, plainServes := errUnconfirmed, !s.wantVectors || s.net.Span() <= widestForVectors
+	switch {
+	case !s.wantVectors && s.count == 1:
+		err = s.byReduction()
+	case plainServes && s.net.Lattice == nil: // a walk on a group has many copies of each eigenvalue, and each takes a search
+		err = try(s.newPlain(), quickLimits)
+	}
+	if !yields(err) {
+		return err
+	}
+	grid, err := multigrid.New(s.ctx, s.net)
+	if err == nil {
+		return try(grid, multigridLimits)
+	}
+	if plainServes && errors.Is(err, multigrid.ErrUnsuited) {
+		return try(s.newPlain(), plainLimits)
+	}
+	return err
+}
+
+// yields reports whether an error only hands the work over to the next method.
+func yields(err error) bool {
+	return errors.Is(err, multigrid.ErrUnsuited) || errors.Is(err, errUnconfirmed) || errors.Is(err, ErrNotConverged)
 }
 
 // eliminationIsCostly reports whether a factorisation costs more than multigrid does, which takes some

@@ -7,7 +7,6 @@ import (
 
 	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/linsolve"
-	"metrolab/metro/internal/multigrid"
 	"metrolab/metro/internal/vec"
 	"metrolab/metro/internal/wide"
 )
@@ -31,7 +30,7 @@ const leastSeparation = 1e-2
 // refine chooses the inverse iteration for the tail of an eigenvector, and runs it. It uses the factor
 // at hand if that soon converges. Otherwise it pays for new ones, with ever closer shifts, which
 // converge faster and round worse.
-func (s *solver) refine(t *tail, value wide.Float, lower []refinedMode, grid *multigrid.Hierarchy) error {
+func (s *solver) refine(t *tail, value wide.Float, lower []refinedMode, grid preconditioned) error {
 	if grid != nil {
 		return t.iterate(multigridStep(grid, s.nulls, value.Float64()), lower, multigridRounds)
 	}
@@ -121,7 +120,7 @@ func (s *solver) shiftedStep(value, distance float64) (inverseStep, error) {
 }
 
 // multigridStep returns preconditioned inverse iteration: ψ - B(Aψ - λψ), where B is a cycle.
-func multigridStep(grid *multigrid.Hierarchy, nulls [][]float64, value float64) inverseStep {
+func multigridStep(grid preconditioned, nulls [][]float64, value float64) inverseStep {
 	n := len(nulls[0])
 	x, r, step := make([]float64, n), make([]float64, n), make([]float64, n)
 	return func(dst, psi []wide.Float) {

@@ -43,6 +43,8 @@ func (d *dense[T]) below(i, j int) []T { return d.a[j*d.ld+i : j*d.ld+d.rows] }
 type arithmetic[T Number] interface {
 	// Allocate returns n elements with any contents.
 	Allocate(n int) []T
+	// Speed returns about how many multiplications one core does in a second.
+	Speed() float64
 	// Load writes the entries that the network gives the pivots' columns, and the weights.
 	Load(d *dense[T])
 	// Scatter adds src[i] to dst[rows[i]].
@@ -110,6 +112,10 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 	if err := budget.Check(fmt.Sprintf("eliminating %d states", len(p.order)), bytes); err != nil {
 		return nil, err
 	}
+	stage := progress.Lasting("eliminating", p.work/(math.Speed()*float64(runtime.GOMAXPROCS(0))))
+	if err := progress.Report(ctx, stage, 0); err != nil {
+		return nil, err
+	}
 	if bytes > collectBytes {
 		runtime.GC() // or else an earlier factor could stay until the heap has doubled
 	}
@@ -139,7 +145,7 @@ func factor[T Number](ctx context.Context, p *Plan, math arithmetic[T]) (*Factor
 				entries += p.panels[front.id].Entries()
 			}
 			if total := done.Add(int64(entries)); caller {
-				_ = progress.Report(ctx, "eliminating", float64(total)/float64(p.entries)) // work sees the error
+				_ = progress.Report(ctx, stage, float64(total)/float64(p.entries)) // work sees the error
 			}
 		})
 		if err := cmp.Or(ctx.Err(), context.Cause(work)); err != nil {

@@ -46,6 +46,8 @@ type narrowMath struct {
 
 func (n *narrowMath) Allocate(size int) []float64 { return n.Scratch.Floats(size) }
 
+func (*narrowMath) Speed() float64 { return 1e10 }
+
 func (n *narrowMath) Load(d *dense[float64]) {
 	g := n.net
 	if n.diagonal == nil {

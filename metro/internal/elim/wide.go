@@ -38,6 +38,8 @@ type wideMath struct {
 	diagonal []float64    // by state
 }
 
+func (*wideMath) Speed() float64 { return 5e8 }
+
 func (*wideMath) Allocate(n int) []wide.Float { return budget.Make[wide.Float](n) }
 
 func (w *wideMath) Load(d *dense[wide.Float]) {

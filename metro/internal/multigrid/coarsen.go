@@ -47,7 +47,7 @@ func (g graph) degrees() []float64 {
 	return d
 }
 
-// coarsen merges the states in groups of up to eight, and returns the group of each.
+// coarsen merges the states in groups of up to eight, or more around a hub, and returns the group of each.
 func coarsen(g graph, degree []float64) (graph, []int32) {
 	// On a uniform grid in d dimensions the best pairs have a cost of d, and the mean number of neighbours
 	// is 2d. So the limit admits those, with an empirical floor for sparser graphs.
@@ -56,7 +56,7 @@ func coarsen(g graph, degree []float64) (graph, []int32) {
 	for range 3 { // pairs of pairs of pairs
 		pairOf, pairs := match(g, degree, limit)
 		g = merge(g, pairOf, pairs)
-		sums := make([]float64, len(pairs))
+		sums := make([]float64, pairs)
 		for i, p := range pairOf {
 			sums[p] += degree[i]
 		}
@@ -72,55 +72,83 @@ func coarsen(g graph, degree []float64) (graph, []int32) {
 	return g, aggregate
 }
 
-// match pairs neighbours greedily; a state left alone is paired with -1. The cost of a pair is
+// match pairs neighbours greedily, and returns the pair of each state and their number. The cost of a pair is
 // the condition number that smoothing is left with if its two states move as one.
-func match(g graph, degree []float64, limit float64) (pairOf []int32, pairs [][2]int32) {
+//
+// A state with no free partner may join the pair of a hub, a neighbour whose degree dwarfs its own. The
+// hub hardly moves for such states, so the cost holds for any number of them.
+func match(g graph, degree []float64, limit float64) (pairOf []int32, pairs int) {
+	const hubRatio = 64 // empirical
 	pairOf = slices.Repeat([]int32{-1}, g.len())
-	pairs = make([][2]int32, 0, g.len()*5/8)
 	for i := range int32(g.len()) {
 		if pairOf[i] >= 0 {
 			continue
 		}
 		partner, costToBeat := int32(-1), limit
 		for e := g.start[i]; e < g.start[i+1]; e++ {
-			if j := g.to[e]; pairOf[j] < 0 {
+			if j := g.to[e]; pairOf[j] < 0 || partner < 0 && degree[j] > hubRatio*degree[i] {
 				if cost := degree[i] / g.conductance[e] * (degree[j] / (degree[i] + degree[j])); cost < costToBeat {
 					// A later neighbour must be clearly better, by an empirical factor, so that smooth regions form boxes.
 					partner, costToBeat = j, cost/1.3
 				}
 			}
 		}
-		pairOf[i] = int32(len(pairs))
-		if partner >= 0 {
+		if partner >= 0 && pairOf[partner] >= 0 {
+			pairOf[i] = pairOf[partner]
+			continue
+		}
+		if pairOf[i] = int32(pairs); partner >= 0 {
 			pairOf[partner] = pairOf[i]
 		}
-		pairs = append(pairs, [2]int32{i, partner})
+		pairs++
 	}
 	return pairOf, pairs
 }
 
-// merge returns the graph of the pairs.
-func merge(g graph, pairOf []int32, pairs [][2]int32) graph {
-	start := make([]int32, len(pairs)+1)
-	to, conductance := budget.Make[int32](len(g.to))[:0], budget.Make[float64](len(g.to))[:0]
-	arcTo := slices.Repeat([]int32{-1}, len(pairs)) // the latest arc into each pair
-	for p, pair := range pairs {
-		for _, i := range pair {
-			if i < 0 {
-				break
-			}
-			for e := g.start[i]; e < g.start[i+1]; e++ {
-				switch q := pairOf[g.to[e]]; {
-				case int(q) == p:
-				case arcTo[q] >= start[p]:
-					conductance[arcTo[q]] += g.conductance[e]
-				default:
-					arcTo[q] = int32(len(to))
-					to, conductance = append(to, q), append(conductance, g.conductance[e])
+// merge returns the graph of some groups of states.
+func merge(g graph, groupOf []int32, groups int) graph {
+	return mergeArcs(g.start, g.to, groupOf, groups, func(_, e int32) float64 { return g.conductance[e] })
+}
+
+// mergeArcs adds up the conductances between groups. It leaves out the states of group -1, and arcs of conductance 0.
+func mergeArcs(start, to, groupOf []int32, groups int, conductance func(state, arc int32) float64) graph {
+	// A counting sort leaves the members of each group in members[first[group]:first[group+1]].
+	first, arcs := make([]int32, groups+2), int32(0)
+	for i, group := range groupOf {
+		if group >= 0 {
+			first[group+2]++
+			arcs += start[i+1] - start[i]
+		}
+	}
+	for group := range groups {
+		first[group+2] += first[group+1]
+	}
+	members := make([]int32, first[groups+1])
+	for i, group := range groupOf {
+		if group >= 0 {
+			members[first[group+1]] = int32(i)
+			first[group+1]++
+		}
+	}
+
+	g := graph{make([]int32, groups+1), budget.Make[int32](int(arcs))[:0], budget.Make[float64](int(arcs))[:0]}
+	arcTo := slices.Repeat([]int32{-1}, groups) // the latest arc into each group
+	for group := range int32(groups) {
+		for _, i := range members[first[group]:first[group+1]] {
+			for e := start[i]; e < start[i+1]; e++ {
+				other := groupOf[to[e]]
+				if other < 0 || other == group {
+					continue
+				}
+				if c := conductance(i, e); arcTo[other] >= g.start[group] {
+					g.conductance[arcTo[other]] += c
+				} else if c > 0 {
+					arcTo[other] = int32(len(g.to))
+					g.to, g.conductance = append(g.to, other), append(g.conductance, c)
 				}
 			}
 		}
-		start[p+1] = int32(len(to))
+		g.start[group+1] = int32(len(g.to))
 	}
-	return graph{start, to, conductance}
+	return g
 }

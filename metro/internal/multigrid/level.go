@@ -81,12 +81,20 @@ func inflow(sum float64, arcs []arc, x []float64) float64 {
 	return sum
 }
 
+// rise is like inflow for the differences of x from a value.
+func rise(sum float64, arcs []arc, x []float64, from float64) float64 {
+	for _, a := range arcs {
+		sum += float64(a.share) * (x[a.to] - from)
+	}
+	return sum
+}
+
 // multiply writes the rows [lo, hi) of Kx to dst.
-func (l *level) multiply(dst, x []float64, lo, hi int) {
+func (g graph) multiply(dst, x []float64, lo, hi int) {
 	for i := lo; i < hi; i++ {
 		here, sum := x[i], 0.0
-		to := l.to[l.start[i]:l.start[i+1]]
-		for e, c := range l.conductance[l.start[i]:][:len(to)] {
+		to := g.to[g.start[i]:g.start[i+1]]
+		for e, c := range g.conductance[g.start[i]:][:len(to)] {
 			sum += c * (here - x[to[e]])
 		}
 		dst[i] = sum
@@ -110,7 +118,8 @@ func (l *level) presmooth(b, residual []float64) {
 	})
 }
 
-// postsmooth adds the coarse correction, and sweeps backwards into x.
+// postsmooth adds the coarse correction, and sweeps backwards into x. It works on differences, since the
+// rounded shares do not sum to 1, and would roughen a correction that is all but constant in a deep well.
 func (l *level) postsmooth(x, b []float64) {
 	arcs, guess, correction := l.arcs, l.guess, l.coarse.x
 	l.runs(func(lo, hi int32) {
@@ -121,7 +130,8 @@ func (l *level) postsmooth(x, b []float64) {
 	l.runs(func(lo, hi int32) {
 		for i := hi - 1; i >= lo; i-- {
 			r := &l.rows[i]
-			x[i] = inflow(inflow(b[i]/l.degree[i], arcs[r.start:r.later], guess), arcs[r.later:r.end], x)
+			here := guess[i]
+			x[i] = here + rise(rise(b[i]/l.degree[i], arcs[r.start:r.later], guess, here), arcs[r.later:r.end], x, here)
 		}
 	})
 }

@@ -5,8 +5,8 @@
 // sums of fine ones. A cycle smooths by Gauss-Seidel, and visits each coarse level twice as two
 // steps of conjugate gradients (Notay's K-cycle). It needs no grid.
 //
-// Callers pass vectors in the symmetric form, ψ = √m·φ. Inside, each level is the graph Laplacian K of
-// the conductances, and acts on φ.
+// Each level is the graph [Laplacian] K of the conductances, and acts on φ. A [Hierarchy] takes vectors in the
+// symmetric form, ψ = √m·φ.
 package multigrid
 
 import (
@@ -31,15 +31,24 @@ var ErrUnsuited = errors.New("the chain does not suit multigrid")
 const (
 	// coarsest is the number of states at which elimination takes over. It is an empirical choice.
 	coarsest = 600
+	// bottomWork limits the elimination of a level that does not coarsen, in multiplications for each state of the first.
+	// They take about as long as the cycles of one eigenvalue.
+	bottomWork = 2e4
 	// maxSpan keeps every conductance a normal float64, with a factor of e^108 to spare for its
 	// products with small differences. It also lets the coarsest level be eliminated in float64.
 	maxSpan = 600
 )
 
-// A Hierarchy works on vectors ψ = √m·φ, one at a time.
-type Hierarchy struct {
+// A Laplacian is the matrix K of some conductances, with its coarser levels. It works on functions φ, one at a time.
+type Laplacian struct {
+	fine   graph
 	levels []*level
 	bottom *elim.Factor[float64]
+}
+
+// A Hierarchy works on vectors ψ = √m·φ, one at a time.
+type Hierarchy struct {
+	k      *Laplacian
 	weight []float64 // √m
 	in     []float64
 }
@@ -49,30 +58,47 @@ func New(ctx context.Context, net *network.Network) (*Hierarchy, error) {
 	if net.Span() > maxSpan {
 		return nil, ErrUnsuited
 	}
-	n := net.Len()
-	h := &Hierarchy{weight: net.Root, in: budget.Make[float64](n)}
-	g := conductances(net)
-	for len(h.levels) == 0 || g.len() > coarsest {
-		if err := progress.Report(ctx, "coarsening", 1-float64(g.len())/float64(n)); err != nil {
+	k, err := newLaplacian(ctx, conductances(net))
+	return &Hierarchy{k: k, weight: net.Root, in: budget.Make[float64](net.Len())}, err
+}
+
+func newLaplacian(ctx context.Context, g graph) (*Laplacian, error) {
+	k := &Laplacian{fine: g}
+	for g.len() > coarsest {
+		if err := progress.Report(ctx, "coarsening", 1-float64(g.len())/float64(k.fine.len())); err != nil {
 			return nil, err
 		}
 		l := newLevel(g)
 		var coarse graph
-		// Levels that shrink by less than a quarter would together cost over four times the first.
+		// Levels that shrink by less than a quarter would together cost over four times the first. Then this one is the last.
 		if coarse, l.aggregate = coarsen(g, l.degree); 4*coarse.len() > 3*g.len() {
-			return nil, ErrUnsuited
+			break
 		}
 		// Two visits to a level with under a third of the arcs keep the cost of a cycle linear.
 		l.coarse = newCoarseProblem(coarse.len(), 3*len(coarse.to) < len(g.to))
-		h.levels, g = append(h.levels, l), coarse
+		k.levels, g = append(k.levels, l), coarse
 	}
 	var err error
-	h.bottom, err = factorise(progress.With(ctx, nil), g)
-	return h, err
+	k.bottom, err = factorise(progress.With(ctx, nil), g, bottomWork*float64(max(k.fine.len(), 10*coarsest)))
+	return k, err
 }
 
-// factorise eliminates the Laplacian of g, grounded at its best connected state.
-func factorise(ctx context.Context, g graph) (*elim.Factor[float64], error) {
+// Multiply writes Kφ to dst.
+func (k *Laplacian) Multiply(dst, phi []float64) {
+	par.Blocks(len(phi), func(lo, hi int) { k.fine.multiply(dst, phi, lo, hi) })
+}
+
+// Solve writes to dst a rough solution of Kφ = b, for b whose sum is 0.
+func (k *Laplacian) Solve(dst, b []float64) {
+	if len(k.levels) == 0 {
+		k.bottom.Solve(dst, b)
+		return
+	}
+	k.cycle(0, dst, b)
+}
+
+// factorise eliminates the Laplacian of g, grounded at its best connected state, unless that takes too many multiplications.
+func factorise(ctx context.Context, g graph, mostWork float64) (*elim.Factor[float64], error) {
 	var edges []network.Edge
 	for i := range int32(g.len()) {
 		for e := g.start[i]; e < g.start[i+1]; e++ {
@@ -84,6 +110,9 @@ func factorise(ctx context.Context, g graph) (*elim.Factor[float64], error) {
 	plan, err := elim.Analyse(ctx, network.FromEdges(make([]float64, g.len()), edges))
 	if err != nil {
 		return nil, err
+	}
+	if plan.Work() > mostWork {
+		return nil, ErrUnsuited
 	}
 	ground := int32(floats.MaxIdx(g.degrees()))
 	return plan.Narrow(ctx, func(state int32) float64 {
@@ -98,7 +127,7 @@ func factorise(ctx context.Context, g graph) (*elim.Factor[float64], error) {
 func (h *Hierarchy) Multiply(dst, psi []float64) {
 	par.Blocks(len(psi), func(lo, hi int) { floats.DivTo(h.in[lo:hi], psi[lo:hi], h.weight[lo:hi]) })
 	par.Blocks(len(psi), func(lo, hi int) {
-		h.levels[0].multiply(dst, h.in, lo, hi)
+		h.k.fine.multiply(dst, h.in, lo, hi)
 		floats.Div(dst[lo:hi], h.weight[lo:hi])
 	})
 }
@@ -106,7 +135,7 @@ func (h *Hierarchy) Multiply(dst, psi []float64) {
 // Solve writes to dst a rough solution of Aψ = b, for b orthogonal to √m.
 func (h *Hierarchy) Solve(dst, b []float64) {
 	par.Blocks(len(b), func(lo, hi int) { floats.MulTo(h.in[lo:hi], b[lo:hi], h.weight[lo:hi]) })
-	h.cycle(0, dst, h.in)
+	h.k.Solve(dst, h.in)
 	par.Blocks(len(b), func(lo, hi int) { floats.Mul(dst[lo:hi], h.weight[lo:hi]) })
 }
 
@@ -125,27 +154,27 @@ func newCoarseProblem(n int, twice bool) coarseProblem {
 }
 
 // cycle writes to x a rough solution of Kx = b at one level.
-func (h *Hierarchy) cycle(depth int, x, b []float64) {
-	l := h.levels[depth]
+func (k *Laplacian) cycle(depth int, x, b []float64) {
+	l := k.levels[depth]
 	l.presmooth(b, x)
 	clear(l.coarse.b)
 	for i, a := range l.aggregate {
 		l.coarse.b[a] += x[i]
 	}
-	h.solveCoarse(depth+1, &l.coarse)
+	k.solveCoarse(depth+1, &l.coarse)
 	l.postsmooth(x, b)
 }
 
 // solveCoarse sets v.x to the combination of the results of up to two cycles whose error has the least
 // energy. It overwrites v.b.
-func (h *Hierarchy) solveCoarse(depth int, v *coarseProblem) {
-	if depth == len(h.levels) {
-		h.bottom.Solve(v.x, v.b)
+func (k *Laplacian) solveCoarse(depth int, v *coarseProblem) {
+	if depth == len(k.levels) {
+		k.bottom.Solve(v.x, v.b)
 		return
 	}
 	step := func(x, kx []float64) (energy, projection float64) {
-		h.cycle(depth, x, v.b)
-		par.Blocks(len(x), func(lo, hi int) { h.levels[depth].multiply(kx, x, lo, hi) })
+		k.cycle(depth, x, v.b)
+		par.Blocks(len(x), func(lo, hi int) { k.levels[depth].multiply(kx, x, lo, hi) })
 		return vec.Dot(x, kx), vec.Dot(x, v.b)
 	}
 	energy, projection := step(v.x, v.kx)

@@ -42,16 +42,20 @@ func TestCycleContracts(t *testing.T) {
 }
 
 func TestUnsuited(t *testing.T) {
-	var star []network.Edge
-	for leaf := int32(1); leaf < 100; leaf++ {
-		star = append(star, network.Edge{A: 0, B: leaf, LogSpeed: -5})
+	steep := network.FromEdges([]float64{0, -800}, []network.Edge{{A: 0, B: 1, LogSpeed: -5}})
+	if _, err := New(t.Context(), steep); !errors.Is(err, ErrUnsuited) {
+		t.Errorf("got the error %v", err)
 	}
-	for name, g := range map[string]*network.Network{
-		"star":  network.FromEdges(make([]float64, 100), star),
-		"steep": network.FromEdges([]float64{0, -800}, star[:1]),
-	} {
-		if _, err := New(t.Context(), g); !errors.Is(err, ErrUnsuited) {
-			t.Errorf("%s: %v", name, err)
-		}
+}
+
+func TestLeavesJoinTheirHub(t *testing.T) {
+	const n = 2 * coarsest
+	var star []network.Edge
+	for leaf := int32(1); leaf < n; leaf++ {
+		star = append(star, network.Edge{A: 0, B: leaf, LogSpeed: -10})
+	}
+	g := conductances(network.FromEdges(make([]float64, n), star))
+	if coarse, _ := coarsen(g, g.degrees()); coarse.len() != 1 {
+		t.Errorf("a star is left with %d states", coarse.len())
 	}
 }

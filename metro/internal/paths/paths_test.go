@@ -44,12 +44,13 @@ func arcsOf(g *network.Network, path []int32, length []wide.Float) (arcs []int32
 
 func TestLoadsEqualTheSumsOverPaths(t *testing.T) {
 	ctx, rng := t.Context(), rand.New(rand.NewPCG(1, 1))
-	for _, shape := range [][]int{{7}, {4, 5}, {3, 1, 4}, {3, 2, 3}} {
+	for _, shape := range [][]int{{7}, {4, 5}, {3, 1, 4}, {3, 2, 3}, {9, 8}} {
 		d := gridDemand(rng, shape)
 		length, straight := randomLengths(t, rng, d.Net), Straight(d)
 		for name, family := range map[string]Family{
 			"axis": ByAxis(d), "straight": straight,
 			"shortest": markovtest.Must(Shortest(ctx, d, randomLengths(t, rng, d.Net)))(t),
+			"spread":   markovtest.Must(Spread(ctx, d, randomLengths(t, rng, d.Net)))(t),
 			"listed": markovtest.Must(Listed(ctx, d, func(arcs []int32, x, y int32) ([]int32, error) {
 				more, _ := arcsOf(d.Net, straight.Path(x, y), length)
 				return append(arcs, more...), nil
@@ -68,11 +69,17 @@ func TestLoadsEqualTheSumsOverPaths(t *testing.T) {
 					}
 				}
 			}
-			if err := family.Load(ctx, got, length); err != nil {
-				t.Fatal(err)
-			}
-			for e := range got {
-				markovtest.Near(t, name+": a load", got[e].Normal().Float64(), want[e], 1e-13)
+			for _, unit := range []wide.Float{wide.From(1), wide.Exp(-2000)} {
+				scaled := make([]wide.Float, len(length))
+				for e, l := range length {
+					scaled[e], got[e] = l.Mul(unit), wide.Float{}
+				}
+				if err := family.Load(ctx, got, scaled); err != nil {
+					t.Fatal(err)
+				}
+				for e := range got {
+					markovtest.Near(t, name+": a load", got[e].Normal().Div(unit).Float64(), want[e], 1e-13)
+				}
 			}
 		}
 	}

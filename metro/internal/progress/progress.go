@@ -1,7 +1,10 @@
 // Package progress carries a progress callback in a context.
 package progress
 
-import "context"
+import (
+	"context"
+	"fmt"
+)
 
 type key struct{}
 
@@ -17,4 +20,15 @@ func Report(ctx context.Context, stage string, fraction float64) error {
 		f(stage, min(max(fraction, 0), 1))
 	}
 	return ctx.Err()
+}
+
+// Lasting adds to the name of a stage an estimate of its duration, if that is about a minute or more.
+func Lasting(stage string, seconds float64) string {
+	switch {
+	case seconds >= 90:
+		return fmt.Sprintf("%s, which takes about %.0f minutes", stage, seconds/60)
+	case seconds >= 45:
+		return stage + ", which takes about a minute"
+	}
+	return stage
 }
