@@ -293,6 +293,7 @@ func bind_metrolab_metro() library.Symbols {
 		"ShortestPaths":    metrolab_metro.ShortestPaths,
 		"Space":            (*metrolab_metro.Space)(nil),
 		"Spectrum":         (*metrolab_metro.Spectrum)(nil),
+		"SpreadPaths":      metrolab_metro.SpreadPaths,
 		"States":           metrolab_metro.States,
 		"StraightPaths":    metrolab_metro.StraightPaths,
 		"Sup":              metrolab_metro.Sup,
