@@ -40,3 +40,21 @@ func TestPureSpellingsSampleAlikeOnAllCores(t *testing.T) {
 		}
 	}
 }
+
+// The target has no side effects, so it gets a private copy. The observable then changes what that calls.
+func TestAnObservableMayAssignWhatTheTargetCalls(t *testing.T) {
+	l := newLanguage()
+	valueOf(t, l, `k, shape := 1.0, func(x float64) float64 { return x * x }
+		func byNumber(x float64) float64 { return k * (x * x) }
+		func byFunction(x float64) float64 { return shape(x) }
+		func draws(U func(float64) float64, change func()) string {
+			observe := map[string]func([]float64) float64{"zero": func([]float64) float64 { change(); return 0 }}
+			return fmt.Sprint(lab.Sample(metro.Boltzmann(U, 1), metro.Walk{Steps: 5000, Chains: 1, Step: 3, Seed: 3, Observe: observe}).Draws(0, 0)[4990:])
+		}`)
+	unchanged := valueOf(t, l, `draws(byNumber, func() {})`)
+	want := valueOf(t, l, `draws(byNumber, func() { k = 4 })`)
+	got := valueOf(t, l, `draws(byFunction, func() { shape = func(x float64) float64 { return 4 * (x * x) } })`)
+	if got != want || want == unchanged {
+		t.Errorf("the draws are %s, want %s and not %s", got, want, unchanged)
+	}
+}

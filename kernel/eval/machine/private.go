@@ -27,9 +27,9 @@ func Private(f realfunc.Func) (private realfunc.Func, ok bool) {
 	// Its frame continues the stack of t.
 	own := &Thread{run: t.run, private: true, depth: t.depth, firstDepth: t.depth, stackBase: t.depth}
 	p := &privateCopy{&Frame{Thread: own, code: code, parent: t.top}, c.captured}
-	pointers := [2]unsafe.Pointer{c.captured}
+	own.top = p.frame
 	code.Routine.calls.Store(HotCalls + 1)
-	own.top, p.frame.version = p.frame, code.Routine.version(own, unsafe.Pointer(&pointers))
+	p.renew()
 
 	bits := math.Float64bits
 	switch f.Dim() {
@@ -63,6 +63,9 @@ func (p *privateCopy) batch(r *Routine, dim int) func(*realfunc.Batch) {
 	// Its code can call only the formulas of package math, and the poll.
 	frame := &Frame{Thread: p.frame.Thread, code: p.frame.code, Position: Position{version: v}}
 	return func(b *realfunc.Batch) {
+		if !v.holds() {
+			return
+		}
 		size, pointers := realfunc.BatchSize, [2]unsafe.Pointer{p.captured, unsafe.Pointer(b)}
 		v.Code.Run(unsafe.Pointer(frame), unsafe.Pointer(&size), unsafe.Pointer(&pointers))
 	}
@@ -73,7 +76,17 @@ type privateCopy struct {
 	captured unsafe.Pointer
 }
 
+// renew takes the machine code that fits the func variables as they are now.
+func (p *privateCopy) renew() {
+	pointers := [2]unsafe.Pointer{p.captured}
+	p.frame.Position = Position{version: p.frame.code.Routine.version(p.frame.Thread, unsafe.Pointer(&pointers))}
+}
+
 func (p *privateCopy) call(a, b, c uint64, elements unsafe.Pointer) float64 {
+	// Between two calls, the library may have called another function of the cell, such as an observable, that assigned one.
+	if !p.frame.version.holds() {
+		p.renew()
+	}
 	scalars, pointers, done := [3]uint64{a, b, c}, [2]unsafe.Pointer{p.captured, elements}, false
 	defer func() {
 		if !done {
