@@ -34,26 +34,28 @@ func addKey[K comparable](all map[reflect.Type]TypedMap) {
 	addTypedMap[K, struct{}](all)
 }
 
+// addTypedMap ends each use by a deferred call. A string that a cell's data race has torn faults when it is hashed,
+// and a lock that stayed held would hang the uses of other maps for good.
 func addTypedMap[K comparable, V any](all map[reflect.Type]TypedMap) {
 	address := func(m map[K]V) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&m)) }
 	get := func(m map[K]V, key K) (V, bool) {
-		use := machine.UseMap(address(m), false)
+		defer machine.UseMap(address(m), false).End()
 		v, found := m[key]
-		use.End()
 		return v, found
 	}
+	store := func(m map[K]V, key K, v V) (before, after int) {
+		defer machine.UseMap(address(m), true).End()
+		before = len(m)
+		m[key] = v
+		return before, len(m)
+	}
 	set := func(m map[K]V, key K, v V) {
-		use := machine.UseMap(address(m), true)
-		before := len(m)
-		m[key] = v // It panics only if m is nil, and then there is no use to end.
-		after := len(m)
-		use.End()
+		before, after := store(m, key, v)
 		machine.MapHasGrown(before, after, unsafe.Sizeof(key)+unsafe.Sizeof(v))
 	}
 	remove := func(m map[K]V, key K) {
-		use := machine.UseMap(address(m), true)
+		defer machine.UseMap(address(m), true).End()
 		delete(m, key)
-		use.End()
 	}
 	all[reflect.TypeFor[map[K]V]()] = TypedMap{reflect.ValueOf(get), reflect.ValueOf(set), reflect.ValueOf(remove)}
 }
