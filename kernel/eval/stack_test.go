@@ -3,9 +3,12 @@ package eval_test
 import (
 	"io"
 	"runtime"
+	"runtime/debug"
+	"strings"
 	"testing"
 
 	"metrolab/kernel/eval"
+	"metrolab/kernel/eval/lower"
 	"metrolab/kernel/symbols"
 )
 
@@ -42,5 +45,18 @@ func TestDeepRecursionTakesLittleStack(t *testing.T) {
 	shallow := measure("var down func(int)\ndown = func(n int) { if n > 0 { down(n-1) } else { fmt.Print(n) } }\ndown(0)")
 	if each := (measure("down(16_000)") - shallow) / depth; each > 3<<10 {
 		t.Errorf("each call took %d bytes of stack", each)
+	}
+}
+
+// A function that keeps thousands of pointers at once has a frame of 4 MB. Go ends
+// the process when one stack passes its limit, which is lowered here to spare memory.
+func TestRecursionWithHugeFramesMovesToNewStacks(t *testing.T) {
+	defer debug.SetMaxStack(debug.SetMaxStack(150 << 20))
+	n := newNotebook(t)
+	n.Policy = lower.AtOnce
+	code := "func down(n int) int {\nrows := []*int{" + strings.Repeat("new(int), ", 2100) + "}\n" +
+		"if n == 0 { return 0 }\nreturn down(n-1) + len(rows)\n}\ndown(36)"
+	if err := n.run(t.Context(), code); err != nil || n.shown.take() != "75600\n" {
+		t.Errorf("the recursion fails: %v", err)
 	}
 }

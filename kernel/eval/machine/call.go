@@ -13,6 +13,9 @@ const MaxDepth = 100_000
 // between the calls ample room below the 1 GB at which Go ends the process.
 const stackSegment = 4096
 
+// usualStack is the number of bytes that count as one of those calls. Machine code that takes more counts as several.
+const usualStack = 16 << 10
+
 // A Func is a function of a cell. Its code is replaced when a name that it
 // uses is redefined, so those who hold the Func never run stale code.
 type Func struct {

@@ -73,6 +73,10 @@ func (r *Routine) callThrough(fr *Frame, args []reflect.Value, scalars, pointers
 		x.PutValue(s, args[i])
 	}
 	fr.version = r.version(fr.Thread, pointers)
+	if extra := fr.version.Code.Stack() / usualStack; extra > 0 {
+		fr.Thread.stackBase -= extra
+		defer func() { fr.Thread.stackBase += extra }()
+	}
 	fr.version.Code.Run(unsafe.Pointer(fr), scalars, pointers)
 	x = NewExchange(scalars, pointers)
 	out := make([]reflect.Value, len(r.Results))
@@ -103,6 +107,9 @@ func (t *Thread) Enter(f *Func, scalars, pointers unsafe.Pointer) bool {
 	}
 	t.Poll()
 	outer, depth, v := t.depth, t.depthOfCall(code), r.version(t, pointers)
+	if v.Code.Stack() >= usualStack {
+		return false
+	}
 	fr := t.frameAt(depth)
 	fr.code, fr.parent, fr.version, fr.place = code, t.top, v, 0
 	t.top, t.depth, t.deferrer = fr, depth+1, nil

@@ -22,7 +22,7 @@ type Thread struct {
 	top   *Frame
 	depth int
 	// stackBase is the depth at which its present goroutine began. A deep recursion moves
-	// to a new one after every stackSegment calls.
+	// to a new one after every stackSegment calls, or sooner if large frames have lowered this.
 	stackBase int
 
 	// frames holds, for each depth from firstDepth on, a frame that calls of machine code use again and again.

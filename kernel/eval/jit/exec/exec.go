@@ -70,6 +70,9 @@ func Install(text []byte, size Size, keep []unsafe.Pointer) (*Code, error) {
 	return c, nil
 }
 
+// Stack returns about how many bytes of stack a run takes.
+func (c *Code) Stack() int { return 8 * (sizes[c.size].scalars + sizes[c.size].pointers) }
+
 // Run runs the code. The last two arguments may point into the caller's stack, and must if
 // the code has a result that is a pointer, since it is stored with no write barrier.
 func (c *Code) Run(frame, scalars, pointers unsafe.Pointer) {
