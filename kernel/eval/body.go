@@ -85,10 +85,12 @@ func (s *Session) checkBody(c *syntax.Cell, in *scope, own []*part) *body {
 
 // run checks the statements, with a call of the commit hook after each that defines variables. One
 // also comes before a loop, since machine code is compiled anew there, for the values that variables then have.
+// But a goto could pass that one again and again, and would compile each time.
 func (b *body) run(s *Session, in *scope, own []*part) {
 	var list []ast.Stmt
+	jumps := slices.ContainsFunc(b.statements, hasGoto)
 	for i, statement := range b.statements {
-		if list = append(list, statement); len(syntax.DefinedBy(statement)) > 0 || i+1 < len(b.statements) && isLoop(b.statements[i+1]) {
+		if list = append(list, statement); len(syntax.DefinedBy(statement)) > 0 || !jumps && i+1 < len(b.statements) && isLoop(b.statements[i+1]) {
 			list = append(list, callOf(commitHook, statement, intLiteral(i)))
 		}
 	}
@@ -104,6 +106,15 @@ func isLoop(statement ast.Stmt) bool {
 		return isLoop(s.Stmt)
 	case *ast.ForStmt, *ast.RangeStmt:
 		return true
+	}
+	return false
+}
+
+func hasGoto(statement ast.Stmt) bool {
+	for n := range ast.Preorder(statement) {
+		if jump, ok := n.(*ast.BranchStmt); ok && jump.Tok == token.GOTO {
+			return true
+		}
 	}
 	return false
 }

@@ -89,3 +89,17 @@ func TestSmallFunctionsCountTowardTheDepthLimit(t *testing.T) {
 		runScript(t, n, txtar.Parse([]byte(depthScript)).Files)
 	})
 }
+
+func TestAGotoAroundALoopDoesNotCompileItAgain(t *testing.T) {
+	const passes = 2000
+	n := newNotebook(t)
+	allocations := testing.AllocsPerRun(1, func() {
+		err := n.run(t.Context(), "n, sum := 0, 0\nagain: n++\nfor i := range 3 { sum += i }\nif n < 2000 { goto again }\nsum")
+		if got := n.shown.take(); err != nil || got != "6000\n" {
+			t.Errorf("the cell shows %q, with the error %v", got, err)
+		}
+	})
+	if allocations > 20*passes { // A compilation takes about a thousand.
+		t.Errorf("each pass allocates %.0f times", allocations/passes)
+	}
+}
