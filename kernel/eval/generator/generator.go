@@ -23,10 +23,20 @@ const (
 type Generator struct {
 	Rand rand.Rand
 	// Original is what Rand was at first. They differ once a program has assigned to it.
-	Original  rand.Rand
-	High, Low uint64
-	_         [2]uint64 // fills a cache line, which two goroutines' generators should not share
+	Original rand.Rand
+	source   pcg
+	_        [2]uint64 // fills a cache line, which two goroutines' generators should not share
 }
+
+// A pcg is the source of a Generator, and exists only inside one. A cell that displays
+// its rand.Rand sees these two words, as it would those of a rand.PCG.
+type pcg struct{ hi, lo uint64 }
+
+// The offsets of the halves of the state in a Generator.
+const (
+	High = unsafe.Offsetof(Generator{}.source) + unsafe.Offsetof(pcg{}.hi)
+	Low  = unsafe.Offsetof(Generator{}.source) + unsafe.Offsetof(pcg{}.lo)
+)
 
 // Known holds generators by their addresses: the one at a is number a >> Shift % len(Known), unless
 // another has taken its place. So machine code can tell whether a *rand.Rand is one of them.
@@ -39,8 +49,8 @@ func placeOf(p unsafe.Pointer) *unsafe.Pointer { return &Known[uintptr(p)>>Shift
 
 // New returns what rand.New(rand.NewPCG(high, low)) does.
 func New(high, low uint64) *rand.Rand {
-	g := &Generator{High: high, Low: low}
-	g.Rand = *rand.New(g)
+	g := &Generator{source: pcg{high, low}}
+	g.Rand = *rand.New(&g.source)
 	g.Original = g.Rand
 	atomic.StorePointer(placeOf(unsafe.Pointer(g)), unsafe.Pointer(g))
 	return &g.Rand
@@ -50,13 +60,13 @@ func New(high, low uint64) *rand.Rand {
 func Is(p unsafe.Pointer) bool { return p != nil && atomic.LoadPointer(placeOf(p)) == p }
 
 // Uint64 implements rand.Source. A generator that has lost its place takes it again.
-func (g *Generator) Uint64() uint64 {
-	if p := unsafe.Pointer(g); !Is(p) {
+func (s *pcg) Uint64() uint64 {
+	if p := unsafe.Add(unsafe.Pointer(s), -int(unsafe.Offsetof(Generator{}.source))); !Is(p) {
 		atomic.StorePointer(placeOf(p), p)
 	}
-	carried, low := bits.Mul64(g.Low, MultiplierLow)
+	carried, low := bits.Mul64(s.lo, MultiplierLow)
 	low, carry := bits.Add64(low, IncrementLow, 0)
-	g.High, g.Low = g.High*MultiplierLow+g.Low*MultiplierHigh+carried+IncrementHigh+carry, low
-	x := (g.High ^ g.High>>32) * Mixer
+	s.hi, s.lo = s.hi*MultiplierLow+s.lo*MultiplierHigh+carried+IncrementHigh+carry, low
+	x := (s.hi ^ s.hi>>32) * Mixer
 	return (x ^ x>>48) * (low | 1)
 }

@@ -86,7 +86,7 @@ func drawInLine(b *lir.Builder, d draw, r *lir.Value, args words, otherwise *lir
 		b.Require(lir.Test{Cond: lir.Eq, X: word, Y: original[i]}, otherwise)
 	}
 
-	highAt, lowAt := field(unsafe.Offsetof(g.High)), field(unsafe.Offsetof(g.Low))
+	highAt, lowAt := field(generator.High), field(generator.Low)
 	high, low := b.Load(lir.Int, highAt, lir.Full, stateClass), b.Load(lir.Int, lowAt, lir.Full, stateClass)
 	by := func(op lir.Op, x *lir.Value, c uint64) *lir.Value { return b.Op(op, x, b.Int(int64(c))) }
 	nextLow := by(lir.Add, by(lir.Mul, low, generator.MultiplierLow), generator.IncrementLow)
