@@ -128,24 +128,26 @@ func readEntries(ctx context.Context, file io.Reader) (mtx.Header, []markov.Entr
 //
 // It fails, before it writes, if some probability is below 9e-311: a reader would take that for 0.
 func (c *Chain) WriteMatrixMarket(w io.Writer) error {
-	if err := c.checkWritable(); err != nil {
+	write, err := c.matrixWriter()
+	if err != nil {
 		return err
 	}
-	return c.writeMatrix(w)
+	return write(w)
 }
 
 // SaveMatrixMarket writes a file as [Chain.WriteMatrixMarket] does, compressed if its name ends in .gz. The
 // file is replaced in one step, so a failure or an interrupt leaves the old one whole.
 func (c *Chain) SaveMatrixMarket(path string) error {
-	if err := c.checkWritable(); err != nil {
+	write, err := c.matrixWriter()
+	if err != nil {
 		return err
 	}
-	err := atomicfile.Stream(path, func(w io.Writer) error {
+	err = atomicfile.Stream(path, func(w io.Writer) error {
 		if !isGzip(path) {
-			return c.writeMatrix(w)
+			return write(w)
 		}
 		z := gzip.NewWriter(w)
-		if err := c.writeMatrix(z); err != nil {
+		if err := write(z); err != nil {
 			return err
 		}
 		return z.Close()
@@ -156,25 +158,25 @@ func (c *Chain) SaveMatrixMarket(path string) error {
 	return nil
 }
 
-func (c *Chain) checkWritable() error {
+// matrixWriter checks that the transition matrix can be written, and returns the function that does so.
+func (c *Chain) matrixWriter() (func(io.Writer) error, error) {
 	if err := c.checkMade(); err != nil {
-		return err
+		return nil, err
 	}
-	least := ieee.Log(grid.LeastAccurate)
-	for x := range c.Len() {
+	least, holds, count := ieee.Log(grid.LeastAccurate), make([]float64, c.Len()), 0
+	for x := range holds {
+		if holds[x] = c.M(x, x); holds[x] > 0 {
+			count++
+		}
 		for y, logM := range c.LogMoves(x) {
-			if logM < least {
-				return fmt.Errorf("metro: M[%d, %d] is %s, which underflows in a file of probabilities: save the logarithms from LogMoves instead", x, y, numfmt.FromLog(logM, 'g', 3))
+			if count++; logM < least {
+				return nil, fmt.Errorf("metro: M[%d, %d] is %s, which underflows in a file of probabilities: save the logarithms from LogMoves instead", x, y, numfmt.FromLog(logM, 'g', 3))
 			}
 		}
 	}
-	return nil
-}
-
-func (c *Chain) writeMatrix(w io.Writer) error {
-	return mtx.Write(w, "The transition matrix, by rows, of the "+c.String(), c.Len(), func(x int) iter.Seq2[int, float64] {
+	row := func(x int) iter.Seq2[int, float64] {
 		return func(yield func(int, float64) bool) {
-			if hold := c.M(x, x); hold > 0 && !yield(x, hold) {
+			if holds[x] > 0 && !yield(x, holds[x]) {
 				return
 			}
 			for y, logM := range c.LogMoves(x) {
@@ -183,5 +185,8 @@ func (c *Chain) writeMatrix(w io.Writer) error {
 				}
 			}
 		}
-	})
+	}
+	return func(w io.Writer) error {
+		return mtx.Write(w, "The transition matrix, by rows, of the "+c.String(), c.Len(), count, row)
+	}, nil
 }

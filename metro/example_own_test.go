@@ -88,10 +88,11 @@ func ExampleReadChain() {
 	c, _ := metro.FromRows(ctx, [][]float64{{0.9, 0.1}, {0.3, 0.7}})
 	path := filepath.Join(dir, "pair.mtx")
 	fmt.Println(c.SaveMatrixMarket(path))
-	fmt.Println(metro.ReadChain(ctx, path))
+	read, err := metro.ReadChain(ctx, path)
+	fmt.Printf("%.2f %v\n", read.Pi(), err)
 	// Output:
 	// <nil>
-	// reversible chain on 2 states with 1 edges <nil>
+	// [0.75 0.25] <nil>
 }
 
 func ExampleLabelled() {

@@ -26,35 +26,42 @@ func NewGraph(n int, edges []Entry, directed bool) (*Graph, error) {
 	if err := CheckSize(float64(n), 2*float64(len(edges))); err != nil {
 		return nil, err
 	}
-	steps := make([]step, 0, len(edges))
+	g := &Graph{steps: make([]step, 0, len(edges)), logDegree: slices.Repeat([]float64{math.Inf(-1)}, n)}
 	for _, e := range edges {
-		if steps = append(steps, step{e.From, e.To, e.Value}); !directed && e.From != e.To {
-			steps = append(steps, step{e.To, e.From, e.Value})
+		if !directed { // so that the whole weight of a pair is in its step up
+			e.From, e.To = min(e.From, e.To), max(e.From, e.To)
+		}
+		if !isZero(e.Value) {
+			g.steps = append(g.steps, step{e.From, e.To, e.Value})
 		}
 	}
-	// Each degree is summed over its heaviest edge, so that nothing overflows.
-	logDegree, sums := slices.Repeat([]float64{math.Inf(-1)}, n), make([]float64, n)
-	for _, s := range steps {
-		logDegree[s.from] = max(logDegree[s.from], s.log)
-	}
-	steps = slices.DeleteFunc(steps, func(s step) bool { return isZero(s.log) })
-	if len(steps) == 0 {
+	if len(g.steps) == 0 {
 		return nil, errors.New("metro: the graph has no edge of positive weight")
 	}
-	if err := grid.RangeOf(logDegree).CheckConstant(); err != nil {
-		return nil, err
-	}
-	for _, s := range steps {
-		sums[s.from] += math.Exp(s.log - logDegree[s.from])
-	}
-	for x, sum := range sums {
-		logDegree[x] += math.Log(sum)
-	}
-	pairs := pairUp(n, steps)
-	return &Graph{steps, pairs, logDegree, !directed || !slices.ContainsFunc(pairs, func(p pair) bool { return p.up != p.down })}, nil
+	g.sumDegrees(directed)
+	g.pairs = pairUp(n, g.steps)
+	g.Symmetric = !directed || !slices.ContainsFunc(g.pairs, func(p pair) bool { return p.up != p.down })
+	return g, grid.RangeOf(g.logDegree).CheckConstant()
 }
 
-// Arcs returns the moves of the walk. It stays at a vertex that no edge leaves.
+// sumDegrees sums the weights at each vertex over the greatest of them, so that nothing overflows.
+func (g *Graph) sumDegrees(directed bool) {
+	eachEnd := func(visit func(vertex int32, log float64)) {
+		for _, s := range g.steps {
+			if visit(s.from, s.log); !directed && s.from != s.to {
+				visit(s.to, s.log)
+			}
+		}
+	}
+	sums := make([]float64, len(g.logDegree))
+	eachEnd(func(x int32, log float64) { g.logDegree[x] = max(g.logDegree[x], log) })
+	eachEnd(func(x int32, log float64) { sums[x] += math.Exp(log - g.logDegree[x]) })
+	for x, sum := range sums {
+		g.logDegree[x] += math.Log(sum)
+	}
+}
+
+// Arcs returns the moves of the walk on a directed graph. It stays at a vertex that no edge leaves.
 func (g *Graph) Arcs() ([]Arc, error) {
 	const least = -1e9 // so that products of a million probabilities are still within the range of a wide.Float
 	arcs := make([]Arc, len(g.steps))

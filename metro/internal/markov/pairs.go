@@ -1,7 +1,6 @@
 package markov
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -37,9 +36,11 @@ func isZero(log float64) bool { return math.IsInf(log, -1) }
 // probability 0. The pairs ascend by lo and then by hi.
 func pairUp(n int, steps []step) []pair {
 	// A counting sort by the lesser end leaves only a short run for each state to be sorted by comparison.
-	end := make([]int, n+1)
+	end, ascending := make([]int, n+1), 0
 	for _, s := range steps {
-		end[min(s.from, s.to)+1]++
+		if end[min(s.from, s.to)+1]++; s.from < s.to {
+			ascending++
+		}
 	}
 	for lo := range n {
 		end[lo+1] += end[lo]
@@ -50,20 +51,22 @@ func pairUp(n int, steps []step) []pair {
 		sorted[end[lo]] = s
 		end[lo]++
 	}
-	pairs, first := make([]pair, 0, len(steps)/2), 0
+	pairs, first := make([]pair, 0, max(ascending, len(steps)-ascending)), 0
+	var order []uint64 // the greater end of each step of a run, and then its place in the run
 	for lo := range int32(n) {
 		run := sorted[first:end[lo]]
-		first = end[lo]
-		slices.SortFunc(run, func(a, b step) int { return cmp.Compare(max(a.from, a.to), max(b.from, b.to)) })
-		for _, s := range run {
-			hi := max(s.from, s.to)
-			if hi == lo || isZero(s.log) {
-				continue
+		first, order = end[lo], order[:0]
+		for k, s := range run {
+			if s.from != s.to && !isZero(s.log) {
+				order = append(order, uint64(max(s.from, s.to))<<32|uint64(k))
 			}
-			if last := len(pairs) - 1; last < 0 || pairs[last].lo != lo || pairs[last].hi != hi {
-				pairs = append(pairs, pair{lo, hi, math.Inf(-1), math.Inf(-1)})
+		}
+		slices.Sort(order)
+		for k, key := range order {
+			if k == 0 || key>>32 != order[k-1]>>32 {
+				pairs = append(pairs, pair{lo, int32(key >> 32), math.Inf(-1), math.Inf(-1)})
 			}
-			if p := &pairs[len(pairs)-1]; s.from == lo {
+			if s, p := run[uint32(key)], &pairs[len(pairs)-1]; s.from == lo {
 				p.up = network.LogAdd(p.up, s.log)
 			} else {
 				p.down = network.LogAdd(p.down, s.log)

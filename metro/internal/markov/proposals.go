@@ -73,7 +73,10 @@ func hastings(logMass []float64, proposals []step, rule Rule, labels *Labels) *C
 				// The conductance is min(m(a)·up, m(b)·down), and the speed is that over the lesser mass.
 				rise := logMass[b] - logMass[a]
 				speed := min(p.up+max(0, -rise), p.down+max(0, rise))
-				edges = append(edges, network.Edge{A: a, B: b, LogSpeed: speed + rule.logFactor(rise+(p.down-p.up))})
+				if rule.Barker || rule.Lazy > 0 {
+					speed += rule.logFactor(rise + (p.down - p.up))
+				}
+				edges = append(edges, network.Edge{A: a, B: b, LogSpeed: speed})
 			}
 		}
 		return network.FromEdges(logMass, edges)

@@ -38,11 +38,10 @@ func (r Rule) Check(dim int) error {
 // logFactor returns the logarithm of the rule's rate over Metropolis', for a move whose Hastings ratio
 // has the given logarithm. It is the same for the reverse move.
 func (r Rule) logFactor(logRatio float64) float64 {
-	factor := math.Log1p(-r.Lazy)
 	if r.Barker {
-		factor -= math.Log1p(math.Exp(-math.Abs(logRatio)))
+		return math.Log((1 - r.Lazy) / (1 + math.Exp(-math.Abs(logRatio))))
 	}
-	return factor
+	return math.Log(1 - r.Lazy)
 }
 
 // FromGrid returns the chain that proposes each of a rule's steps on a grid with equal probability.

@@ -104,6 +104,9 @@ func (e *explorer) expand(state int) error {
 	if err := e.setLogProbs(state); err != nil {
 		return err
 	}
+	if cap(e.steps)-len(e.steps) < len(moves) { // append grows a long slice by only a quarter, and so copies it often
+		e.steps = slices.Grow(e.steps, max(len(moves), len(e.steps)))
+	}
 	first := 0
 	for k, end := range e.ends {
 		key := e.keys[first:end]

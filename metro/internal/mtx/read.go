@@ -181,8 +181,8 @@ func (r *Reader) value() (float64, error) {
 	}
 	word := r.words[count-1]
 	v, err := strconv.ParseFloat(string(word), 64)
-	if k := bytes.IndexAny(word, "dD"); err != nil && k > 0 { // Fortran's exponent
-		word = slices.Concat(word[:k], []byte("e"), word[k+1:])
+	if err != nil { // Fortran writes its exponent with a D
+		word = bytes.Replace(bytes.ToLower(word), []byte("d"), []byte("e"), 1)
 		v, err = strconv.ParseFloat(string(word), 64)
 	}
 	if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
@@ -202,8 +202,15 @@ func (r *Reader) next() bool {
 		}
 		r.line++
 		text, _, _ := bytes.Cut(r.lines.Bytes(), []byte("%"))
-		for word := range bytes.FieldsSeq(text) {
-			r.words = append(r.words, word)
+		for first := 0; first < len(text); first++ {
+			end := first
+			for end < len(text) && text[end] != ' ' && text[end] != '\t' && text[end] != '\r' {
+				end++
+			}
+			if end > first {
+				r.words = append(r.words, text[first:end])
+			}
+			first = end
 		}
 	}
 	return true
