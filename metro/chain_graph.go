@@ -26,7 +26,7 @@ type Graph struct {
 // FromEdges returns the random walk on a graph, which leaves a vertex by an edge with a probability in
 // proportion to its weight. Unless the graph is directed, π is in proportion to the total weight at
 // each vertex, and a vertex that has no edge is removed, so a list may count from 1. In a directed
-// graph the walk stays at a vertex that no edge leaves.
+// graph each vertex needs an edge, and the walk stays at one that no edge leaves.
 func FromEdges(ctx context.Context, g Graph) (*Chain, error) {
 	if g.Weights != nil && g.LogWeights != nil {
 		return nil, errors.New("metro: the graph has both Weights and LogWeights: give one of them")
@@ -51,6 +51,9 @@ func FromEdges(ctx context.Context, g Graph) (*Chain, error) {
 		if err != nil {
 			return nil, fmt.Errorf("metro: edge %d, from %d to %d, has %w", k, ends[0], ends[1], err)
 		}
+	}
+	if vertex := firstUnnamed(n, edges); g.Directed && vertex >= 0 {
+		return nil, fmt.Errorf("metro: vertex %d of the directed graph has no edge: number the vertices from 0 without gaps, or give it a loop", vertex)
 	}
 	return chainFromLogWeights(ctx, n, edges, g.Directed)
 }

@@ -171,6 +171,8 @@ func TestInputRefusals(t *testing.T) {
 		"Q[0, 1] is -1":                     refused(metro.FromRates(ctx, [][]float64{{1, -1}, {0, 0}})),
 		"sum to 2, but Q[0, 0] is -1":       refused(metro.FromRates(ctx, [][]float64{{-1, 2}, {0, 0}})),
 		"list of jumps is empty":            refused(metro.FromRates(ctx, []metro.Jump{})),
+		"no jump names state 0":             refused(metro.FromRates(ctx, []metro.Jump{{From: 1, To: 2, Rate: 1}})),
+		"vertex 1 of the directed graph":    refused(metro.FromEdges(ctx, metro.Graph{Edges: [][2]int{{0, 1 << 30}}, Directed: true})),
 		"from state -1":                     refused(metro.FromRates(ctx, []metro.Jump{{From: -1}})),
 		"no edge of positive weight":        refused(metro.FromEdges(ctx, metro.Graph{})),
 		"1 edges and 2 weights":             refused(metro.FromEdges(ctx, metro.Graph{Edges: edge, Weights: []float64{1, 2}})),

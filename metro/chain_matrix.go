@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -61,7 +62,7 @@ type Jump struct {
 }
 
 // Rates is a generator Q, as its rows or as a list of jumps. The diagonal of the rows is minus the sum of
-// the rest, or else all 0. The states of a list are 0 to the greatest that it names. Its jumps between the
+// the rest, or else all 0. A list must name every state from 0 to its greatest. Its jumps between the
 // same states add up, and those from a state to itself change nothing.
 type Rates interface {
 	~[][]float64 | ~[]Jump
@@ -108,15 +109,31 @@ func entriesOfJumps(jumps []Jump) (n int, entries []markov.Entry, err error) {
 	if len(jumps) == 0 {
 		return 0, nil, errors.New("metro: the list of jumps is empty")
 	}
+	entries = make([]markov.Entry, 0, len(jumps))
 	for k, j := range jumps {
 		if !isNumbering(j.From, j.To) {
 			return 0, nil, fmt.Errorf("metro: jump %d goes from state %d to state %d: number the states from 0, without large gaps", k, j.From, j.To)
 		}
-		if n = max(n, j.From+1, j.To+1); j.From != j.To {
-			entries = append(entries, markov.Entry{From: int32(j.From), To: int32(j.To), Value: j.Rate})
+		n, entries = max(n, j.From+1, j.To+1), append(entries, markov.Entry{From: int32(j.From), To: int32(j.To), Value: j.Rate})
+	}
+	if state := firstUnnamed(n, entries); state >= 0 {
+		return 0, nil, fmt.Errorf("metro: no jump names state %d: number the states from 0 without gaps, or add a jump from it to itself", state)
+	}
+	return n, slices.DeleteFunc(entries, func(e markov.Entry) bool { return e.From == e.To }), nil
+}
+
+// firstUnnamed returns the first of n states that is in no entry, or -1. That is most often the 0 of a list that
+// counts from 1, and it would take a share of π.
+func firstUnnamed(n int, entries []markov.Entry) int {
+	named := make([]bool, min(n, 2*len(entries)+1))
+	for _, e := range entries {
+		for _, state := range [...]int32{e.From, e.To} {
+			if int(state) < len(named) {
+				named[state] = true
+			}
 		}
 	}
-	return n, entries, nil
+	return slices.Index(named, false)
 }
 
 // isNumbering reports whether two numbers can be those of states.
