@@ -164,7 +164,7 @@ func FollowFamily(lo float64, hi float64, k int, family func(a float64) *metro.C
 // FromEdges returns the random walk on a graph, which leaves a vertex by an edge with a probability in
 // proportion to its weight. Unless the graph is directed, π is in proportion to the total weight at
 // each vertex, and a vertex that has no edge is removed, so a list may count from 1. In a directed
-// graph the walk stays at a vertex that no edge leaves.
+// graph each vertex needs an edge, and the walk stays at one that no edge leaves.
 //
 // It is [metro.FromEdges] for cells.
 func FromEdges(g metro.Graph) *metro.Chain {
