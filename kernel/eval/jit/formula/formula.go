@@ -54,7 +54,7 @@ func formulaOf(name string, function reflect.Value) *lir.Formula {
 	f := &lir.Formula{Call: func(b *lir.Builder, args []*lir.Value) *lir.Value {
 		return b.Call(callee, b.Pointer(pointer), args...)[0]
 	}}
-	if form := inlineForms[name]; form != nil {
+	if form := inlineForms[name]; form != nil && (len(in) > 1 || !compilerFuses()) {
 		trial := *f
 		trial.Inline = func(b *lir.Builder, args []*lir.Value) (*lir.Value, []lir.Test) {
 			return form(expr{b, args[0].Type}, args)
@@ -70,6 +70,13 @@ func formulaOf(name string, function reflect.Value) *lir.Formula {
 	stored, _ := formulas.LoadOrStore(name, f)
 	return stored.(*lir.Formula)
 }
+
+// compilerFuses reports whether gc has fused products with sums, as it does on arm64 and with GOAMD64=v3. The series
+// of package math, which are the functions of one argument, then differ from ours, and some too seldom for [agrees].
+func compilerFuses() bool { return multiplyAdd(1+0x1p-30, 1-0x1p-30, -1) != 0 }
+
+//go:noinline
+func multiplyAdd(x, y, z float64) float64 { return x*y + z }
 
 // agrees compares the inline form of a formula with its call. Any other sequence of roundings
 // would differ at a fair share of these points.

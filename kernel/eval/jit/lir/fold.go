@@ -207,11 +207,12 @@ func (b *Builder) foldByConstant(v, x *Value, c int64) *Value {
 			return x
 		}
 	case Mul:
-		if c == 1 {
+		switch c {
+		case 1:
 			return x
-		} else if c == 0 {
+		case 0:
 			return b.Int(0)
-		} else if c == -1 {
+		case -1:
 			return b.Negate(x)
 		}
 	case And:

@@ -28,9 +28,10 @@ type term struct {
 // neutral returns the bits of the y for which x op y is always x.
 func neutral(v *lir.Value) (bits int64, ok bool) {
 	float := func(x float64) int64 { return int64(math.Float64bits(x)) }
-	if v.Type == lir.Int {
+	switch v.Type {
+	case lir.Int:
 		bits, ok = map[lir.Op]int64{lir.Add: 0, lir.Sub: 0, lir.Or: 0, lir.Xor: 0, lir.Mul: 1, lir.And: -1}[v.Op]
-	} else if v.Type == lir.F64 {
+	case lir.F64:
 		bits, ok = map[lir.Op]int64{lir.Add: math.MinInt64, lir.Sub: 0, lir.Xor: 0, lir.Mul: float(1), lir.Min: float(math.Inf(1))}[v.Op]
 	}
 	return bits, ok

@@ -64,9 +64,10 @@ func (w *widener) scalars(v *lir.Value) form {
 // saved counts an operation that is done once for all lanes.
 func (w *widener) saved(v *lir.Value) {
 	cost := 1
-	if v.Op == lir.Math {
+	switch v.Op {
+	case lir.Math:
 		cost = formulaCost
-	} else if v.Op == lir.Div || v.Op == lir.Sqrt {
+	case lir.Div, lir.Sqrt:
 		cost = divisionCost
 	}
 	if !w.mask.IsConst(-1) { // Some rounds would have skipped it.
