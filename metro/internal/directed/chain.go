@@ -166,7 +166,7 @@ func (c *Chain) eachPair(visit func(i, j int32, there, back wide.Float)) {
 }
 
 func (c *Chain) edges(logSpeed func(i, j int32, there, back wide.Float) float64) []network.Edge {
-	edges := make([]network.Edge, 0, c.Arcs()/2)
+	edges := make([]network.Edge, 0, c.Arcs())
 	c.eachPair(func(i, j int32, there, back wide.Float) {
 		edges = append(edges, network.Edge{A: i, B: j, LogSpeed: logSpeed(i, j, there, back)})
 	})

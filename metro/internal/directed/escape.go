@@ -21,7 +21,7 @@ func (c *Chain) QuasiStationary(ctx context.Context, inside []int32) (rate wide.
 	const (
 		tolerance       = 1e-12
 		margin          = 1e-6 // by which a shift stops short of the lower bound, so that every state is still killed
-		solvesPerFactor = 8
+		solvesPerFactor = 12   // about what a new factor costs
 		maxFactors      = 5000
 	)
 	outside, err := c.checkEscape(inside)
@@ -36,8 +36,9 @@ func (c *Chain) QuasiStationary(ctx context.Context, inside []int32) (rate wide.
 	law, left, ratio := c.ones(), true, make([]wide.Float, c.Len())
 	for range maxFactors {
 		var lower, upper wide.Float
-		u, settled := c.ones(), false
-		for k := 0; k < solvesPerFactor && !settled; k++ {
+		// toGo is the logarithm of the distance between the bounds over the tolerance.
+		u, toGo := c.ones(), math.Inf(1)
+		for k, slow := 0, false; toGo > 0 && !slow; k++ {
 			f := u
 			if u, err = g.solve(ctx, f, left); err != nil {
 				return rate, nil, err
@@ -50,12 +51,14 @@ func (c *Chain) QuasiStationary(ctx context.Context, inside []int32) (rate wide.
 			for _, i := range inside {
 				u[i] = u[i].Mul(lower) // which keeps it in the range of float64
 			}
-			settled = upper.Sub(lower).Less(lower.Scale(tolerance))
+			before := toGo
+			toGo = upper.Sub(lower).Div(lower.Scale(tolerance)).Log()
+			slow = k >= 3 && toGo > solvesPerFactor*(before-toGo)
 		}
 		for i, v := range u {
 			law[i] = law[i].Mul(v)
 		}
-		if settled {
+		if toGo <= 0 {
 			broad{}.normalise(law)
 			return rate.Add(lower), law, nil
 		}
@@ -71,7 +74,7 @@ func (c *Chain) QuasiStationary(ctx context.Context, inside []int32) (rate wide.
 		}
 		rate, left = rate.Add(shift), false
 	}
-	return rate, nil, fmt.Errorf("metro: the quasi-stationary law has not settled after %d solves: use a smaller region", maxFactors*solvesPerFactor)
+	return rate, nil, fmt.Errorf("metro: the quasi-stationary law has not settled after %d shifts: use a smaller region", maxFactors)
 }
 
 // checkEscape returns the states outside a set. It fails unless the chain can leave the set, and can move

@@ -53,10 +53,10 @@ func newFactor[T number](ctx context.Context, g *Green, math arithmetic[T]) (*fa
 	if err := budget.Check(fmt.Sprintf("eliminating %d states", len(g.order)), bytes); err != nil {
 		return nil, fmt.Errorf("metro: %w", err)
 	}
-	f := &factor[T]{g, math, budget.Make[T](entries)[:0], budget.Make[T](entries)[:0], make([]T, 0, len(g.order))}
+	f := &factor[T]{g, math, budget.Make[T](entries)[:0], budget.Make[T](entries)[:0], make([]T, len(g.order))}
 	d := &frontal[T]{a: budget.Make[T](largest * (largest + 1 + padding)), columns: make([]T, panel*(largest+1+padding))}
-	row := make([]int32, len(g.order)) // of each position, in the current front
-	var updates []T                    // a stack, since a front follows the subtrees of its children
+	row := make([]int32, len(g.order))         // of each position, in the current front
+	updates := make([]T, 0, 2*largest*largest) // a stack, since a front follows the subtrees of its children
 	done, reported := 0.0, 0.0
 	for i := range g.fronts {
 		front := &g.fronts[i]
@@ -74,7 +74,7 @@ func newFactor[T number](ctx context.Context, g *Green, math arithmetic[T]) (*fa
 		}
 		for lo := 0; lo < pivots; lo += panel {
 			hi := min(lo+panel, pivots)
-			if !f.eliminate(d, lo, hi) {
+			if !f.eliminate(d, f.pivot[front.First:], lo, hi) {
 				return nil, errRange
 			}
 			if done += float64(hi-lo) * float64(size) * float64(size); done > reported+1e6 {
@@ -126,7 +126,7 @@ func (f *factor[T]) load(d *frontal[T], front *elim.Front, row []int32) {
 }
 
 // eliminate takes the pivots from lo up to hi, and reports whether their numbers were safe.
-func (f *factor[T]) eliminate(d *frontal[T], lo, hi int) bool {
+func (f *factor[T]) eliminate(d *frontal[T], pivot []T, lo, hi int) bool {
 	m, a, ld, size := f.math, d.a, d.ld, d.size
 	for i := lo; i < size; i++ {
 		for p, v := range a[i*ld+lo : i*ld+hi] {
@@ -142,8 +142,8 @@ func (f *factor[T]) eliminate(d *frontal[T], lo, hi int) bool {
 			m.axpy(a[p*ld+k], earlier[k+1:size], column)
 		}
 		m.tidy(column)
-		f.pivot = append(f.pivot, m.normalise(row))
-		if !m.safe(row) || !m.safe(column) || !m.safe(f.pivot[len(f.pivot)-1:]) {
+		pivot[k] = m.normalise(row)
+		if !m.safe(row) || !m.safe(column) || !m.safe(pivot[k:k+1]) {
 			return false
 		}
 		f.rates, f.jump = append(f.rates, column...), append(f.jump, row[:len(column)]...)

@@ -3,6 +3,7 @@ package directed
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"metrolab/metro/internal/elim"
 	"metrolab/metro/internal/wide"
@@ -35,7 +36,26 @@ func (c *Chain) Green(ctx context.Context, stop []int32) (*Green, error) {
 	for _, i := range stop {
 		g.stopped[i] = true
 	}
+	g.dropIdleFronts()
 	return g, g.tryNarrow(ctx)
+}
+
+// dropIdleFronts leaves out the subtrees in which every state is stopped.
+func (g *Green) dropIdleFronts() {
+	kept, index := g.fronts[:0], make([]int, len(g.fronts)) // among those kept, or -1
+	for i, front := range g.fronts {
+		children := front.Children[:0]
+		for _, child := range front.Children {
+			if index[child] >= 0 {
+				children = append(children, index[child])
+			}
+		}
+		front.Children, index[i] = children, -1
+		if len(children) > 0 || slices.ContainsFunc(g.order[front.First:front.End], func(i int32) bool { return !g.stopped[i] }) {
+			index[i], kept = len(kept), append(kept, front)
+		}
+	}
+	g.fronts = kept
 }
 
 // tryNarrow factors in float64, if that has the range.

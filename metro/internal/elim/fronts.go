@@ -1,7 +1,7 @@
 package elim
 
 // A Front describes one step of a plan to an elimination outside this package. States are named by
-// their positions in the order of elimination. The slices belong to the plan.
+// their positions in the order of elimination. Boundary and InParent belong to the plan.
 type Front struct {
 	First, End int32   // the pivots
 	Boundary   []int32 // the later states that they are coupled to, ascending
