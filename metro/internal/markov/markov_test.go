@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"metrolab/metro/internal/directed"
 	"metrolab/metro/internal/markov"
 	"metrolab/metro/internal/markov/markovtest"
 	"metrolab/metro/internal/wide"
@@ -17,7 +18,12 @@ func TestProposalsAndMatricesGiveTheFlowsOfTheDefinition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 20 {
 		want := markovtest.Random(t, rng, 2+rng.IntN(10))
-		for _, c := range []*markov.Chain{want.Chain, markovtest.FromMatrix(t, want.M)} {
+		entries := markovtest.Must(markov.Entries(t.Context(), want.Size, want.M.RawRowView))(t)
+		byMatrix, general, err := directed.New(t.Context(), want.Size, markovtest.Must(markov.ArcsOfProbabilities(want.Size, entries))(t))
+		if err != nil || general != nil {
+			t.Fatalf("the matrix is not taken for a reversible one: %v", err)
+		}
+		for _, c := range []*markov.Chain{want.Chain, byMatrix} {
 			flows := c.Flows()
 			for i, p := range c.Pi() {
 				markovtest.Near(t, "π", p.Float64(), want.Law[i], 1e-14)

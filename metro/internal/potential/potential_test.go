@@ -41,7 +41,7 @@ func TestHittingTimesAndCommittorsSolveTheirEquations(t *testing.T) {
 }
 
 func TestNodesOfAnotherPieceAreUnreachable(t *testing.T) {
-	c := markovtest.FromMatrix(t, mat.NewDense(3, 3, []float64{0.75, 0.25, 0, 0.25, 0.75, 0, 0, 0, 1}))
+	c := markovtest.Symmetric(t, mat.NewDense(3, 3, []float64{0.75, 0.25, 0, 0.25, 0.75, 0, 0, 0, 1}))
 	times, unreachable, err := HittingTime(t.Context(), c, []int32{0})
 	if err != nil || !slices.Equal(unreachable, []int32{2}) {
 		t.Fatal(unreachable, err)
@@ -71,7 +71,7 @@ func TestKemenyAndVariancesEqualTheirSpectralSums(t *testing.T) {
 }
 
 func TestAnObservableThatAlternatesHasNoDiscreteVariance(t *testing.T) {
-	c := markovtest.FromMatrix(t, mat.NewDense(2, 2, []float64{0, 1, 1, 0}))
+	c := markovtest.Symmetric(t, mat.NewDense(2, 2, []float64{0, 1, 1, 0}))
 	if a := markovtest.Must(AsymptoticVariance(t.Context(), c, markovtest.Wide([]float64{1, 4})))(t); !a.DiscreteKnown || !a.Discrete.IsZero() {
 		t.Errorf("got %+v", a)
 	}

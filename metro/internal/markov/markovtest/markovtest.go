@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"metrolab/metro/internal/directed"
 	"metrolab/metro/internal/markov"
 	"metrolab/metro/internal/wide"
 )
@@ -67,15 +66,10 @@ func hastings(t testing.TB, logTarget []float64, q *mat.Dense) Case {
 	return c
 }
 
-// FromMatrix returns the chain of a reversible transition matrix.
-func FromMatrix(t testing.TB, m *mat.Dense) *markov.Chain {
+// Symmetric returns the chain of a symmetric transition matrix, whose π is uniform.
+func Symmetric(t testing.TB, m *mat.Dense) *markov.Chain {
 	n, _ := m.Dims()
-	entries := Must(markov.Entries(t.Context(), n, m.RawRowView))(t)
-	c, general, err := directed.New(t.Context(), n, Must(markov.ArcsOfProbabilities(n, entries))(t))
-	if err != nil || general != nil {
-		t.Fatalf("the matrix is not that of a reversible chain: %v", err)
-	}
-	return c
+	return hastings(t, make([]float64, n), m).Chain
 }
 
 // Eigen returns the eigenvalues of I - M, ascending, and the eigenfunctions, of norm 1 in L²(π) and of
