@@ -28,7 +28,7 @@ type Region uint8
 const (
 	// Field is a word at a fixed offset from a pointer. It exists if that is not nil.
 	Field Region = iota
-	// Element lies in an array. It exists only after a check of its index.
+	// Element lies in an array. It exists only after a check of its index, so such an Address is not nil.
 	Element
 	// Global lies in a variable with a constant address, and in no array.
 	Global
@@ -162,13 +162,15 @@ const maxFolded = 1 << 24
 // foldAddress moves what is constant in an address into its offset and its scale.
 func (b *Builder) foldAddress(a Addr) Addr {
 	if a.Base.Op == Address {
-		inner := a.Base.Addr()
+		inner, region := a.Base.Addr(), a.Base.Region
 		if a.Index != nil {
 			inner = b.Element(inner, a.Index, a.Scale)
-		} else if a.Region == Element {
-			inner.Region = Element
+		}
+		if a.Region == Element { // An index alone does not make it one: a part of a slice may be nil.
+			region = Element
 		}
 		a = inner.Plus(a.Offset)
+		a.Region = region
 	}
 	isSmall := func(c int64) bool { return -maxFolded < c && c < maxFolded }
 	for a.Index != nil {

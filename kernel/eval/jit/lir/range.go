@@ -6,6 +6,9 @@ import (
 )
 
 // A Range holds every value that an integer can have. Both ends are included.
+//
+// It belongs to the value, and stays with it when that moves out of a loop or a branch. So
+// that of a pure value must follow from those of its operands, never from a test before it.
 type Range struct{ Lo, Hi int64 }
 
 // Any says nothing, and Natural that a value is not negative.

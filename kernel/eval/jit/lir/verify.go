@@ -35,6 +35,9 @@ func (f *Func) Verify() error {
 			if v.Op == Call && !slices.EqualFunc(v.Args[1:], v.Callee.In, func(x *Value, s Slot) bool { return x.Type == s.Type }) {
 				return fmt.Errorf("%v does not fit its callee", v)
 			}
+			if !v.hasTypedOperands() {
+				return fmt.Errorf("%v has an operand of the wrong type", v)
+			}
 			for _, x := range v.Args {
 				if !x.Op.IsFixed() && (position[x.ID] == 0 || position[x.ID] >= position[v.ID] || !x.Block.Dominates(b)) {
 					return fmt.Errorf("%v cannot take %v", v, x)
@@ -43,4 +46,20 @@ func (f *Func) Verify() error {
 		}
 	}
 	return nil
+}
+
+// hasTypedOperands reports whether the operands of arithmetic, of a comparison or of an address have the types that it takes.
+func (v *Value) hasTypedOperands() bool {
+	is := func(k int, t Type) bool { return v.Args[k].Type == t }
+	switch v.Op {
+	case Shl, ShrU, Shr:
+		return is(0, v.Type) && is(1, Int)
+	case Set, Check, If:
+		return is(0, v.Args[1].Type)
+	case Select:
+		return is(0, v.Args[1].Type) && is(2, v.Type) && is(3, v.Type)
+	case Load, Store, Address:
+		return is(0, Ptr) && is(1, Int)
+	}
+	return v.Op < Add || v.Op > FMA || !slices.ContainsFunc(v.Args, func(x *Value) bool { return x.Type != v.Type })
 }

@@ -77,5 +77,8 @@ func implies(fact, t lir.Test) bool {
 		return false
 	}
 	c := cTest - cFact
-	return y == t.Y && y.Range.Lo >= 0 && c+d <= 0 && d <= 0 || fact.Y == t.Y && c <= 0 || fact.Y.Range.Hi < small && fact.Y.Range.Lo > -small && fact.Y.Range.Hi+c <= t.Y.Range.Lo
+	hasMargin := y == t.Y && y.Range.Lo >= 0 && c+d <= 0 && d <= 0 // as i < n-1 gives i+1 < n
+	sameLimit := fact.Y == t.Y && c <= 0                           // as i < n gives i-1 < n
+	byRanges := fact.Y.Range.Hi < small && fact.Y.Range.Lo > -small && fact.Y.Range.Hi+c <= t.Y.Range.Lo
+	return hasMargin || sameLimit || byRanges
 }

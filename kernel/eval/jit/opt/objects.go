@@ -13,6 +13,16 @@ type object struct {
 	words   []*lir.Value
 }
 
+// A word is what a load or a store at a constant offset touches. The type is part of it because
+// an access that its bounds check never lets run may have the offset of another field.
+type word struct {
+	object *lir.Value
+	offset int64
+	t      lir.Type
+}
+
+func wordOf(v *lir.Value) word { return word{v.Args[0], v.Int, v.Held().Type} }
+
 // maxPromoted bounds the words of an object that moves to registers.
 const maxPromoted = 96
 
@@ -32,7 +42,7 @@ func objectsOf(f *lir.Func) map[*lir.Value]*object {
 				o.escapes = true
 			case v.Addr().Index != nil || len(o.words) == maxPromoted:
 				o.indexed = true
-			case !slices.ContainsFunc(o.words, func(w *lir.Value) bool { return w.Int == v.Int }):
+			case !slices.ContainsFunc(o.words, func(w *lir.Value) bool { return wordOf(w) == wordOf(v) }):
 				o.words = append(o.words, v)
 			}
 		}
@@ -43,10 +53,6 @@ func objectsOf(f *lir.Func) map[*lir.Value]*object {
 // promoteObjects moves to registers each New whose words are only loaded and stored, at
 // constant offsets. It reports whether there were any.
 func promoteObjects(f *lir.Func) bool {
-	type word struct {
-		object *lir.Value
-		offset int64
-	}
 	objects, variables := objectsOf(f), map[word]*lir.Variable{}
 	t := tracker{}
 	for _, b := range f.Blocks {
@@ -63,13 +69,13 @@ func promoteObjects(f *lir.Func) bool {
 			case v.Op == lir.New:
 				for _, w := range o.words {
 					x := f.NewVariable(w.Held().Type)
-					variables[word{v, w.Int}] = x
+					variables[wordOf(w)] = x
 					t.write(x, f.Const(w.Held().Type, 0))
 				}
 			case v.Op == lir.Store:
-				t.write(variables[word{base, v.Int}], v.Held())
+				t.write(variables[wordOf(v)], v.Held())
 			default:
-				t.read(variables[word{base, v.Int}], v)
+				t.read(variables[wordOf(v)], v)
 			}
 			return true
 		})

@@ -18,9 +18,11 @@ type accumulator struct {
 	stored *lir.Variable // the mask of the lanes that have stored
 }
 
+// A term is one operation on an accumulator, with its other operand.
 type term struct {
 	op *lir.Value
 	// Either the form is set, or a variable that holds the neutral element in the lanes that skip op.
+	// An Extend has no other operand. If lanes may skip it, its variable is the mask of those that do not.
 	form     form
 	variable *lir.Variable
 }
@@ -135,7 +137,12 @@ func (w *widener) note(a *accumulator, v *lir.Value) {
 		}
 		a.stored.Assign(w.Block, w.Op(lir.Or, a.stored.AtEnd(w.Block), w.mask))
 	case lir.Extend:
-		a.terms = append(a.terms, term{op: v})
+		t := term{op: v}
+		if !w.always(v.Block) {
+			t.variable = newVariable(lir.Ints, 0)
+			t.variable.Assign(w.Block, w.mask)
+		}
+		a.terms = append(a.terms, t)
 	default:
 		other := v.Args[0]
 		if w.serial[other] == a {
@@ -162,10 +169,13 @@ func (w *widener) accumulate(a *accumulator, x *lir.Value) *lir.Value {
 	}
 	for k := range lir.Lanes {
 		for _, t := range a.terms {
-			if t.op.Op == lir.Extend {
-				x = w.Extend(x, t.op.Mem)
-			} else {
+			switch {
+			case t.op.Op != lir.Extend:
 				x = w.Op(t.op.Op, x, w.lane(t.form, k))
+			case t.variable == nil:
+				x = w.Extend(x, t.op.Mem)
+			default:
+				x = w.Select(w.NonZero(w.lane(t.form, k)), w.Extend(x, t.op.Mem), x)
 			}
 		}
 	}
