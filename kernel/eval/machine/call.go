@@ -116,6 +116,9 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 	}
 	t.top, t.depth, t.deferrer = fr.parent, outer, nil
 	if fr.panic != nil {
+		if t.main && fr.panic.Fatal != nil {
+			t.run.unwound.Add(1)
+		}
 		// Panicking afresh in each frame keeps unwinding linear in the depth.
 		panic(fr.panic)
 	}

@@ -43,6 +43,8 @@ type Run struct {
 	stopped uint32 // is 1 once it is stopped. Machine code reads it too.
 	// panicking counts its goroutines that are unwinding a panic.
 	panicking atomic.Int32
+	// unwound counts the calls that a fatal error has ended on its main goroutine.
+	unwound atomic.Int64
 
 	mu    sync.Mutex
 	ended bool // Execute has returned, so a failure must go to Machine.Report.
@@ -108,11 +110,7 @@ func (m *Machine) Execute(ctx context.Context, body func(*Thread)) *Panic {
 	select {
 	case p = <-done:
 	case <-r.ctx.Done():
-		select {
-		case p = <-done:
-		case <-time.After(abandonAfter):
-			abandoned = true
-		}
+		p, abandoned = r.awaitUnwinding(done)
 	}
 
 	r.mu.Lock()
@@ -138,6 +136,22 @@ func (m *Machine) Execute(ctx context.Context, body func(*Thread)) *Panic {
 		}
 	}
 	return stopped
+}
+
+// awaitUnwinding waits for the main goroutine of a stopped run, as long as that gets on. To leave
+// a deep recursion takes yaegi seconds.
+func (r *Run) awaitUnwinding(done <-chan *Panic) (p *Panic, abandoned bool) {
+	for {
+		before := r.unwound.Load()
+		select {
+		case p = <-done:
+			return p, false
+		case <-time.After(abandonAfter):
+		}
+		if r.unwound.Load() == before {
+			return nil, true
+		}
+	}
 }
 
 // Context returns the context of the calling goroutine's run, or else that of
