@@ -33,6 +33,7 @@ type modes struct {
 	phi          [][]float64 // φ_j
 	means, peaks []float64   // π(|φ_j|) and max |φ_j|
 	logTailRate  float64     // the modes that are left out decay at least so fast
+	least        float64     // a smaller L² distance is only wanted to be known as smaller
 	work         float64     // the multiplications that searches for the worst start have taken
 }
 
@@ -74,6 +75,8 @@ func (m *modes) settled(k distance.Kind) float64 {
 	switch {
 	case k == distance.TotalVariation:
 		fall -= math.Ln2
+	case k == distance.L2 && m.least > 0: // they are orthogonal to the rest, and add δ²/2d to a distance d
+		fall = min(fall, (m.depth-math.Log(m.least*flow.Resolution/100))/2)
 	case k == distance.Entropy:
 		fall += math.Log(3*m.depth + 40)
 	case k.Pointwise():

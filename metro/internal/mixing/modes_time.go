@@ -87,6 +87,7 @@ func (p *problem) modalTime(ctx context.Context, level float64) (t float64, know
 	}
 	found := false
 	known, err = p.eachModes(ctx, level, func(m *modes) (bool, error) {
+		m.least = level
 		first := m.settled(p.Distance)
 		if p.Start == nil { // later, the amplitudes are less likely to cancel
 			first = max(first, math.Floor(math.Exp(p.logLeastTime(level))/2))

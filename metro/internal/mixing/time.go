@@ -121,12 +121,17 @@ func crossingAfter(least, level, guess float64, discrete bool, distance func(t f
 		return least, err
 	}
 	keep()
+	measured := false // the last probe was passed on, so that there is a law to keep
 	return flow.Crossing(level, guess, discrete, func(t float64) (float64, error) {
-		if t <= least {
+		if measured = t > least; !measured {
 			return first, nil
 		}
 		return distance(t)
-	}, keep)
+	}, func() {
+		if measured {
+			keep()
+		}
+	})
 }
 
 // withRounding returns what a distance must exceed to count as above a level. Starts that are equal by
