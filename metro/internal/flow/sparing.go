@@ -12,7 +12,7 @@ import (
 
 // sparseSlowdown is how many terms of a dense product, of which only half is computed, cost as much as
 // one along an arc. It is empirical.
-const sparseSlowdown = 12
+const sparseSlowdown = 7
 
 // sparing is the course of [Sparing]. A nil law is the identity.
 type sparing struct {

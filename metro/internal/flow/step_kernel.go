@@ -9,9 +9,8 @@ import (
 	"metrolab/metro/internal/vec"
 )
 
-// panelWidth is the number of columns of a kernel that are stepped together: enough to repay a call for
-// each arc, and few enough to stay in the cache.
-const panelWidth = 96
+// panelWidth is the number of columns of a kernel that are stepped together.
+const panelWidth = vec.GatherWidth
 
 // stepWeights returns the law of the number of steps in a time, which is at most longestSeries.
 // The weights go on until they are negligible even times the greatest element that they will multiply.
@@ -34,43 +33,38 @@ func (s *stepper) advanceKernel(ctx context.Context, kernel [][]float64, t float
 		first := panel * panelWidth
 		width := min(panelWidth, n-first)
 		clear(scratch)
-		now, next, sum := scratch[:n*width], scratch[n*width:][:n*width], scratch[2*n*width:][:n*width]
+		now, next, sum := scratch[:n*panelWidth], scratch[n*panelWidth:][:n*panelWidth], scratch[2*n*panelWidth:]
 		for i, row := range kernel {
-			copy(now[i*width:][:width], row[first:])
+			copy(now[i*panelWidth:][:width], row[first:])
 		}
 		for k := 0; kernel == nil && k < width; k++ {
-			now[(first+k)*width+k] = 1
+			now[(first+k)*panelWidth+k] = 1
 		}
 		ieee.Flushed(func() float64 { // subnormal numbers would only slow it
-			vec.Axpy(weights[0], now, sum)
-			for k := 1; k < len(weights) && ctx.Err() == nil; k++ {
-				s.stepPanel(next, now, width, weights[k], sum)
-				now, next = next, now
+			for k := 0; k < len(weights) && ctx.Err() == nil; k++ {
+				if k > 0 {
+					s.stepPanel(next, now)
+					now, next = next, now
+				}
+				if weights[k] > 0 {
+					vec.Axpy(weights[k], now, sum)
+				}
 			}
 			return 0
 		})
 		for i, row := range later {
-			copy(row[first:], sum[i*width:][:width])
+			copy(row[first:], sum[i*panelWidth:][:width])
 		}
 	})
 	normaliseRows(later)
 	return later
 }
 
-// stepPanel writes M times a matrix of some width to dst, and adds it with a weight to sum.
-func (s *stepper) stepPanel(dst, panel []float64, width int, weight float64, sum []float64) {
+// stepPanel writes M times a panel to dst.
+func (s *stepper) stepPanel(dst, panel []float64) {
 	g := s.net
 	for i, hold := range s.hold {
-		row := dst[i*width:][:width]
-		clear(row)
-		if hold > 0 {
-			vec.Axpy(hold, panel[i*width:][:width], row)
-		}
-		for e := g.Start[i]; e < g.Start[i+1]; e++ {
-			vec.Axpy(s.rates[e], panel[int(g.To[e])*width:][:width], row)
-		}
-		if weight > 0 {
-			vec.Axpy(weight, row, sum[i*width:])
-		}
+		lo, hi := g.Start[i], g.Start[i+1]
+		vec.Gather(dst[i*panelWidth:], panel, hold, i, s.rates[lo:hi], g.To[lo:hi])
 	}
 }

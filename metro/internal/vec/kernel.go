@@ -9,13 +9,14 @@ type kernels struct {
 	turn  func(c, s float64, x, y []float64)
 
 	update func(row, u, w, x, y []float64) float64
+	gather func(dst, own, panel, coefs []float64, others []int32, diagonal float64)
 
 	inners, combine   func(t *tile)
 	forward, backward substitution
 }
 
 var portable = kernels{
-	"Go", dotGo, axpyGo, stripGo, turnGo, updateGo, innersGo, combineGo,
+	"Go", dotGo, axpyGo, stripGo, turnGo, updateGo, gatherGo, innersGo, combineGo,
 	substitution{forwardOneGo, forwardAllGo}, substitution{backwardOneGo, backwardAllGo},
 }
 

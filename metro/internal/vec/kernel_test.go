@@ -36,6 +36,19 @@ func checkKernels(t *testing.T, k kernels) {
 			t.Fatalf("%s: axpy of %d = %v, want %v", k.name, n, y, want)
 		}
 	}
+	for count := range 6 {
+		panel, coefs, others := integers(rng, 5*GatherWidth), integers(rng, count), []int32{4, 0, 2, 2, 3}[:count]
+		got, want := integers(rng, GatherWidth), make([]float64, GatherWidth)
+		for i := range want {
+			want[i] = 7 * panel[GatherWidth+i]
+			for e, j := range others {
+				want[i] += coefs[e] * panel[int(j)*GatherWidth+i]
+			}
+		}
+		if k.gather(got, panel[GatherWidth:][:GatherWidth], panel, coefs, others, 7); !slices.Equal(got, want) {
+			t.Fatalf("%s: gather of %d = %v, want %v", k.name, count, got, want)
+		}
+	}
 	for trial := range 200 {
 		s := Strip{Tiles: 1 + trial%8, Cols: 1 + trial/8%TileCols, Depth: 1 + rng.IntN(9)}
 		s.LdC = s.Tiles*TileRows + rng.IntN(9)

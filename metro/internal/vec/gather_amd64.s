@@ -1,0 +1,52 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// func gatherAVX2(dst, own, panel, coefs []float64, others []int32, diagonal float64)
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_base+0(FP), DI
+	MOVQ own_base+24(FP), AX
+	MOVQ panel_base+48(FP), SI
+	MOVQ coefs_base+72(FP), R8
+	MOVQ others_base+96(FP), R9
+	MOVQ others_len+104(FP), CX
+	VBROADCASTSD diagonal+120(FP), Y8
+	VMULPD 0(AX), Y8, Y0
+	VMULPD 32(AX), Y8, Y1
+	VMULPD 64(AX), Y8, Y2
+	VMULPD 96(AX), Y8, Y3
+	VMULPD 128(AX), Y8, Y4
+	VMULPD 160(AX), Y8, Y5
+	VMULPD 192(AX), Y8, Y6
+	VMULPD 224(AX), Y8, Y7
+	XORQ BX, BX
+	JMP test
+
+loop:
+	MOVLQSX (R9)(BX*4), AX
+	SHLQ $8, AX // the bytes in a row
+	ADDQ SI, AX
+	VBROADCASTSD (R8)(BX*8), Y8
+	VFMADD231PD 0(AX), Y8, Y0
+	VFMADD231PD 32(AX), Y8, Y1
+	VFMADD231PD 64(AX), Y8, Y2
+	VFMADD231PD 96(AX), Y8, Y3
+	VFMADD231PD 128(AX), Y8, Y4
+	VFMADD231PD 160(AX), Y8, Y5
+	VFMADD231PD 192(AX), Y8, Y6
+	VFMADD231PD 224(AX), Y8, Y7
+	INCQ BX
+
+test:
+	CMPQ BX, CX
+	JLT loop
+	VMOVUPD Y0, 0(DI)
+	VMOVUPD Y1, 32(DI)
+	VMOVUPD Y2, 64(DI)
+	VMOVUPD Y3, 96(DI)
+	VMOVUPD Y4, 128(DI)
+	VMOVUPD Y5, 160(DI)
+	VMOVUPD Y6, 192(DI)
+	VMOVUPD Y7, 224(DI)
+	VZEROUPPER
+	RET
