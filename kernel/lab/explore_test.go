@@ -226,7 +226,7 @@ func TestWalkersOnTheNodalLineHaveNotCrossedIt(t *testing.T) {
 
 func TestFramesThatEndBeforeTheChainRelaxesSaySo(t *testing.T) {
 	v := explore(t, Eigen(doubleWell(1, 40, 0.001), 2), settings{"view": relaxationView, "time": relaxationFrames})
-	v.shows("t = 1e+280, the longest that can be followed: total variation from π is 0.5")
+	v.shows("t = 1×10²⁸⁰, the longest that can be followed: total variation from π is 0.5")
 	v.set(settings{"view": walkersView}).shows("the longest that can be followed: 0% have crossed")
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"metrolab/metro"
 	"metrolab/metro/fig"
@@ -36,6 +38,7 @@ func (e *explorer) drawRelaxation(c *Controls) *fig.Figure {
 	}
 	top := min(max(tallest, tallestPi), mostHeadroom*tallestPi)
 
+	law.Name = "law at time " + typeset(e.times[frame], 6)
 	now, limit := drawLaw(law, plane), drawLaw(e.limit, plane)
 	both := fig.Panels(now, limit).Resize(800, 400)
 	switch {
@@ -48,9 +51,9 @@ func (e *explorer) drawRelaxation(c *Controls) *fig.Figure {
 	}
 	e.markStart(limit, start, plane)
 	if distance < lawError {
-		return both.Title(fmt.Sprintf("H_{t} at %s: total variation from π is below %g", e.moment(frame), lawError))
+		return both.Title(fmt.Sprintf("H_{t} at %s: total variation from π is below %s", e.moment(frame), typeset(lawError, 3)))
 	}
-	return both.Title(fmt.Sprintf("H_{t} at %s: total variation from π is %.3g", e.moment(frame), distance))
+	return both.Title(fmt.Sprintf("H_{t} at %s: total variation from π is %s", e.moment(frame), typeset(distance, 3)))
 }
 
 // drawLaw draws a law, on a plane unless that is nil.
@@ -86,11 +89,21 @@ func askFrame(c *Controls) int { return c.Play("time", 0, relaxationFrames) }
 
 // moment writes the time of a frame, and says if the frames end there before the chain has relaxed.
 func (e *explorer) moment(frame int) string {
-	text := fmt.Sprintf("t = %.3g", e.times[frame])
+	text := "t = " + typeset(e.times[frame], 3)
 	if e.times[frame] == longestTime {
 		text += ", the longest that can be followed"
 	}
 	return text
+}
+
+// typeset writes a number for a title, with any power of ten as in 1.93×10³.
+func typeset(v float64, digits int) string {
+	mantissa, power, scientific := strings.Cut(strconv.FormatFloat(v, 'g', digits, 64), "e")
+	if !scientific {
+		return mantissa
+	}
+	exponent, _ := strconv.Atoi(power) // FormatFloat wrote it
+	return fmt.Sprintf("%s×10^{%d}", mantissa, exponent)
 }
 
 // frameTimes returns 0, and then times from 1 to eight relaxation times in geometric progression.
