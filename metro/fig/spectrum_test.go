@@ -27,3 +27,16 @@ func TestConvergenceDrawsDistancesThatAreTooSmallToKnow(t *testing.T) {
 		t.Errorf("the total variation is drawn at %v", f.Panel(0).series[0].y)
 	}
 }
+
+func TestConvergenceDrawsTheDistanceThatWasAskedFor(t *testing.T) {
+	c := spectrum(t, 4, 1, flatSquare).Chain
+	r, err := metro.Converge(t.Context(), c, metro.Dynamics{Distance: metro.Sup})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := Convergence(r)
+	// At the time 0 the greatest density is 16, and so is 1/π*.
+	if look(t, f); math.Abs(f.series[0].y[0]-15) > 1e-12 || math.Abs(f.series[1].y[0]-16) > 1e-12 || !strings.HasPrefix(f.Plot().Title.Text, "Sup distance") {
+		t.Errorf("%s starts at %v under %v", f.Plot().Title.Text, f.series[0].y[0], f.series[1].y[0])
+	}
+}

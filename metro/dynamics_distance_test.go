@@ -1,0 +1,120 @@
+package metro_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"metrolab/metro"
+)
+
+var distances = []metro.Distance{metro.TotalVariation, metro.L2, metro.Sup, metro.Separation, metro.Entropy}
+
+func flatGrid(t *testing.T, dim, n int) *metro.Chain {
+	size := int(math.Round(math.Pow(float64(n), float64(dim))))
+	return succeed(metro.FromTable(t.Context(), metro.Tabulated{Shape: slices.Repeat([]int{n}, dim), LogDensity: make([]float64, size)}))(t)
+}
+
+// flatDistance returns a distance from the corner of a flat grid, whose axes move independently. On each
+// the density is a sum of cosines.
+func flatDistance(d metro.Distance, dim, n int, t float64) float64 {
+	axis := slices.Repeat([]float64{1}, n)
+	for y := range axis {
+		for j := 1; j < n; j++ {
+			angle := math.Pi * float64(j) / float64(n)
+			axis[y] += 2 * math.Exp(-t*(1-math.Cos(angle))/float64(dim)) * math.Cos(angle/2) * math.Cos(angle*(float64(y)+0.5))
+		}
+	}
+	density := []float64{1}
+	for range dim {
+		var next []float64
+		for _, h := range density {
+			for _, v := range axis {
+				next = append(next, h*v)
+			}
+		}
+		density = next
+	}
+	var variation, squares, entropy float64
+	for _, h := range density {
+		variation, squares, entropy = variation+math.Abs(h-1)/2, squares+(h-1)*(h-1), entropy+h*math.Log(h)
+	}
+	size := float64(len(density))
+	return []float64{variation / size, math.Sqrt(squares / size), slices.Max(density) - 1, 1 - slices.Min(density), entropy / size}[d]
+}
+
+// The cube is done by its slowest modes, and the hypercube by the dense kernel.
+func TestWorstStartOfAFlatGridIsItsCorner(t *testing.T) {
+	for _, shape := range [][2]int{{3, 12}, {9, 2}} {
+		c := flatGrid(t, shape[0], shape[1])
+		for _, d := range distances {
+			time := succeed(metro.MixingTimeOf(t.Context(), c, 0.25, metro.Dynamics{Distance: d}))(t)
+			checkAbsolute(t, fmt.Sprintf("%v: the %v at the mixing time", c, d), flatDistance(d, shape[0], shape[1], time), 0.25, 1e-9)
+		}
+	}
+}
+
+func TestSupCurveLiesUnderItsBound(t *testing.T) {
+	const bits = 9
+	r := succeed(metro.Converge(t.Context(), flatGrid(t, bits, 2), metro.Dynamics{Distance: metro.Sup}))(t)
+	for k, time := range r.Times {
+		want := math.Pow(1+math.Exp(-time/bits), bits) - 1
+		checkAbsolute(t, fmt.Sprint("the sup distance at ", time), r.Values[k], want, 1e-10*max(1, want))
+		checkRelative(t, fmt.Sprint("the bound at ", time), r.Bound[k], math.Exp(-time/bits)*(1<<bits), 1e-9)
+	}
+	if last := r.Values[len(r.Times)-1]; last > 1e-6 || !strings.Contains(r.String(), "a sup distance of") {
+		t.Error(r)
+	}
+}
+
+func TestMixingTimeOutOfReachIsBracketed(t *testing.T) {
+	const bits = 14
+	_, err := metro.MixingTimeOf(t.Context(), flatGrid(t, bits, 2), 0.25, metro.Dynamics{Distance: metro.Separation})
+	want := -bits * math.Log(1-math.Pow(0.75, 1.0/bits))
+	var b *metro.MixingBounds
+	if !errors.As(err, &b) || !(0.999*want < b.Lower && b.Lower <= want && want <= b.Upper && b.Upper < 3*want) {
+		t.Errorf("got %v, want bounds around %v", err, want)
+	}
+}
+
+func TestCurveOfAVeryLargeChainBeginsLate(t *testing.T) {
+	const n = 101
+	c, d := flatGrid(t, 2, n), metro.Dynamics{Distance: metro.Sup}
+	r := succeed(metro.Converge(t.Context(), c, d))(t)
+	for k, time := range r.Times {
+		checkAbsolute(t, fmt.Sprint("TV at ", time), r.TV[k], flatDistance(metro.TotalVariation, 2, n, time), 1e-10)
+		checkAbsolute(t, fmt.Sprint("the sup distance at ", time), r.Values[k], flatDistance(metro.Sup, 2, n, time), 1e-10*max(1, r.Values[k]))
+	}
+	if r.TV[0] < 0.25 || !strings.Contains(fmt.Sprint(r.Summary().Notes), "earlier times") {
+		t.Errorf("got\n%v", r.Summary())
+	}
+}
+
+// At long times one start follows the density by series in the resolvent, and the worst start uses the modes.
+func TestPointwiseDistancesInAColdWell(t *testing.T) {
+	c := formulaGrid(t, 2, 20, "-65*math.Cos(4*math.Pi*x)-3*y")
+	for _, distance := range []metro.Distance{metro.Sup, metro.Separation} {
+		for _, discrete := range []bool{false, true} {
+			d := metro.Dynamics{Distance: distance, Discrete: discrete}
+			want := succeed(metro.MixingTimeOf(t.Context(), c, 0.25, d))(t)
+			d.From = metro.States(0)
+			checkRelative(t, fmt.Sprint(distance, " ", d), succeed(metro.MixingTimeOf(t.Context(), c, 0.25, d))(t), want, 1e-9)
+			checkRelative(t, "gap times the mixing time", want*succeed(metro.Gap(t.Context(), c))(t), math.Log(4), 1e-9)
+		}
+	}
+}
+
+func TestSupThatRestsOnUnderflowIsRefused(t *testing.T) {
+	c, top := formulaGrid(t, 1, 100, "-2000*x"), metro.States(99)
+	if _, err := metro.MixingTimeOf(t.Context(), c, 0.25, metro.Dynamics{From: top, Distance: metro.Sup}); err == nil || !strings.Contains(err.Error(), "below 1e-300") {
+		t.Errorf("from the top, got %v", err)
+	}
+	for _, d := range []metro.Distance{metro.L2, metro.Sup, metro.Separation} {
+		if _, err := metro.MixingTimeOf(t.Context(), c, 0.25, metro.Dynamics{Distance: d}); !errors.As(err, new(*metro.MixingBounds)) {
+			t.Errorf("in %v, got %v", d, err)
+		}
+	}
+}
