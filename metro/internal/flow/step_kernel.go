@@ -6,11 +6,15 @@ import (
 
 	"metrolab/metro/internal/ieee"
 	"metrolab/metro/internal/par"
+	"metrolab/metro/internal/progress"
 	"metrolab/metro/internal/vec"
 )
 
 // panelWidth is the number of columns of a kernel that are stepped together.
 const panelWidth = vec.GatherWidth
+
+// Past reportedStates the steps of a kernel can take seconds, and report their own progress.
+const reportedStates = 2048
 
 // stepWeights returns the law of the number of steps in a time, which is at most longestSeries.
 // The weights go on until they are negligible even times the greatest element that they will multiply.
@@ -29,8 +33,11 @@ func (s *stepper) stepWeights(t, greatest float64) (weights []float64) {
 func (s *stepper) advanceKernel(ctx context.Context, kernel [][]float64, t float64) [][]float64 {
 	n, weights := s.net.Len(), s.stepWeights(t, 1)
 	later := newKernel(n)
-	par.With((n+panelWidth-1)/panelWidth, func() []float64 { return make([]float64, 3*n*panelWidth) }, func(scratch []float64, panel int, _ bool) {
+	par.With((n+panelWidth-1)/panelWidth, func() []float64 { return make([]float64, 3*n*panelWidth) }, func(scratch []float64, panel int, caller bool) {
 		first := panel * panelWidth
+		if ctx.Err() != nil || caller && n > reportedStates && progress.Report(ctx, "stepping from every start", float64(first)/float64(n)) != nil {
+			return
+		}
 		width := min(panelWidth, n-first)
 		clear(scratch)
 		now, next, sum := scratch[:n*panelWidth], scratch[n*panelWidth:][:n*panelWidth], scratch[2*n*panelWidth:]
