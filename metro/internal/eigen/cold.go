@@ -36,6 +36,9 @@ func (s *solver) byReduction() error {
 		return err
 	}
 	n, limits := len(r.mass), coldLimits(r.slow)
+	if err := limits.checkMemory(n); err != nil {
+		return err
+	}
 	p := &pencil{
 		solver: s, davidsonLimits: limits, k: k, mass: r.mass, total: floats.Sum(r.mass), heaviest: floats.MaxIdx(r.mass),
 		basis: vec.NewBlock(limits.size+1, n), images: vec.NewBlock(limits.size+1, n), weighed: make([]float64, n), residual: make([]float64, n),

@@ -232,3 +232,28 @@ func TestALongEliminationSaysSoAtItsStart(t *testing.T) {
 		t.Errorf("the first report is %q, and the error %v", first, err)
 	}
 }
+
+func TestTailsWithNoPreconditioner(t *testing.T) {
+	const k = 3
+	g := shuffles(6, 5, 3)
+	s, want := newSolver(t, g, k), lowest(t, g, k)
+	s.wantVectors = true
+	matrix := s.newPlain()
+	if err := s.byDavidson(matrix, plainLimits); err != nil {
+		t.Fatal(err)
+	}
+	modes, err := s.modes(s.zeroModes(g, 1), matrix)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for j, mode := range modes {
+		var miss float64
+		root := modes[0].Psi
+		for i, v := range mode.Psi {
+			miss = max(miss, v.Sub(want.Modes[j].Psi[i]).Div(root[i].Mul(peakOf(mode.Psi, root))).Abs().Float64())
+		}
+		if !(miss <= 1e-7) {
+			t.Errorf("mode %d is off by %.1e of its peak", j, miss)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package eigen
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -38,8 +39,13 @@ var (
 	// With no multigrid a step is cheaper and gains less, and only the basis can part a cluster.
 	plainLimits = davidsonLimits{floor: plainFloor, steps: 3000, size: 20, kept: 10}
 	// A chain that mixes this quickly takes fewer products with A than multigrid is worth.
-	quickLimits = davidsonLimits{floor: 0.03, steps: 300, size: 7, kept: 3}
+	quickLimits = davidsonLimits{floor: 1e-3, steps: 200, size: 7, kept: 3}
 )
+
+// checkMemory allows for the basis, its images and a few more vectors of n elements.
+func (l davidsonLimits) checkMemory(n int) error {
+	return budget.Check(fmt.Sprintf("finding an eigenvalue on %d states", n), 8*float64(2*l.size+6)*float64(n))
+}
 
 // davidsonStall is the number of steps in which the residual must halve.
 const davidsonStall = 100
@@ -61,6 +67,9 @@ type davidson struct {
 // byDavidson finds the eigenpairs one at a time.
 func (s *solver) byDavidson(matrix preconditioned, limits davidsonLimits) error {
 	n := s.net.Len()
+	if err := limits.checkMemory(n); err != nil {
+		return err
+	}
 	s.known, s.moreCopies = nil, false
 	d := &davidson{solver: s, matrix: matrix, davidsonLimits: limits, residual: budget.Make[float64](n)}
 	for range d.size + 1 {

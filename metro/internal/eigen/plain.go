@@ -2,6 +2,7 @@ package eigen
 
 import (
 	"math"
+	"slices"
 
 	"metrolab/metro/internal/budget"
 	"metrolab/metro/internal/network"
@@ -27,14 +28,29 @@ type plain struct {
 
 func (s *solver) newPlain() *plain {
 	g := s.net
-	a := &plain{net: g, diagonal: s.diagonal(1, 0), coupling: budget.Make[float64](len(g.To)), norm: s.norm()}
+	a := &plain{net: g, diagonal: make([]float64, g.Len()), coupling: budget.Make[float64](len(g.To))}
 	par.Blocks(g.Len(), func(lo, hi int) {
+		logSpeed, speed := 0.0, 1.0
 		for i := int32(lo); i < int32(hi); i++ {
+			var leave float64
 			for e := g.Start[i]; e < g.Start[i+1]; e++ {
-				a.coupling[e] = math.Exp(g.LogCoupling(i, e))
+				if l := g.LogSpeed(e); l != logSpeed {
+					logSpeed, speed = l, math.Exp(l)
+				}
+				rise, ratio := g.LogMass[g.To[e]]-g.LogMass[i], 1.0 // of the lesser √m to the greater
+				if rise != 0 {
+					ratio = math.Exp(-math.Abs(rise) / 2)
+				}
+				if a.coupling[e] = speed * ratio; rise < 0 {
+					leave += speed * ratio * ratio
+				} else {
+					leave += speed
+				}
 			}
+			a.diagonal[i] = leave
 		}
 	})
+	a.norm = 2 * slices.Max(a.diagonal)
 	return a
 }
 
@@ -42,11 +58,16 @@ func (a *plain) Multiply(dst, psi []float64) {
 	g := a.net
 	par.Blocks(len(psi), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			sum, to := a.diagonal[i]*psi[i], g.Neighbours(int32(i))
-			for k, c := range a.coupling[g.Start[i]:][:len(to)] {
-				sum -= c * psi[to[k]]
+			to := g.Neighbours(int32(i))
+			coupling := a.coupling[g.Start[i]:][:len(to)]
+			var even, odd float64 // two sums, so that an addition need not wait for the one before
+			for k := 1; k < len(to); k += 2 {
+				even, odd = even+coupling[k-1]*psi[to[k-1]], odd+coupling[k]*psi[to[k]]
 			}
-			dst[i] = sum
+			if last := len(to) - 1; last%2 == 0 {
+				even += coupling[last] * psi[to[last]]
+			}
+			dst[i] = a.diagonal[i]*psi[i] - (even + odd)
 		}
 	})
 }

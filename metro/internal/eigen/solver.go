@@ -78,10 +78,10 @@ func (s *solver) withoutElimination(finish func(preconditioned) error) error {
 	// The tails of an eigenvector are refined in float64, which must hold √π and the squares of φ.
 	const widestForVectors = 600
 	err, plainServes := errUnconfirmed, !s.wantVectors || s.net.Span() <= widestForVectors
-	switch {
-	case !s.wantVectors && s.count == 1:
+	if !s.wantVectors && s.count == 1 {
 		err = s.byReduction()
-	case plainServes && s.net.Lattice == nil: // a walk on a group has many copies of each eigenvalue, and each takes a search
+	}
+	if yields(err) && plainServes && s.net.Lattice == nil { // a graph of moves has many arcs and a small diameter
 		err = try(s.newPlain(), quickLimits)
 	}
 	if !yields(err) {
@@ -108,10 +108,11 @@ func (s *solver) eliminationIsCostly() (bool, error) {
 	// These break-even points are empirical, and are those of one eigenvalue. The second is reached by
 	// a cube of side 22. Each further eigenvector raises them by perVector times as much.
 	const (
-		leastStates         = 4000
-		sectionWorkPerState = 1e4
-		workPerState        = 2e4
-		perVector           = 2
+		leastStates                    = 4000
+		sectionWorkPerState            = 1e4
+		workPerState                   = 2e4
+		perVector                      = 2
+		widthWorkPerState, leastDegree = 1e6, 6 // a tree is wide too, and cheap
 	)
 	n := float64(s.net.Len())
 	if n < leastStates || len(s.nulls) > 1 {
@@ -122,6 +123,8 @@ func (s *solver) eliminationIsCostly() (bool, error) {
 		// The work is of the order of the cube of the largest separator, a cross-section. That saves ordering the states.
 		section := n / float64(slices.Max(l.Shape))
 		ratio = section * section * section / (sectionWorkPerState * n)
+	} else if width := float64(s.net.Width()); !s.wantVectors && len(s.net.To) >= leastDegree*s.net.Len() && width*width*width > widthWorkPerState*n {
+		return true, nil // ordering such a graph takes longer than finding its gap
 	} else {
 		plan, err := s.analyse()
 		if err != nil {

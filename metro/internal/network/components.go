@@ -22,3 +22,21 @@ func (g *Network) components() (piece []int32, count int) {
 	}
 	return sets, count
 }
+
+// Width returns the greatest number of states at one distance from the first, which is the size of a separator.
+func (g *Network) Width() (width int) {
+	seen := make([]bool, g.Len())
+	seen[0] = true
+	for level := []int32{0}; len(level) > 0; {
+		var next []int32
+		for _, i := range level {
+			for _, j := range g.Neighbours(i) {
+				if !seen[j] {
+					seen[j], next = true, append(next, j)
+				}
+			}
+		}
+		width, level = max(width, len(level)), next
+	}
+	return width
+}
