@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"fmt"
 	"io"
 	"runtime"
 	"runtime/debug"
@@ -54,8 +55,13 @@ func TestRecursionWithHugeFramesMovesToNewStacks(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(150 << 20))
 	n := newNotebook(t)
 	n.Policy = lower.AtOnce
-	code := "func down(n int) int {\nrows := []*int{" + strings.Repeat("new(int), ", 2100) + "}\n" +
-		"if n == 0 { return 0 }\nreturn down(n-1) + len(rows)\n}\ndown(36)"
+	var before, after strings.Builder
+	for i := range 2100 {
+		fmt.Fprintf(&before, "p%d := table[%[1]d]\n", i)
+		fmt.Fprintf(&after, " + *p%d", i)
+	}
+	code := "var table [2100]*int\nfor i := range table { table[i] = new(1) }\n" +
+		"func down(n int) int {\nif n == 0 { return 0 }\n" + before.String() + "return down(n-1)" + after.String() + "\n}\ndown(36)"
 	if err := n.run(t.Context(), code); err != nil || n.shown.take() != "75600\n" {
 		t.Errorf("the recursion fails: %v", err)
 	}
