@@ -100,43 +100,6 @@ func (t *translator) makeSlice(i *ssa.MakeSlice) (words, bool) {
 	return words{elements[0], length, capacity}, true
 }
 
-// maxAppended bounds the elements that an append stores in line.
-const maxAppended = 8
-
-// appendElements covers append(s, x, y), for which go/ssa makes a slice of a new array.
-func (t *translator) appendElements(i *ssa.Call) (words, bool) {
-	more, ok := i.Call.Args[1].(*ssa.Slice)
-	if !ok || ir.MadeSlice(more.X) || ir.IsKind(more.Type(), types.IsString) {
-		return nil, false
-	}
-	s, extra, element := t.sequence(i.Call.Args[0]), t.sequence(more), t.elementOf(i.Type())
-	if extra.length.Op != lir.Const || uint64(extra.length.Int) > maxAppended || element.Boxed {
-		return nil, false
-	}
-	var values []words // They are all read first, since the two slices may overlap.
-	for k := range extra.length.Int {
-		values = append(values, load(t.Builder, t.Element(extra.elements, t.Int(k), s.size), element, classOf))
-	}
-	host, length := t.ops.Host(i.Type().Underlying()), t.Op(lir.Add, s.length, extra.length)
-	grow := func(elements unsafe.Pointer, length, capacity, more int) (unsafe.Pointer, int) {
-		header := &sliceHeader{elements, length, capacity}
-		ops.Grow(reflect.NewAt(host, unsafe.Pointer(header)).Elem(), more)
-		return header.elements, header.capacity
-	}
-	room := t.Unless([]lir.Test{{Cond: lir.LeU, X: length, Y: s.capacity}}, words{s.elements.Base, s.capacity}, func() words {
-		return t.callHelper(grow, "", lir.Reads, s.elements.Base, s.length, s.capacity, extra.length)
-	})
-	for k, value := range values {
-		store(t.Builder, t.Element(lir.Addr{Base: room[0]}, t.Op(lir.Add, s.length, t.Int(int64(k))), s.size), element, classOf, value)
-	}
-	return words{room[0], length, room[1]}, true
-}
-
-type sliceHeader struct {
-	elements         unsafe.Pointer
-	length, capacity int
-}
-
 // copyElements covers the elements that hold no pointers.
 func (t *translator) copyElements(i *ssa.Call) (words, bool) {
 	if t.elementOf(i.Call.Args[0].Type()).HasPointers {
@@ -144,11 +107,18 @@ func (t *translator) copyElements(i *ssa.Call) (words, bool) {
 	}
 	to, from := t.sequence(i.Call.Args[0]), t.sequence(i.Call.Args[1])
 	n := t.extreme(true, reflect.Int, words{to.length, from.length})
-	t.callHelper(copyBytes, "", lir.Writes, to.elements.Base, from.elements.Base, t.Op(lir.Mul, n, t.Int(to.size)))
+	t.copyInto(to.elements.Base, t.Int(0), from.elements.Base, n, to.size)
 	return words{n}, true
 }
 
-func copyBytes(to, from *byte, n int) { copy(unsafe.Slice(to, n), unsafe.Slice(from, n)) }
+// copyInto copies n elements of a size, which hold no pointers, to those from an index on.
+func (t *translator) copyInto(to, index, from, n *lir.Value, size int64) {
+	t.callHelper(copyBytes, "", lir.Writes, to, t.Op(lir.Mul, index, t.Int(size)), from, t.Op(lir.Mul, n, t.Int(size)))
+}
+
+func copyBytes(to *byte, offset int, from *byte, n int) {
+	copy(unsafe.Slice(to, offset+n)[offset:], unsafe.Slice(from, n))
+}
 
 func (t *translator) builtin(i *ssa.Call, name string) (words, bool) {
 	args := i.Call.Args

@@ -79,29 +79,6 @@ func elements(v reflect.Value, slice reflect.Type) reflect.Value {
 	return machine.Fit(v, slice)
 }
 
-func (b *Builder) appendStep(operands []ssa.Value) Step {
-	host := b.Host(operands[0].Type().Underlying())
-	return Expression(func(args values) reflect.Value {
-		s, more := machine.Fit(args[0], host), elements(args[1], host)
-		reserveForAppend(s, more.Len())
-		return reflect.AppendSlice(s, more)
-	}, operands...)
-}
-
-func reserveForAppend(s reflect.Value, more int) {
-	if n := s.Len() + more; n < 0 {
-		panic(machine.Errorf("growslice: len out of range"))
-	} else if n > s.Cap() { // append grows a large slice by a quarter
-		machine.Reserve(1.25 * float64(n) * float64(s.Type().Elem().Size()))
-	}
-}
-
-// Grow makes room in a slice variable for more elements, with the capacity that append would give it.
-func Grow(s reflect.Value, more int) {
-	reserveForAppend(s, more)
-	s.Grow(more)
-}
-
 func extreme(args values, least bool) reflect.Value {
 	best := reflect.New(args[0].Type()).Elem()
 	best.Set(args[0])
