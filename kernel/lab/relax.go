@@ -96,6 +96,8 @@ func (e *explorer) moment(frame int) string {
 	return text
 }
 
+var superscripts = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
 // typeset writes a number for a title, with any power of ten as in 1.93×10³.
 func typeset(v float64, digits int) string {
 	mantissa, power, scientific := strings.Cut(strconv.FormatFloat(v, 'g', digits, 64), "e")
@@ -103,7 +105,7 @@ func typeset(v float64, digits int) string {
 		return mantissa
 	}
 	exponent, _ := strconv.Atoi(power) // FormatFloat wrote it
-	return fmt.Sprintf("%s×10^{%d}", mantissa, exponent)
+	return mantissa + "×10" + superscripts.Replace(strconv.Itoa(exponent))
 }
 
 // frameTimes returns 0, and then times from 1 to eight relaxation times in geometric progression.
