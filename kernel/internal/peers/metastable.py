@@ -8,6 +8,7 @@ that is installed. Needs numpy and scipy, and uses scikit-sparse and deeptime if
 """
 
 import json
+import os
 import sys
 import time
 from importlib import import_module
@@ -111,12 +112,13 @@ def measure(method, n, kt):
 
 
 def main():
-    results = {}
+    results, report = {}, os.dup(1)
+    os.dup2(2, 1)  # CHOLMOD prints its warnings
     for name, package, method in METHODS[sys.argv[1]]:
         if find_spec(package):
             import_module(package)
             results[name] = measure(method, int(sys.argv[2]), float(sys.argv[3]))
-    print(json.dumps(results))
+    os.write(report, json.dumps(results).encode())
 
 
 if __name__ == "__main__":

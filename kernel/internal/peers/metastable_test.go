@@ -49,7 +49,7 @@ func BenchmarkMetastability(b *testing.B) {
 		{"escape", 256, 1}, {"escape", 256, 0.25}, {"escape", 256, 0.02},
 		{"reactive", 256, 1}, {"reactive", 256, 0.25}, {"reactive", 256, 0.02},
 		{"reactive", 48, 0.25}, {"reactive", 48, 0.01},
-		{"sets", 32, 0.25}, {"sets", 32, 0.5}, {"sets", 32, 0.1},
+		{"sets", 32, 0.25}, {"sets", 32, 0.1},
 	} {
 		b.Run(fmt.Sprintf("%s/%d/kT=%v", p.task, p.n, p.kT), func(b *testing.B) {
 			target := metro.Boltzmann(threeWells, p.kT).On(-2, 2, -1.4, 2.6)
