@@ -5,10 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"metrolab/metro/internal/directed"
-	"metrolab/metro/internal/distance"
+	"metrolab/metro/internal/flow"
 	"metrolab/metro/internal/mixing"
 	"metrolab/metro/internal/potential"
 	"metrolab/metro/internal/wide"
@@ -79,27 +78,44 @@ func (c *Chain) directedEvolve(ctx context.Context, t float64, d Dynamics) (p mi
 	return p, nil
 }
 
-func (c *Chain) directedMixingTime(ctx context.Context, kind distance.Kind, level float64, d Dynamics) (float64, error) {
+// directedQuestion fails if the distance is infinite at the start, because the chain can be where π is 0.
+func (c *Chain) directedQuestion(ctx context.Context, d Dynamics) (q mixing.Question, err error) {
+	q = mixing.Question{Discrete: d.Discrete, Distance: d.Distance.kind()}
+	if q.Start, err = c.directedStart(ctx, d); err == nil && !q.Distance.Bounded() && c.directed.StartsTransient(q.Start) {
+		err = fmt.Errorf("metro: %s, and the %v is infinite while the chain can be there: use total variation or separation, or start in the closed class", c.transience(), d.Distance)
+	}
+	return q, err
+}
+
+func (c *Chain) directedMixingTime(ctx context.Context, level float64, d Dynamics) (float64, error) {
 	if period := c.directed.Period(); d.Discrete && period > 1 {
 		return 0, fmt.Errorf("metro: %w: it goes round %d sets of states in turn, so it has no discrete mixing time; use continuous time, or let it hold", ErrPeriodic, period)
 	}
-	start, err := c.directedStart(ctx, d)
+	q, err := c.directedQuestion(ctx, d)
 	if err != nil {
 		return 0, err
 	}
-	if err := c.checkFinite(kind, start); err != nil {
-		return 0, err
-	}
-	return c.directed.MixingTime(ctx, start, d.Discrete, kind, level)
+	return c.directed.MixingTime(ctx, q, level)
 }
 
-// checkFinite fails if a distance is infinite at the start, because the chain can be where π is 0.
-func (c *Chain) checkFinite(kind distance.Kind, start []wide.Float) error {
-	occupied := func(i int32) bool { return start == nil || !start[i].IsZero() }
-	if kind.Bounded() || !slices.ContainsFunc(c.directed.Transient, occupied) {
-		return nil
+// curve returns the distances of any chain, and whether it is periodic.
+func (c *Chain) curve(ctx context.Context, d Dynamics, times []float64) (curve *mixing.Curve, periodic bool, err error) {
+	if c.directed == nil {
+		q, err := d.question(ctx, c)
+		if err != nil {
+			return nil, false, err
+		}
+		curve, err = mixing.Distances(ctx, &c.core, q, times)
+		return curve, d.Discrete && flow.Periodic(c.core.Net), err
 	}
-	return fmt.Errorf("metro: %s, and the %v is infinite while the chain can be there: use total variation or separation, or start in the closed class", c.transience(), kind)
+	q, err := c.directedQuestion(ctx, d)
+	if err != nil {
+		return nil, false, err
+	}
+	if curve, err = c.directed.Distances(ctx, q, times); err == nil && !d.Discrete && len(c.directed.Transient) == 0 {
+		err = curve.SetBounds(ctx, &c.core, q)
+	}
+	return curve, d.Discrete && c.directed.Period() > 1, err
 }
 
 func (c *Chain) hittingTime(ctx context.Context, targets []int32) (times []wide.Float, endless []int32, err error) {

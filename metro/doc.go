@@ -9,7 +9,7 @@
 //
 // # Chains
 //
-// A [Chain] is a reversible Markov chain M with stationary law π, held in logarithms, so π may
+// A [Chain] is a finite Markov chain M with stationary law π, held in logarithms, so π may
 // span any range. It comes from [Grid], [GridOf], [FromTable], [ChainOf], [FromProposals], [FromEdges],
 // [FromRates], [FromMatrix], [FromRows] or [ReadChain].
 // The states of a grid are its cells, the last axis varying fastest. Every function of the states

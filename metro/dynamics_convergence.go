@@ -11,11 +11,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"metrolab/metro/internal/flow"
-	"metrolab/metro/internal/mixing"
 )
 
 // A Convergence holds the distance of a chain from π against time. A distance has an absolute error
 // below 1e-10, relative where it exceeds 1, so a smaller one is not known, and is NaN.
+//
+// If the chain is not reversible, the gap in the bounds is that of its [ReversiblePart], and in discrete time
+// they are NaN.
 type Convergence struct {
 	// Dynamics is the start, the kind of time and the distance of Values.
 	Dynamics Dynamics
@@ -61,14 +63,10 @@ func ConvergeAt(ctx context.Context, c *Chain, times []float64, d Dynamics) (*Co
 }
 
 func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Convergence, error) {
-	if err := errors.Join(c.checkIrreducible(), d.Distance.check()); err != nil {
+	if err := errors.Join(c.checkOneLimit(), d.Distance.check()); err != nil {
 		return nil, err
 	}
-	q, err := d.question(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	curve, err := mixing.Distances(ctx, &c.core, q, times)
+	curve, periodic, err := c.curve(ctx, d, times)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +74,7 @@ func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Con
 	return &Convergence{
 		Dynamics: d, Times: curve.Times, Values: curve.Values, Bound: curve.Bound,
 		TV: curve.TV, L2: curve.L2, L2Bound: curve.L2Bound, TVBound: curve.TVBound,
-		Periodic: d.Discrete && flow.Periodic(c.core.Net), withheld: curve.Withheld, l2Withheld: curve.L2Withheld, late: curve.Late,
+		Periodic: periodic, withheld: curve.Withheld, l2Withheld: curve.L2Withheld, late: curve.Late,
 	}, nil
 }
 

@@ -37,7 +37,7 @@ func MixingTimeOf(ctx context.Context, c *Chain, level float64, d Dynamics) (flo
 		return 0, err
 	}
 	if c.directed != nil {
-		return c.directedMixingTime(ctx, d.Distance.kind(), level, d)
+		return c.directedMixingTime(ctx, level, d)
 	}
 	if d.Discrete && flow.Periodic(c.core.Net) {
 		return 0, fmt.Errorf("metro: %w: it alternates between two sets of states, so it has no discrete mixing time; use continuous time, or let it hold", ErrPeriodic)

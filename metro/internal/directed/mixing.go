@@ -8,12 +8,14 @@ import (
 
 	"metrolab/metro/internal/distance"
 	"metrolab/metro/internal/flow"
+	"metrolab/metro/internal/mixing"
 	"metrolab/metro/internal/wide"
 )
 
-// MixingTime returns the first time at which the distance from π is at most a level. A nil start is the worst.
+// MixingTime returns the first time at which the distance from π is at most a level.
 // The chain must have one closed class, which in discrete time must not be periodic.
-func (c *Chain) MixingTime(ctx context.Context, start []wide.Float, discrete bool, kind distance.Kind, level float64) (float64, error) {
+func (c *Chain) MixingTime(ctx context.Context, q mixing.Question, level float64) (float64, error) {
+	start, discrete, kind := q.Start, q.Discrete, q.Distance
 	if c.narrowSuffices(kind, 0) {
 		t, err := search[float64]{newKernel(c, narrow{}, discrete), c.narrowGauge(), kind, level}.run(ctx, start)
 		if err != nil || c.narrowSuffices(kind, t) {
