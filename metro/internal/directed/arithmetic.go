@@ -12,32 +12,32 @@ import (
 
 type number interface{ float64 | wide.Float }
 
-// arithmetic is the inner loops, for one kind of number. A sum that axpy, scatter or update
+// arithmetic is the inner loops, for one kind of number. A sum that Axpy, Scatter or Update
 // has added to must be tidied before it is an element of x.
 type arithmetic[T number] interface {
-	from(x wide.Float) T
-	wide(x T) wide.Float
-	add(x, y T) T
-	div(x, y T) T
-	tidy(x []T)
-	// normalise tidies x and divides it by its sum, which it returns.
-	normalise(x []T) T
-	dot(x, y []T) T
-	// axpy adds a·x to y.
-	axpy(a T, x, y []T)
-	// scatter adds x[k] to y[index[k]].
-	scatter(x, y []T, index []int32)
-	// update adds aᵀ·b to c, where a has depth x rows entries and b has depth x cols. In all three the rows
+	From(x wide.Float) T
+	Wide(x T) wide.Float
+	Add(x, y T) T
+	Div(x, y T) T
+	Tidy(x []T)
+	// Normalise tidies x and divides it by its sum, which it returns.
+	Normalise(x []T) T
+	Dot(x, y []T) T
+	// Axpy adds a·x to y.
+	Axpy(a T, x, y []T)
+	// Scatter adds x[k] to y[index[k]].
+	Scatter(x, y []T, index []int32)
+	// Update adds aᵀ·b to c, where a has depth x rows entries and b has depth x cols. In all three the rows
 	// are ld apart, and are followed by at least [padding] zeros.
-	update(c, a, b []T, rows, cols, depth, ld int)
-	// safe reports whether every element is 0, or so far inside the range that a product of two is too.
-	safe(x []T) bool
-	// step sets y to s·x.
-	step(s *sparse[T], x, y []T)
-	// product returns x·y, for a square y. It stops early if ctx is done.
-	product(ctx context.Context, x, y [][]T) [][]T
-	// costs returns about how many nanoseconds a multiplication takes in step, in axpy and in product.
-	costs() (step, axpy, product float64)
+	Update(c, a, b []T, rows, cols, depth, ld int)
+	// Safe reports whether every element is 0, or so far inside the range that a product of two is too.
+	Safe(x []T) bool
+	// Step sets y to s·x.
+	Step(s *sparse[T], x, y []T)
+	// Product returns x·y, for a square y. It stops early if ctx is done.
+	Product(ctx context.Context, x, y [][]T) [][]T
+	// Costs returns about how many nanoseconds a multiplication takes in Step, in Axpy and in Product.
+	Costs() (step, axpy, product float64)
 }
 
 // padding is how far a tile of a product may reach past the end of a row.
@@ -46,21 +46,21 @@ const padding = vec.TileRows
 // narrow is the arithmetic of float64.
 type narrow struct{}
 
-// from gives 0 for 0 alone, so that safe sees an underflow.
-func (narrow) from(x wide.Float) float64 {
+// From gives 0 for 0 alone, so that Safe sees an underflow.
+func (narrow) From(x wide.Float) float64 {
 	if v := x.Float64(); math.Abs(v) >= ieee.MinNormal || x.IsZero() {
 		return v
 	}
 	return ieee.MinNormal
 }
 
-func (narrow) wide(x float64) wide.Float  { return wide.From(x) }
-func (narrow) add(x, y float64) float64   { return x + y }
-func (narrow) div(x, y float64) float64   { return x / y }
-func (narrow) tidy([]float64)             {}
-func (narrow) dot(x, y []float64) float64 { return vec.Dot(x, y) }
+func (narrow) Wide(x float64) wide.Float  { return wide.From(x) }
+func (narrow) Add(x, y float64) float64   { return x + y }
+func (narrow) Div(x, y float64) float64   { return x / y }
+func (narrow) Tidy([]float64)             {}
+func (narrow) Dot(x, y []float64) float64 { return vec.Dot(x, y) }
 
-func (narrow) normalise(x []float64) float64 {
+func (narrow) Normalise(x []float64) float64 {
 	var a, b float64
 	rest := x
 	for ; len(rest) >= 2; rest = rest[2:] {
@@ -77,20 +77,20 @@ func (narrow) normalise(x []float64) float64 {
 	return sum
 }
 
-func (narrow) axpy(a float64, x, y []float64) {
+func (narrow) Axpy(a float64, x, y []float64) {
 	if a != 0 {
 		vec.Axpy(a, x, y)
 	}
 }
 
-func (narrow) scatter(x, y []float64, index []int32) {
+func (narrow) Scatter(x, y []float64, index []int32) {
 	x = x[:len(index)]
 	for k, i := range index {
 		y[i] += x[k]
 	}
 }
 
-func (narrow) update(c, a, b []float64, rows, cols, depth, ld int) {
+func (narrow) Update(c, a, b []float64, rows, cols, depth, ld int) {
 	inBands(rows, cols*depth, func(lo, hi int) {
 		for i := lo; i < hi; i += vec.TileCols {
 			vec.Strip{
@@ -101,7 +101,7 @@ func (narrow) update(c, a, b []float64, rows, cols, depth, ld int) {
 	})
 }
 
-func (narrow) safe(x []float64) bool {
+func (narrow) Safe(x []float64) bool {
 	const least, span = (1023 - 500) << 52, 1000 << 52 // the bits of 2^-500, and from there to 2^500
 	for _, v := range x {
 		if bits := math.Float64bits(v) &^ (1 << 63); bits-least > span && bits != 0 {
@@ -114,21 +114,21 @@ func (narrow) safe(x []float64) bool {
 // broad is the arithmetic of wide numbers.
 type broad struct{}
 
-func (broad) from(x wide.Float) wide.Float         { return x }
-func (broad) wide(x wide.Float) wide.Float         { return x }
-func (broad) add(x, y wide.Float) wide.Float       { return x.Add(y) }
-func (broad) div(x, y wide.Float) wide.Float       { return x.Normal().Div(y) }
-func (broad) dot(x, y []wide.Float) wide.Float     { return wide.Dot(x, y) }
-func (broad) axpy(a wide.Float, x, y []wide.Float) { wide.Axpy(a.Normal(), x, y) }
-func (broad) safe([]wide.Float) bool               { return true }
+func (broad) From(x wide.Float) wide.Float         { return x }
+func (broad) Wide(x wide.Float) wide.Float         { return x }
+func (broad) Add(x, y wide.Float) wide.Float       { return x.Add(y) }
+func (broad) Div(x, y wide.Float) wide.Float       { return x.Normal().Div(y) }
+func (broad) Dot(x, y []wide.Float) wide.Float     { return wide.Dot(x, y) }
+func (broad) Axpy(a wide.Float, x, y []wide.Float) { wide.Axpy(a.Normal(), x, y) }
+func (broad) Safe([]wide.Float) bool               { return true }
 
-func (broad) tidy(x []wide.Float) {
+func (broad) Tidy(x []wide.Float) {
 	for i, v := range x {
 		x[i] = v.Normal()
 	}
 }
 
-func (broad) normalise(x []wide.Float) (sum wide.Float) {
+func (broad) Normalise(x []wide.Float) (sum wide.Float) {
 	for _, v := range x {
 		sum.Accumulate(v)
 	}
@@ -139,13 +139,13 @@ func (broad) normalise(x []wide.Float) (sum wide.Float) {
 	return sum
 }
 
-func (broad) scatter(x, y []wide.Float, index []int32) {
+func (broad) Scatter(x, y []wide.Float, index []int32) {
 	for k, i := range index {
 		y[i].Accumulate(x[k])
 	}
 }
 
-func (broad) update(c, a, b []wide.Float, rows, cols, depth, ld int) {
+func (broad) Update(c, a, b []wide.Float, rows, cols, depth, ld int) {
 	inBands(rows, cols*depth, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			for p := range depth {

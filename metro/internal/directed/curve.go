@@ -44,7 +44,7 @@ func newTracer[T number](c *Chain, m arithmetic[T], g gauge[T], q mixing.Questio
 	if q.Start == nil {
 		r.kept.laws = r.identity()
 	} else {
-		r.kept.laws = [][]T{convert(q.Start, m.from)}
+		r.kept.laws = [][]T{convert(q.Start, m.From)}
 	}
 	return r
 }

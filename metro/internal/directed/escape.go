@@ -59,7 +59,7 @@ func (c *Chain) QuasiStationary(ctx context.Context, inside []int32) (rate wide.
 			law[i] = law[i].Mul(v)
 		}
 		if toGo <= 0 {
-			broad{}.normalise(law)
+			broad{}.Normalise(law)
 			return rate.Add(lower), law, nil
 		}
 		if err := progress.Report(ctx, "finding the quasi-stationary law", upper.Sub(lower).Div(rate.Add(upper)).Log()/math.Log(tolerance)); err != nil {

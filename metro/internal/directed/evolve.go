@@ -72,7 +72,7 @@ func (c *Chain) Evolve(ctx context.Context, start []wide.Float, discrete bool, t
 // evolve returns the law at time t, and what the truncation of a series may have taken from a probability.
 // The series is cut short once it has done the most work allowed.
 func evolve[T number](ctx context.Context, k *kernel[T], start []wide.Float, t float64, pointwise bool, most float64) (_ []wide.Float, tail wide.Float, err error) {
-	laws := [][]T{convert(start, k.math.from)}
+	laws := [][]T{convert(start, k.math.From)}
 	switch steps, n := k.stepWork(t), k.chain.Len(); {
 	case n > MaxDenseStates && steps > maxStepWork/64 && math.IsInf(most, 1):
 		return settle(ctx, k, laws, t)
@@ -81,10 +81,10 @@ func evolve[T number](ctx context.Context, k *kernel[T], start []wide.Float, t f
 		if laws, err = k.advance(ctx, laws, t); err != nil {
 			return nil, tail, err
 		}
-		return convert(laws[0], k.math.wide), tail, nil
+		return convert(laws[0], k.math.Wide), tail, nil
 	}
 	s := k.newSeries(laws[0], t)
-	step, _, _ := k.math.costs()
+	step, _, _ := k.math.Costs()
 	negligible, floor := wide.From(seriesTail), wide.Float{}
 	if math.IsInf(most, 1) {
 		floor = wide.From(k.chain.underflow(t))
@@ -102,15 +102,15 @@ func evolve[T number](ctx context.Context, k *kernel[T], start []wide.Float, t f
 	if err != nil {
 		return nil, tail, err
 	}
-	return convert(s.result(), k.math.wide), tail, nil
+	return convert(s.result(), k.math.Wide), tail, nil
 }
 
 // settled reports whether the latest term changed no probability. It does so at any state that it is first to reach.
 func (s *series[T]) settled() bool {
-	s.math.tidy(s.sum)
+	s.math.Tidy(s.sum)
 	scale := s.weight.Scale(1 / seriesTail)
 	for i, p := range s.law {
-		if s.math.wide(s.sum[i]).Less(s.math.wide(p).Mul(scale)) {
+		if s.math.Wide(s.sum[i]).Less(s.math.Wide(p).Mul(scale)) {
 			return false
 		}
 	}
@@ -121,7 +121,7 @@ func (s *series[T]) settled() bool {
 // within the tolerance of π at every state, as it then stays so.
 func settle[T number](ctx context.Context, k *kernel[T], laws [][]T, t float64) (_ []wide.Float, tail wide.Float, err error) {
 	c := k.chain
-	if !(len(c.Closed) == 1 && len(c.Transient) == 0) && k.stepWork(t) > maxStepWork {
+	if (len(c.Closed) > 1 || len(c.Transient) > 0) && k.stepWork(t) > maxStepWork {
 		return nil, tail, k.tooLong()
 	}
 	for now, part := 0.0, 64*k.unit; now < t; now, part = now+part, max(part, now/4) {
@@ -129,11 +129,11 @@ func settle[T number](ctx context.Context, k *kernel[T], laws [][]T, t float64) 
 		if laws, err = k.advance(ctx, laws, min(part, t-now)); err != nil {
 			return nil, tail, err
 		}
-		if len(c.Closed) == 1 && c.wideDistance(distance.Sup, convert(laws[0], k.math.wide)) < tolerance/10 {
+		if len(c.Closed) == 1 && c.wideDistance(distance.Sup, convert(laws[0], k.math.Wide)) < tolerance/10 {
 			return slices.Clone(c.Pi), tail, nil
 		}
 	}
-	return convert(laws[0], k.math.wide), tail, nil
+	return convert(laws[0], k.math.Wide), tail, nil
 }
 
 func convert[A, B number](x []A, f func(A) B) []B {

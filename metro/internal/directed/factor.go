@@ -68,7 +68,7 @@ func newFactor[T number](ctx context.Context, g *Green, math arithmetic[T]) (*fa
 			rows := g.fronts[child].InParent
 			from := len(updates) - len(rows)*(len(rows)-1)
 			for k, r := range rows[:len(rows)-1] {
-				math.scatter(updates[from+k*len(rows):], d.a[int(r)*d.ld:], rows)
+				math.Scatter(updates[from+k*len(rows):], d.a[int(r)*d.ld:], rows)
 			}
 			updates = updates[:from]
 		}
@@ -100,7 +100,7 @@ func (f *factor[T]) load(d *frontal[T], front *elim.Front, row []int32) {
 	}
 	for k, i := range f.order[front.First:front.End] {
 		if f.stopped[i] {
-			d.a[k*d.ld+d.size] = f.math.from(wide.From(1))
+			d.a[k*d.ld+d.size] = f.math.From(wide.From(1))
 			continue
 		}
 		var killing wide.Float
@@ -112,14 +112,14 @@ func (f *factor[T]) load(d *frontal[T], front *elim.Front, row []int32) {
 			if at := f.position[j]; f.stopped[j] {
 				killing = killing.Add(rate[e])
 			} else if at >= front.First {
-				d.a[k*d.ld+int(row[at])] = f.math.from(rate[e])
+				d.a[k*d.ld+int(row[at])] = f.math.From(rate[e])
 			}
 		}
-		d.a[k*d.ld+d.size] = f.math.from(killing)
+		d.a[k*d.ld+d.size] = f.math.From(killing)
 		from, rate := f.chain.in.row(i)
 		for e, j := range from {
 			if at := f.position[j]; at >= front.End && !f.stopped[j] {
-				d.a[int(row[at])*d.ld+k] = f.math.from(rate[e])
+				d.a[int(row[at])*d.ld+k] = f.math.From(rate[e])
 			}
 		}
 	}
@@ -138,18 +138,18 @@ func (f *factor[T]) eliminate(d *frontal[T], pivot []T, lo, hi int) bool {
 		row, column := a[k*ld+k+1:k*ld+size+1], d.columns[(k-lo)*ld:][k+1:size]
 		for p := lo; p < k; p++ {
 			earlier := d.columns[(p-lo)*ld:]
-			m.axpy(earlier[k], a[p*ld+k+1:p*ld+size+1], row)
-			m.axpy(a[p*ld+k], earlier[k+1:size], column)
+			m.Axpy(earlier[k], a[p*ld+k+1:p*ld+size+1], row)
+			m.Axpy(a[p*ld+k], earlier[k+1:size], column)
 		}
-		m.tidy(column)
-		pivot[k] = m.normalise(row)
-		if !m.safe(row) || !m.safe(column) || !m.safe(pivot[k:k+1]) {
+		m.Tidy(column)
+		pivot[k] = m.Normalise(row)
+		if !m.Safe(row) || !m.Safe(column) || !m.Safe(pivot[k:k+1]) {
 			return false
 		}
 		f.rates, f.jump = append(f.rates, column...), append(f.jump, row[:len(column)]...)
 	}
 	if hi < size {
-		m.update(a[hi*ld+hi:], d.columns[hi:], a[lo*ld+hi:], size-hi, size+1-hi, hi-lo, ld)
+		m.Update(a[hi*ld+hi:], d.columns[hi:], a[lo*ld+hi:], size-hi, size+1-hi, hi-lo, ld)
 	}
 	return true
 }
@@ -159,7 +159,7 @@ func (f *factor[T]) solve(b []wide.Float, left bool) ([]wide.Float, error) {
 	m, x := f.math, make([]T, len(b))
 	for at, i := range f.order {
 		if !f.stopped[i] {
-			x[at] = m.from(b[i])
+			x[at] = m.From(b[i])
 		}
 	}
 	forward, backward := f.rates, f.jump
@@ -179,18 +179,18 @@ func (f *factor[T]) solve(b []wide.Float, left bool) ([]wide.Float, error) {
 		gather(front)
 		for k := range pivots {
 			if !left {
-				local[k] = m.div(local[k], f.pivot[int(front.First)+k])
+				local[k] = m.Div(local[k], f.pivot[int(front.First)+k])
 			}
-			m.axpy(local[k], forward[:size-k-1], local[k+1:])
+			m.Axpy(local[k], forward[:size-k-1], local[k+1:])
 			forward = forward[size-k-1:]
 		}
-		m.tidy(local)
+		m.Tidy(local)
 		copy(x[front.First:front.End], local)
 		for k, at := range front.Boundary {
 			x[at] = local[pivots+k]
 		}
 	}
-	if !m.safe(x) {
+	if !m.Safe(x) {
 		return nil, errRange
 	}
 	for i := len(f.fronts) - 1; i >= 0; i-- {
@@ -199,19 +199,19 @@ func (f *factor[T]) solve(b []wide.Float, left bool) ([]wide.Float, error) {
 		gather(front)
 		for k := pivots - 1; k >= 0; k-- {
 			from := len(backward) - (size - k - 1)
-			if local[k] = m.add(local[k], m.dot(backward[from:], local[k+1:])); left {
-				local[k] = m.div(local[k], f.pivot[int(front.First)+k])
+			if local[k] = m.Add(local[k], m.Dot(backward[from:], local[k+1:])); left {
+				local[k] = m.Div(local[k], f.pivot[int(front.First)+k])
 			}
 			backward = backward[:from]
 		}
 		copy(x[front.First:front.End], local)
 	}
-	if !m.safe(x) {
+	if !m.Safe(x) {
 		return nil, errRange
 	}
 	result := make([]wide.Float, len(b))
 	for at, i := range f.order {
-		result[i] = m.wide(x[at])
+		result[i] = m.Wide(x[at])
 	}
 	return result, nil
 }

@@ -56,14 +56,14 @@ func newKernel[T number](c *Chain, m arithmetic[T], discrete bool) *kernel[T] {
 		from, rates := c.in.row(j)
 		k.into.to = append(k.into.to, from...)
 		for _, r := range rates {
-			k.into.rate = append(k.into.rate, m.from(r.Div(rate)))
+			k.into.rate = append(k.into.rate, m.From(r.Div(rate)))
 		}
 		hold := 1 - c.Leave(j).Div(rate).Float64()
 		if discrete {
 			hold = c.Hold(j)
 		}
 		if hold > 0 {
-			k.into.to, k.into.rate = append(k.into.to, j), append(k.into.rate, m.from(wide.From(hold)))
+			k.into.to, k.into.rate = append(k.into.to, j), append(k.into.rate, m.From(wide.From(hold)))
 		}
 		k.into.start = append(k.into.start, int32(len(k.into.to)))
 	}
@@ -72,7 +72,7 @@ func newKernel[T number](c *Chain, m arithmetic[T], discrete bool) *kernel[T] {
 
 // dense reports whether a product with P is faster as a dense matrix.
 func (k *kernel[T]) dense() bool {
-	_, axpy, product := k.math.costs()
+	_, axpy, product := k.math.Costs()
 	n := float64(k.chain.Len())
 	return float64(k.chain.Arcs())*axpy > n*n*product
 }
@@ -84,7 +84,7 @@ func (c *Chain) underflow(t float64) float64 {
 
 // stepWork estimates the work of taking one law through a time by steps.
 func (k *kernel[T]) stepWork(t float64) float64 {
-	step, axpy, _ := k.math.costs()
+	step, axpy, _ := k.math.Costs()
 	if !k.discrete {
 		t = k.rate*t + 9*math.Sqrt(k.rate*t) + 8
 	}
@@ -93,7 +93,7 @@ func (k *kernel[T]) stepWork(t float64) float64 {
 
 // productWork estimates the work of multiplying some laws by a power.
 func (k *kernel[T]) productWork(laws int) float64 {
-	_, axpy, product := k.math.costs()
+	_, axpy, product := k.math.Costs()
 	n := float64(k.chain.Len())
 	return n * n * min(float64(laws)*axpy, fewRows*axpy+float64(laws)*product)
 }
@@ -147,12 +147,12 @@ func (k *kernel[T]) tooLong() error {
 }
 
 func (k *kernel[T]) multiply(ctx context.Context, laws, power [][]T) ([][]T, error) {
-	laws = k.math.product(ctx, laws, power)
+	laws = k.math.Product(ctx, laws, power)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	for _, law := range laws {
-		k.math.normalise(law)
+		k.math.Normalise(law)
 	}
 	return laws, nil
 }
@@ -204,8 +204,8 @@ func (k *kernel[T]) firstPower(ctx context.Context) ([][]T, error) {
 	moves, p := k.into.transposed(), newRows[T](n, n)
 	for i, row := range p {
 		to, rate := moves.row(int32(i))
-		m.scatter(rate, row, to)
-		m.normalise(row)
+		m.Scatter(rate, row, to)
+		m.Normalise(row)
 	}
 	if k.discrete {
 		return p, nil
@@ -219,11 +219,11 @@ func (k *kernel[T]) firstPower(ctx context.Context) ([][]T, error) {
 	// With S = (terms!/mean^terms)·Σ (mean·P)^j/j!, the coefficient of the highest power of P is 1.
 	sum, spare, coefficient := newRows[T](n, n), newRows[T](n, n), wide.From(1)
 	for i, row := range sum {
-		row[i] = m.from(coefficient)
+		row[i] = m.From(coefficient)
 	}
 	for j := terms; j > 0 && ctx.Err() == nil; j-- {
 		if k.dense() && j < terms {
-			spare = m.product(ctx, p, sum)
+			spare = m.Product(ctx, p, sum)
 		} else {
 			inBands(n, len(moves.to), func(lo, hi int) {
 				flushed(func() {
@@ -231,20 +231,20 @@ func (k *kernel[T]) firstPower(ctx context.Context) ([][]T, error) {
 						clear(spare[i])
 						to, rate := moves.row(int32(i))
 						for e, next := range to {
-							m.axpy(rate[e], sum[next], spare[i])
+							m.Axpy(rate[e], sum[next], spare[i])
 						}
-						m.tidy(spare[i])
+						m.Tidy(spare[i])
 					}
 				})
 			})
 		}
 		sum, spare, coefficient = spare, sum, coefficient.Scale(float64(j)/mean)
 		for i, row := range sum {
-			row[i] = m.add(row[i], m.from(coefficient))
+			row[i] = m.Add(row[i], m.From(coefficient))
 		}
 	}
 	for _, row := range sum {
-		m.normalise(row)
+		m.Normalise(row)
 	}
 	return sum, ctx.Err()
 }

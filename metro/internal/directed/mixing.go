@@ -37,7 +37,7 @@ var errBeyond = fmt.Errorf("metro: the mixing time is beyond %g, the longest tha
 
 func (s search[T]) run(ctx context.Context, start []wide.Float) (float64, error) {
 	if start != nil {
-		return s.crossing(ctx, convert(start, s.math.from), 0)
+		return s.crossing(ctx, convert(start, s.math.From), 0)
 	}
 	// The kernel is squared until it has mixed. Its rows at the time before are the starts still in question.
 	origin, from := s.identity(), 0.0
@@ -60,7 +60,7 @@ func (s search[T]) run(ctx context.Context, start []wide.Float) (float64, error)
 func (k *kernel[T]) identity() [][]T {
 	rows := newRows[T](k.chain.Len(), k.chain.Len())
 	for i, row := range rows {
-		row[i] = k.math.from(wide.From(1))
+		row[i] = k.math.From(wide.From(1))
 	}
 	return rows
 }

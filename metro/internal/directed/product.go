@@ -14,10 +14,10 @@ import (
 // fewRows is the number of rows from which a product repays the packing of its factors.
 const fewRows = 6
 
-func (narrow) costs() (step, axpy, product float64) { return 1.2, 0.4, 0.07 }
-func (broad) costs() (step, axpy, product float64)  { return 4, 2.5, 2.5 }
+func (narrow) Costs() (step, axpy, product float64) { return 1.2, 0.4, 0.07 }
+func (broad) Costs() (step, axpy, product float64)  { return 4, 2.5, 2.5 }
 
-func (narrow) step(s *sparse[float64], x, y []float64) {
+func (narrow) Step(s *sparse[float64], x, y []float64) {
 	to, rate, e := s.to, s.rate[:len(s.to)], int32(0)
 	for i, end := range s.start[1 : len(y)+1] {
 		var sum float64
@@ -28,14 +28,14 @@ func (narrow) step(s *sparse[float64], x, y []float64) {
 	}
 }
 
-func (broad) step(s *sparse[wide.Float], x, y []wide.Float) {
+func (broad) Step(s *sparse[wide.Float], x, y []wide.Float) {
 	for i := range y {
 		to, rate := s.row(int32(i))
 		y[i] = wide.GatherDot(wide.Float{}, wide.Float{}, rate, x, to)
 	}
 }
 
-func (m broad) product(ctx context.Context, x, y [][]wide.Float) [][]wide.Float {
+func (m broad) Product(ctx context.Context, x, y [][]wide.Float) [][]wide.Float {
 	return productByRows(ctx, m, x, y)
 }
 
@@ -45,16 +45,16 @@ func productByRows[T number](ctx context.Context, m arithmetic[T], x, y [][]T) [
 		for i := lo; i < hi && ctx.Err() == nil; i++ {
 			flushed(func() {
 				for p, a := range x[i] {
-					m.axpy(a, y[p], z[i])
+					m.Axpy(a, y[p], z[i])
 				}
 			})
-			m.tidy(z[i])
+			m.Tidy(z[i])
 		}
 	})
 	return z
 }
 
-func (m narrow) product(ctx context.Context, x, y [][]float64) [][]float64 {
+func (m narrow) Product(ctx context.Context, x, y [][]float64) [][]float64 {
 	// A task takes so many columns, and so many terms of their sums at a time. That part of y stays in the level-2 cache.
 	const tile, columns, depth = vec.TileRows, 24 * vec.TileRows, 256
 	if len(x) < fewRows {

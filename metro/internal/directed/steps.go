@@ -26,7 +26,7 @@ func (k *kernel[T]) newSeries(law []T, t float64) *series[T] {
 	s := &series[T]{kernel: k, law: slices.Clone(law), spare: make([]T, len(law)), mean: k.rate * t}
 	if !k.discrete {
 		s.weight, s.sum = wide.Exp(-s.mean), make([]T, len(law))
-		k.math.axpy(k.math.from(s.weight), law, s.sum)
+		k.math.Axpy(k.math.From(s.weight), law, s.sum)
 	}
 	return s
 }
@@ -51,11 +51,11 @@ func (s *series[T]) run(ctx context.Context, report bool, done func() bool) erro
 				if finished = done(); finished {
 					return
 				}
-				s.math.step(&s.into, s.law, s.spare)
+				s.math.Step(&s.into, s.law, s.spare)
 				s.law, s.spare = s.spare, s.law
 				if s.taken++; !s.discrete {
 					s.weight = s.weight.Scale(s.mean / s.taken)
-					s.math.axpy(s.math.from(s.weight), s.law, s.sum)
+					s.math.Axpy(s.math.From(s.weight), s.law, s.sum)
 				}
 			}
 		})
@@ -73,7 +73,7 @@ func (s *series[T]) result() []T {
 	if s.discrete {
 		law = s.law
 	}
-	s.math.normalise(law)
+	s.math.Normalise(law)
 	return law
 }
 
