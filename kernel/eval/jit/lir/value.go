@@ -99,6 +99,8 @@ type Callee struct {
 	// Stable is set if the callee has no effect, and gives the same results for the same
 	// arguments until a pointer is stored somewhere.
 	Stable bool
+	// Borrows is set if the callee keeps none of its pointers, so that they may point into the frame.
+	Borrows bool
 	// Traced is set if the callee may ask for the place from which it was called.
 	Traced bool
 	// Cost says what the call does, as the predicate of a sentence, if that is dear.

@@ -9,7 +9,7 @@ import (
 // An object is what is known about the uses of a New.
 type object struct {
 	escapes bool // Its address is used other than to load and store.
-	indexed bool // Some index is not constant.
+	indexed bool // Some index is not constant, or a callee borrows it.
 	words   []*lir.Value
 }
 
@@ -38,6 +38,8 @@ func objectsOf(f *lir.Func) map[*lir.Value]*object {
 				objects[x] = new(object)
 			}
 			switch o := objects[x]; {
+			case v.Op == lir.Call && v.Callee.Borrows:
+				o.indexed = true
 			case i > 0 || v.Op != lir.Load && v.Op != lir.Store:
 				o.escapes = true
 			case v.Addr().Index != nil || len(o.words) == maxPromoted:

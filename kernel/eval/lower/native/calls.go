@@ -14,6 +14,7 @@ import (
 	"metrolab/kernel/eval/lower/ir"
 	"metrolab/kernel/eval/lower/ops"
 	"metrolab/kernel/eval/machine"
+	"metrolab/kernel/eval/mistake"
 )
 
 // A cellCall is the Data of a call that may reach a function of a cell. Its first exchanged
@@ -55,11 +56,31 @@ func calleeName(i *ssa.Call) string {
 }
 
 func (t *translator) call(i *ssa.Call) (words, bool) {
+	// What metrolab's own functions return is checked by their Op. Others nearly always return nil.
+	if callee := i.Call.StaticCallee(); !t.ops.DropsError(i) {
+		return t.plainCall(i)
+	} else if callee != nil && !ir.HasSource(callee) {
+		return nil, false
+	}
+	check := t.ops.DroppedCheck()
+	op := ops.Statement(func(fr *machine.Frame, args []reflect.Value) { check(fr, args[0].Uint(), args[1]) }).Op
+	mark := t.callGo(reflect.ValueOf(mistake.Now), lir.Callee{Effect: lir.Reads}, nil)
+	results, _ := t.plainCall(i)
+	err := results[len(results)-2:]
+	t.Unless([]lir.Test{t.NonZero(err[0]).Not()}, nil, func() words {
+		h := &hostOp{op: op, in: shapesOf([]reflect.Type{reflect.TypeFor[uint64](), reflect.TypeFor[error]()})}
+		return t.callOp(h, lir.Writes, "", slices.Concat(mark, err))
+	})
+	return results, true
+}
+
+// plainCall is call with no check of a dropped error. It takes every call that may reach a cell's function.
+func (t *translator) plainCall(i *ssa.Call) (words, bool) {
 	fn, static := i.Call.Value.(*ssa.Function)
 	switch name := ir.BuiltinName(i); {
 	case name != "":
 		return t.builtin(i, name)
-	case t.ops.DropsError(i), ops.SeedsOf(i.Common()) != nil:
+	case ops.SeedsOf(i.Common()) != nil:
 		return nil, false
 	case static && !ir.HasSource(fn):
 		return t.callCompiled(i, fn)

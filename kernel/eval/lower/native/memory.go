@@ -3,6 +3,7 @@ package native
 import (
 	"go/types"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -127,15 +128,41 @@ func (t *translator) dereference(i *ssa.UnOp) (words, bool) {
 	if !s.Boxed {
 		return load(t.Builder, a, s, classOf), true
 	}
-	// A range over the indices of an array needs no copy of it.
-	return words{t.Const(lir.Ptr, 0)}, len(*i.Referrers()) == 0
+	switch {
+	case len(*i.Referrers()) == 0: // A range over the indices of an array needs no copy of it.
+		return words{t.Const(lir.Ptr, 0)}, true
+	case isStoredAtOnce(i):
+		return words{t.Address(a)}, true
+	case s.HasPointers || s.Type.Size() >= ops.LargeVariable:
+		return nil, false
+	}
+	copied := allocate(t.Builder, s)
+	t.copyInto(copied, t.Int(0), t.Address(a), t.Int(1), int64(s.Type.Size()))
+	return words{copied}, true
+}
+
+// isStoredAtOnce reports whether the only use of a load is a store, before which nothing can change what it has read.
+func isStoredAtOnce(load *ssa.UnOp) bool {
+	instrs := load.Block().Instrs
+	for _, instr := range instrs[slices.Index(instrs, ssa.Instruction(load))+1:] {
+		switch instr.(type) {
+		case *ssa.Alloc, *ssa.FieldAddr, *ssa.IndexAddr:
+		default:
+			_, isStore := instr.(*ssa.Store)
+			return isStore && instr == ir.SoleUse(load)
+		}
+	}
+	return false
 }
 
 func (t *translator) storeStatement(i *ssa.Store) {
-	if s := t.shapeOf(i.Val); s.Boxed {
-		t.viaOp(i)
-	} else {
+	switch s := t.shapeOf(i.Val); {
+	case !s.Boxed:
 		store(t.Builder, t.deref(i.Addr), s, classOf, t.words(i.Val))
+	case s.HasPointers:
+		t.viaOp(i)
+	default:
+		t.copyInto(t.Address(t.deref(i.Addr)), t.Int(0), t.word(i.Val), t.Int(1), int64(s.Type.Size()))
 	}
 }
 

@@ -113,7 +113,8 @@ func (t *translator) copyElements(i *ssa.Call) (words, bool) {
 
 // copyInto copies n elements of a size, which hold no pointers, to those from an index on.
 func (t *translator) copyInto(to, index, from, n *lir.Value, size int64) {
-	t.callHelper(copyBytes, "", lir.Writes, to, t.Op(lir.Mul, index, t.Int(size)), from, t.Op(lir.Mul, n, t.Int(size)))
+	t.callGo(reflect.ValueOf(copyBytes), lir.Callee{Borrows: true}, words{to, t.Op(lir.Mul, index, t.Int(size)), from, t.Op(lir.Mul, n, t.Int(size))})
+	pollIfStopped(t.Builder)
 }
 
 func copyBytes(to *byte, offset int, from *byte, n int) {

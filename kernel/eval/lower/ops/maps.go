@@ -79,7 +79,8 @@ func (b *Builder) lookup(i *ssa.Lookup) Step {
 	access, n := b.MapAccess(i.X), len(b.Results(i))
 	return newStep(func(_ *machine.Frame, args values) values {
 		v, found := access.Get(args[0], args[1])
-		return values{v, reflect.ValueOf(found)}[:n]
+		args[0], args[1] = v, reflect.ValueOf(found) // which spares an allocation
+		return args[:n]
 	}, i.X, i.Index)
 }
 

@@ -14,7 +14,8 @@ import (
 type values = []reflect.Value
 
 // An Op carries out one instruction on the values of its operands. Its results
-// have the layout of the instruction's, but may need [machine.Fit].
+// have the layout of the instruction's, but may need [machine.Fit]. It may overwrite the
+// list of its arguments, and return its results in that.
 type Op func(fr *machine.Frame, args values) values
 
 // A Step is an Op with the operands whose values it takes.
@@ -27,7 +28,7 @@ func newStep(op Op, operands ...ssa.Value) Step { return Step{op, operands} }
 
 // Expression makes a step with one result that needs no frame.
 func Expression(f func(args values) reflect.Value, operands ...ssa.Value) Step {
-	return Step{func(_ *machine.Frame, args values) values { return values{f(args)} }, operands}
+	return Step{func(_ *machine.Frame, args values) values { return append(args[:0], f(args)) }, operands}
 }
 
 // Statement makes a step with no result.
