@@ -98,6 +98,13 @@ func TestUnknownPartsAreKept(t *testing.T) {
 	}
 }
 
+func TestSmallNumbersAreSpeltAsInPython(t *testing.T) {
+	got := strings.Join(strings.Fields(string(layOut([]byte(`{"a": [1e-7, -0.000025, 0.0001, 3e-120, 0, 1.10, 0.000010, 12345678901234567890]}`)))), "")
+	if want := `{"a":[1e-07,-2.5e-05,0.0001,3e-120,0,1.10,0.000010,12345678901234567890]}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestCellIDs(t *testing.T) {
 	for _, test := range []struct {
 		minor, wantMinor int

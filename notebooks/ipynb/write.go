@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
+	"strconv"
 	"strings"
 )
 
@@ -141,6 +143,26 @@ func layOut(data json.RawMessage) []byte {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", " ")
-	must(encoder.Encode(tree))
+	must(encoder.Encode(respell(tree)))
 	return []byte(unescapeSeparators.Replace(text.String()))
+}
+
+// respell gives a small number that Go has written, as 1e-7 or 0.00001, the form that Python would: 1e-07 or 1e-05.
+func respell(tree any) any {
+	switch node := tree.(type) {
+	case map[string]any:
+		for key, child := range node {
+			node[key] = respell(child)
+		}
+	case []any:
+		for i, child := range node {
+			node[i] = respell(child)
+		}
+	case json.Number:
+		x, _ := node.Float64()
+		if ours, _ := json.Marshal(x); x != 0 && math.Abs(x) < 1e-4 && string(ours) == string(node) {
+			return json.Number(strconv.FormatFloat(x, 'e', -1, 64))
+		}
+	}
+	return tree
 }

@@ -86,7 +86,7 @@ func TestDoctorWithRealJupyter(t *testing.T) {
 	jupytertest.Python(t, "jupyterlab", "jupyterlab_widgets")
 	u := newUser(t)
 	u.run(binary(t), "install")
-	if report := u.run(binary(t), "doctor"); !bytes.Contains(report, []byte("has the extension for widgets")) || !bytes.Contains(report, []byte(u.home)) {
+	if report := u.run(binary(t), "doctor"); !bytes.Contains(report, []byte("The extension for controls is registered")) || !bytes.Contains(report, []byte(u.home)) {
 		t.Errorf("the report is\n%s", report)
 	}
 }
