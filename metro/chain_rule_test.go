@@ -208,3 +208,23 @@ func TestRuleRefusals(t *testing.T) {
 	_, err = metro.PathBound(t.Context(), knight, metro.Paths{Route: metro.AxisPaths()})
 	wantErrorWith(t, err, "a step of one cell along each axis")
 }
+
+// A region is cut out of the grid, and must keep the grid's steps. The rate is the least eigenvalue of a block of I - M.
+func TestEscapeWithLongSteps(t *testing.T) {
+	wells := metro.Boltzmann(func(x, y float64) float64 { return (x*x-1)*(x*x-1) + y*y + x*y/2 }, 0.3).On(-1.5, 1.5)
+	c := succeed(metro.Grid(t.Context(), 20, wells, metro.Rule{Steps: [][]int{{1, 2}, {2, 1}, {1, -2}, {2, -1}}}))(t)
+	n := c.Len() / 2
+	block := mat.NewSymDense(n, nil)
+	for x := range n {
+		for y := range x {
+			block.SetSym(x, y, -math.Sqrt(c.M(x, y)*c.M(y, x)))
+		}
+		block.SetSym(x, x, 1-c.M(x, x))
+	}
+	var solver mat.EigenSym
+	if !solver.Factorize(block, false) {
+		t.Fatal("the dense solver failed")
+	}
+	escape := succeed(metro.QuasiStationary(t.Context(), c, metro.Where(func(x, _ float64) bool { return x < 0 })))(t)
+	wantRelative(t, "the rate of escape", escape.Rate, solver.Values(nil)[0], 1e-10)
+}

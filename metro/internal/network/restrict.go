@@ -37,7 +37,7 @@ func (g *Network) Restrict(states []int32) *Network {
 			cell := l.Cells.Member(i)
 			cells.members[k], cells.states[cell] = int32(cell), int32(k)
 		}
-		r.Lattice = &Lattice{Shape: l.Shape, Periodic: l.Periodic, Cells: cells}
+		r.Lattice = &Lattice{Shape: l.Shape, Periodic: l.Periodic, Cells: cells, Steps: l.Steps}
 	}
 	r.Piece, r.Pieces = r.components()
 	return r.normalisePieces()
