@@ -127,6 +127,18 @@ func TestDirectedLawsKeepTheirTails(t *testing.T) {
 	}
 }
 
+// So long a time on so many states is taken in stretches, and each must keep the tails too.
+func TestALargeDirectedChainKeepsItsTails(t *testing.T) {
+	const n, time = 20000, 40000
+	law := succeed(metro.Evolve(t.Context(), oneWayRing(t, slices.Repeat([]float64{1}, n)...), time, metro.Dynamics{From: metro.States(0)}))(t)
+	for steps := time - 6000; steps <= time+6000; steps += 100 { // 30 standard deviations
+		logFactorial, _ := math.Lgamma(float64(steps + 1))
+		if got, want := law.LogValues[steps%n], float64(steps)*math.Log(time)-time-logFactorial; !(math.Abs(got-want) < 1e-8) {
+			t.Fatalf("log p(%d) = %v, want %v", steps%n, got, want)
+		}
+	}
+}
+
 func TestALargeDirectedChainSettles(t *testing.T) {
 	const n = 5000
 	var moves []metro.Move

@@ -75,7 +75,7 @@ func evolve[T number](ctx context.Context, k *kernel[T], start []wide.Float, t f
 	laws := [][]T{convert(start, k.math.From)}
 	switch steps, n := k.stepWork(t), k.chain.Len(); {
 	case n > MaxDenseStates && steps > maxStepWork/64 && math.IsInf(most, 1):
-		return settle(ctx, k, laws, t)
+		return settle(ctx, k, laws[0], t, pointwise)
 	// In less time than it takes to visit every state, the paths to the far ones jump too often for the powers.
 	case steps > k.powerWork(t) && (k.discrete || !pointwise || k.rate*t >= float64(n)):
 		if laws, err = k.advance(ctx, laws, t); err != nil {
@@ -83,7 +83,14 @@ func evolve[T number](ctx context.Context, k *kernel[T], start []wide.Float, t f
 		}
 		return convert(laws[0], k.math.Wide), tail, nil
 	}
-	s := k.newSeries(laws[0], t)
+	law, tail, err := k.sumSeries(ctx, laws[0], t, pointwise, most)
+	return convert(law, k.math.Wide), tail, err
+}
+
+// sumSeries is [evolve] by steps alone. If pointwise is set it goes on past the bulk of Poisson's law, since the
+// paths to an improbable state may take many more steps than most.
+func (k *kernel[T]) sumSeries(ctx context.Context, law []T, t float64, pointwise bool, most float64) (_ []T, tail wide.Float, err error) {
+	s := k.newSeries(law, t)
 	step, _, _ := k.math.Costs()
 	negligible, floor := wide.From(seriesTail), wide.Float{}
 	if math.IsInf(most, 1) {
@@ -102,7 +109,7 @@ func evolve[T number](ctx context.Context, k *kernel[T], start []wide.Float, t f
 	if err != nil {
 		return nil, tail, err
 	}
-	return convert(s.result(), k.math.Wide), tail, nil
+	return s.result(), tail, nil
 }
 
 // settled reports whether the latest term changed no probability. It does so at any state that it is first to reach.
@@ -119,21 +126,26 @@ func (s *series[T]) settled() bool {
 
 // settle follows a law on a chain that is too large for powers through a long time. It stops once the law is
 // within the tolerance of π at every state, as it then stays so.
-func settle[T number](ctx context.Context, k *kernel[T], laws [][]T, t float64) (_ []wide.Float, tail wide.Float, err error) {
+func settle[T number](ctx context.Context, k *kernel[T], law []T, t float64, pointwise bool) (_ []wide.Float, tail wide.Float, err error) {
 	c := k.chain
 	if (len(c.Closed) > 1 || len(c.Transient) > 0) && k.stepWork(t) > maxStepWork {
 		return nil, tail, k.tooLong()
 	}
 	for now, part := 0.0, 64*k.unit; now < t; now, part = now+part, max(part, now/4) {
-		part = math.Floor(part)
-		if laws, err = k.advance(ctx, laws, min(part, t-now)); err != nil {
+		part = min(math.Floor(part), t-now)
+		if k.stepped += k.stepWork(part); k.stepped > maxStepWork {
+			return nil, tail, k.tooLong()
+		}
+		var lost wide.Float
+		if law, lost, err = k.sumSeries(ctx, law, part, pointwise, math.Inf(1)); err != nil {
 			return nil, tail, err
 		}
-		if len(c.Closed) == 1 && c.wideDistance(distance.Sup, convert(laws[0], k.math.Wide)) < tolerance/10 {
-			return slices.Clone(c.Pi), tail, nil
+		if len(c.Closed) == 1 && c.wideDistance(distance.Sup, convert(law, k.math.Wide)) < tolerance/10 {
+			return slices.Clone(c.Pi), wide.Float{}, nil
 		}
+		tail = tail.Add(lost)
 	}
-	return convert(laws[0], k.math.Wide), tail, nil
+	return convert(law, k.math.Wide), tail, nil
 }
 
 func convert[A, B number](x []A, f func(A) B) []B {
