@@ -30,6 +30,33 @@ func TestLinesOfFlowCarryEqualShares(t *testing.T) {
 	}
 }
 
+// All the flux passes each line between the regions, whatever the steps that carry it over.
+func TestFluxOfLongStepsIsConserved(t *testing.T) {
+	const n = 10
+	flat := metro.Density(func(_, _ float64) float64 { return 1 }).On(0, 1)
+	for _, target := range []metro.Target{flat, flat.Periodic(1)} {
+		c := result(metro.Grid(t.Context(), n, target, metro.Rule{Steps: [][]int{{1, 0}, {0, 1}, {2, 1}, {3, -2}}}))(t)
+		from, to := metro.Where(func(x, _ float64) bool { return x < 0.1 }), metro.Where(func(x, _ float64) bool { return x > 0.9 })
+		flow, crossings := projectFlux(result(metro.Reactive(t.Context(), c, from, to))(t))
+		total := 0.0
+		for _, x := range crossings {
+			total += x.share
+		}
+		if math.Abs(total-1) > 1e-9 {
+			t.Errorf("%v: the lines of flow share %v of the flux", c, total)
+		}
+		for i := range n {
+			through := 0.0
+			for j := range n {
+				through += flow.Through(i*n + j)
+			}
+			if through < 1-1e-9 || c.IsPeriodic(1) && through > 1.5 {
+				t.Errorf("%v: %v of the flux passes column %d", c, through, i)
+			}
+		}
+	}
+}
+
 func TestMetastabilityIsDrawnOnEveryKindOfChain(t *testing.T) {
 	ring := metro.Boltzmann(func(x, y float64) float64 { return math.Cos(2*x) + math.Cos(y) }, 0.3).On(0, 2*math.Pi).Periodic()
 	moves := []metro.Move{{From: 0, To: 1, Prob: 0.5}, {From: 1, To: 0, Prob: 0.5}, {From: 1, To: 2, Prob: 0.5}, {From: 2, To: 1, Prob: 0.5}}

@@ -17,7 +17,8 @@ const half = 0.5 + 1e-6
 
 // Reactive draws the committor of a reaction, and beside it the share of the flux that passes through each
 // state. On a square it adds lines of flow, which carry equal shares. On more axes the flux is summed
-// over those after the second, and the committor is the greatest behind each point.
+// over those after the second, and the committor is the greatest behind each point. The flux of a long step
+// is drawn in the cells that it jumps over too.
 func Reactive(r *metro.Reaction) *Figure {
 	if r == nil || r.Chain == nil {
 		return New().failf("the reaction is nil or empty; compute one with Reactive")
@@ -101,6 +102,7 @@ func projectFlux(r *metro.Reaction) (*streamline.Flow, []crossing) {
 		flow.End[state/behind] = true
 	}
 	var crossings []crossing
+	var cells []int
 	index := map[polyline.Point]int{}
 	for from := range c.Len() {
 		for to := range c.LogMoves(from) {
@@ -108,8 +110,16 @@ func projectFlux(r *metro.Reaction) (*streamline.Flow, []crossing) {
 			if share == 0 || from/behind == to/behind {
 				continue
 			}
-			at := flow.Add(from/behind, to/behind, share)
+			cells = appendStaircase(cells[:0], c, shape, from/behind, to/behind)
+			crossed := -1 // the face at which the committor passes 1/2, if it rises evenly on the way
 			if q := r.Committor.Values; q[from] < half && q[to] >= half {
+				crossed = min(int((half-q[from])/(q[to]-q[from])*float64(len(cells)-1)), len(cells)-2)
+			}
+			for face, next := range cells[1:] {
+				at := flow.Add(cells[face], next, share)
+				if face != crossed {
+					continue
+				}
 				if _, seen := index[at]; !seen {
 					index[at], crossings = len(crossings), append(crossings, crossing{at: at})
 				}
@@ -118,6 +128,28 @@ func projectFlux(r *metro.Reaction) (*streamline.Flow, []crossing) {
 		}
 	}
 	return flow, crossings
+}
+
+// appendStaircase appends the cells of the first two axes that lie on the straight way from one to another, both
+// included. A flow passes only between neighbours, and a [metro.Rule] may have longer steps.
+func appendStaircase(cells []int, c *metro.Chain, shape []int, from, to int) []int {
+	at, end := [2]int{from / shape[1], from % shape[1]}, [2]int{to / shape[1], to % shape[1]}
+	var sign, length, done [2]int
+	for axis, n := range shape[:2] {
+		d := end[axis] - at[axis]
+		if sign[axis], length[axis] = cmp.Compare(d, 0), max(d, -d); c.IsPeriodic(axis) && 2*length[axis] > n {
+			sign[axis], length[axis] = -sign[axis], n-length[axis]
+		}
+	}
+	for cells = append(cells, from); done != length; cells = append(cells, at[0]*shape[1]+at[1]) {
+		axis := 0 // the one whose next face the segment between the centres meets first
+		if (2*done[0]+1)*length[1] > (2*done[1]+1)*length[0] {
+			axis = 1
+		}
+		at[axis] = (at[axis] + sign[axis] + shape[axis]) % shape[axis]
+		done[axis]++
+	}
+	return cells
 }
 
 // seeds returns n points that divide the crossings into equal shares, along the axis on which they
