@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -130,6 +131,9 @@ func TestCurvesOfPeriodicAndTransientChains(t *testing.T) {
 		if !(math.Abs(curve.Values[k]-math.Exp(-time/2)) < 1e-13) || !math.IsNaN(curve.L2[k]) {
 			t.Errorf("at %v the separation is %v, and L² %v", time, curve.Values[k], curve.L2[k])
 		}
+	}
+	if notes := succeed(metro.Converge(ctx, decay, metro.Dynamics{}))(t).Summary().Notes; len(notes) != 1 || !strings.Contains(notes[0], "transient") {
+		t.Errorf("the notes on L² are %q", notes)
 	}
 	_, err := metro.MixingTimeOf(ctx, decay, 0.25, metro.Dynamics{Distance: metro.Sup})
 	wantErrorWith(t, err, "state 0 is transient", "sup distance is infinite")

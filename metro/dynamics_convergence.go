@@ -45,6 +45,7 @@ type Convergence struct {
 
 	withheld, l2Withheld bool // some distance may depend on probabilities that underflow
 	late                 bool // the early times are left out
+	transient            bool // π is 0 at some state
 }
 
 // Converge returns the distances from π at four times in each octave, and fewer on a plateau, until
@@ -75,6 +76,7 @@ func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Con
 		Dynamics: d, Times: curve.Times, Values: curve.Values, Bound: curve.Bound,
 		TV: curve.TV, L2: curve.L2, L2Bound: curve.L2Bound, TVBound: curve.TVBound,
 		Periodic: periodic, withheld: curve.Withheld, l2Withheld: curve.L2Withheld, late: curve.Late,
+		transient: c.directed != nil && len(c.directed.Transient) > 0,
 	}, nil
 }
 
@@ -119,6 +121,8 @@ func (r *Convergence) Summary() Table {
 		t.Notes = append(t.Notes, fmt.Sprintf("Past %d states the worst start is not known at earlier times.", MaxWorstStartStates))
 	}
 	switch {
+	case withheld && r.transient:
+		t.Notes = append(t.Notes, strings.ToUpper(name[:1])+name[1:]+" is NaN if the chain can start in a transient state, which makes it infinite.")
 	case withheld:
 		t.Notes = append(t.Notes, strings.ToUpper(name[:1])+name[1:]+" is NaN where it may depend on probabilities below 1e-300, and where it is below 1e-10.")
 	case floats.HasNaN(values):
