@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"errors"
-	"io"
 	"strings"
 	"testing"
 
@@ -75,25 +74,6 @@ func TestDisplayMethodThatShowsItsReceiver(t *testing.T) {
 	} {
 		if got := s.failure(t, code); !strings.Contains(got, want) {
 			t.Errorf("%q fails with\n%s\nwant %q", code, got, want)
-		}
-	}
-}
-
-// warnings keeps what a cell prints to its standard error.
-type warnings struct {
-	muted
-	text strings.Builder
-}
-
-func (w *warnings) Stderr() io.Writer { return &w.text }
-
-func TestScaledRatesGiveTheirUnitOfTime(t *testing.T) {
-	l := newLanguage()
-	for rates, want := range map[string]string{"{{-3, 3}, {2, -2}}": "the rates were divided by Clock() = 3", "{{-1, 1}, {0.5, -0.5}}": ""} {
-		var w warnings
-		_, err := l.Execute(t.Context(), jupyter.Cell{Code: "c := lab.FromRates([][]float64" + rates + ")", Count: 1}, &w)
-		if got, _, _ := strings.Cut(w.text.String(), ":"); err != nil || got != want {
-			t.Errorf("the rates %s print %q, with the error %v", rates, got, err)
 		}
 	}
 }

@@ -19,7 +19,7 @@ type Cut struct {
 	Mass, LogMass float64
 	// Conductance is h = Q(C, Cᶜ)/π(C).
 	Conductance, LogConductance float64
-	// Lower is h²/2.
+	// Lower is h²/2, over [Chain.Clock].
 	Lower, LogLower float64
 	// Upper is h/π(Cᶜ), the bound from the indicator of C. It is at most 2h.
 	Upper, LogUpper float64
@@ -36,7 +36,7 @@ func Bottleneck(ctx context.Context, c *Chain) (*Cut, error) {
 	if err != nil {
 		return nil, err
 	}
-	cut := bounds.SweepCut(&c.core, s)
+	cut := c.sweepCut(s)
 	if err := c.core.CheckWalls("bottleneck", cut.Mass.Log()); err != nil {
 		return nil, err
 	}
@@ -45,6 +45,13 @@ func Bottleneck(ctx context.Context, c *Chain) (*Cut, error) {
 		Conductance: inRange(cut.Conductance), LogConductance: cut.Conductance.Log(),
 		Lower: inRange(cut.Lower), LogLower: cut.Lower.Log(), Upper: inRange(cut.Upper), LogUpper: cut.Upper.Log(),
 	}, ctx.Err()
+}
+
+// sweepCut returns the best level set of the slowest eigenfunction, with its rates in the chain's unit of time.
+func (c *Chain) sweepCut(s *spectrum.Spectrum) bounds.Cut {
+	cut := bounds.SweepCut(&c.core, s)
+	cut.Conductance, cut.Lower, cut.Upper = c.perUnit(cut.Conductance), c.perUnit(cut.Lower), c.perUnit(cut.Upper)
+	return cut
 }
 
 // String describes the set, and gives the bounds.

@@ -39,7 +39,7 @@ func GroundStateBound(ctx context.Context, c *Chain) (Bound, error) {
 	if err := cmp.Or(err, c.core.CheckWalls("ground state", logLower)); err != nil {
 		return Bound{}, err
 	}
-	return boundFromLog("ground state", logLower), nil
+	return boundFromLog("ground state", logLower+c.logClock()), nil
 }
 
 // Bounds holds the gap of a chain between the bounds that explain it.
@@ -68,11 +68,11 @@ func Bracket(ctx context.Context, c *Chain) (*Bounds, error) {
 	if err != nil {
 		return nil, err
 	}
-	cut := bounds.SweepCut(&c.core, s.result)
+	cut := c.sweepCut(s.result)
 	b := &Bounds{
 		Gap: s.Values[1], LogGap: s.LogValues[1],
-		Lowers: []Bound{boundFromLog("ground state", logLower), boundFromLog("Cheeger", cut.Lower.Log())},
-		Uppers: []Bound{boundFromLog("ground state", logUpper), boundFromLog("bottleneck", cut.Upper.Log())},
+		Lowers: []Bound{boundFromLog("ground state", logLower+c.logClock()), boundFromLog("Cheeger", cut.Lower.Log())},
+		Uppers: []Bound{boundFromLog("ground state", logUpper+c.logClock()), boundFromLog("bottleneck", cut.Upper.Log())},
 	}
 	for _, p := range c.quickPaths() {
 		bound, err := c.congest(ctx, p)

@@ -111,10 +111,11 @@ func (c *Chain) congest(ctx context.Context, p Paths) (*Congestion, error) {
 // conclude fills in the exported fields from the result.
 func (b *Congestion) conclude() {
 	g, r := b.Chain.core.Net, b.result
-	value := bounds.FromCongestion(&b.Chain.core, r.W, len(b.targets))
+	value := b.Chain.perUnit(bounds.FromCongestion(&b.Chain.core, r.W, len(b.targets)))
+	w, oriented := b.Chain.inUnits(r.W), b.Chain.inUnits(r.Oriented)
 	b.Value, b.LogValue = inRange(value), value.Log()
-	b.W, b.LogW = r.W.Float64(), r.W.Log()
-	b.OrientedW, b.LogOrientedW = r.Oriented.Float64(), r.Oriented.Log()
+	b.W, b.LogW = w.Float64(), w.Log()
+	b.OrientedW, b.LogOrientedW = oriented.Float64(), oriented.Log()
 	from := sort.Search(g.Len(), func(i int) bool { return g.Start[i+1] > r.Worst })
 	b.Worst, b.Rounds = b.Chain.edge(int32(from), r.Worst), r.Rounds
 }
@@ -126,7 +127,7 @@ func (b *Congestion) Loads() []EdgeLoad {
 	for i := range int32(g.Len()) {
 		for e := g.Start[i]; e < g.Start[i+1]; e++ {
 			if i < g.To[e] {
-				loads = append(loads, EdgeLoad{b.Chain.edge(i, e), b.result.Load[e].Log(), -b.result.Length[e].Log() / 2})
+				loads = append(loads, EdgeLoad{b.Chain.edge(i, e), b.Chain.inUnits(b.result.Load[e]).Log(), -b.result.Length[e].Log() / 2})
 			}
 		}
 	}

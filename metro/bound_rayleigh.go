@@ -42,7 +42,7 @@ func Rayleigh[F StateFunction](ctx context.Context, c *Chain, u F) (Forms, error
 
 func (c *Chain) forms(u []wide.Float) Forms {
 	mean, _, variance := c.core.Moments(u)
-	energy := bounds.Dirichlet(&c.core, u)
+	energy := c.perUnit(bounds.Dirichlet(&c.core, u))
 	f := Forms{
 		Mean: mean.Float64(), Variance: inRange(variance), LogVariance: variance.Log(),
 		Dirichlet: inRange(energy), LogDirichlet: energy.Log(), Bound: math.Inf(1), LogBound: math.Inf(1),

@@ -83,14 +83,14 @@ func (c *Chain) locate(x []float64) (state int, err error) {
 	return c.core.Grid.Locate(x)
 }
 
-// Warning says why the gap is 0, names any proposal that is never accepted because it has no reverse,
-// and gives the unit of time if [Chain.Clock] is not 1. It is empty if there is nothing to say.
+// Warning says why the gap is 0, and names any proposal that is never accepted because it has no reverse.
+// It is empty if there is nothing to say.
 func (c *Chain) Warning() string {
 	warnings := c.core.Warnings()
 	if c.directed != nil {
 		warnings = c.directedWarnings()
 	}
-	return strings.Join(append(warnings, c.core.ClockWarning()...), "; ")
+	return strings.Join(warnings, "; ")
 }
 
 // String describes the chain in one line.
@@ -110,6 +110,9 @@ func (c *Chain) String() string {
 		}
 	}
 	s += describeRule(c.core.Rule)
+	if c.Clock() > 1 {
+		s += fmt.Sprintf(", with %.6g steps in a unit of time", c.Clock())
+	}
 	if c.Removed() > 0 {
 		s += fmt.Sprintf(", %d removed", c.Removed())
 	}

@@ -124,7 +124,8 @@ func readEntries(ctx context.Context, file io.Reader) (mtx.Header, []markov.Entr
 }
 
 // WriteMatrixMarket writes the transition matrix M, with its diagonal and all its digits, for scipy.io.mmread
-// and [ReadChain]. State 0 is row 1. A removed state stays where it is.
+// and [ReadChain]. State 0 is row 1. A removed state stays where it is. M does not hold [Chain.Clock], so the
+// chain that is read back counts its time in steps.
 //
 // It fails, before it writes, if some probability is below 9e-311: a reader would take that for 0.
 func (c *Chain) WriteMatrixMarket(w io.Writer) error {

@@ -68,10 +68,7 @@ func TestInputsKeepTinyGaps(t *testing.T) {
 	// Two states have the gap a + b.
 	for _, clock := range []float64{1e-80, 1, 1e40} {
 		c := succeed(metro.FromRates(t.Context(), [][]float64{{0, clock}, {clock / 4, 0}}))(t)
-		wantRelative(t, "the gap of the rates", c.Clock()*succeed(metro.Gap(t.Context(), c))(t), 1.25*clock, 1e-13)
-		if strings.Contains(c.Warning(), "Clock() = 1e+40") != (clock > 1) {
-			t.Errorf("the warning is %q", c.Warning())
-		}
+		wantRelative(t, "the gap of the rates", succeed(metro.Gap(t.Context(), c))(t), 1.25*clock, 1e-13)
 	}
 	// Two edges of weight 1 are joined by one of weight w. The gap is w to first order.
 	edges := [][2]int{{1, 2}, {2, 3}, {3, 4}}

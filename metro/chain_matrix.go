@@ -68,11 +68,11 @@ type Rates interface {
 	~[][]float64 | ~[]Jump
 }
 
-// FromRates returns the chain M = I + Q/Λ of a generator Q. Λ is [Chain.Clock]: 1, unless the total rate out of
-// some state is greater, and then the greatest such rate.
+// FromRates returns the chain in continuous time that has a generator Q. Its eigenvalues are those of -Q, and
+// its times and rates are in the unit of Q.
 //
-// In continuous time M is the process of Q with time counted in units of 1/Λ. So multiply a gap by Λ, and
-// divide a hitting time or a mixing time by it. [Chain.Warning] says so if Λ is not 1.
+// In discrete time it takes steps of M = I + Q/Λ. Λ is [Chain.Clock]: 1, unless the total rate out of some
+// state is greater, and then the greatest such rate.
 func FromRates[R Rates](ctx context.Context, rates R) (*Chain, error) {
 	var entries []markov.Entry
 	var err error
@@ -101,9 +101,6 @@ func chainFromRates(ctx context.Context, n int, entries []markov.Entry) (*Chain,
 	c.core.Clock = clock
 	return c, nil
 }
-
-// Clock returns the number by which [FromRates] divided the rates, and 1 for any other chain.
-func (c *Chain) Clock() float64 { return max(c.core.Clock, 1) }
 
 func entriesOfJumps(jumps []Jump) (n int, entries []markov.Entry, err error) {
 	if len(jumps) == 0 {

@@ -19,9 +19,9 @@ func (c *Chain) directedEscape(ctx context.Context, inside Region, nodes []int32
 	if err != nil {
 		return nil, err
 	}
-	e := &Escape{Chain: c, Rate: inRange(rate), LogRate: rate.Log(), region: inside.String(), states: len(nodes), rate: rate}
-	if e.Law, err = c.profile("quasi-stationary law", law); err != nil {
+	profile, err := c.profile("quasi-stationary law", law)
+	if err != nil {
 		return nil, err
 	}
-	return e, nil
+	return c.newEscape(inside, len(nodes), rate, profile), nil
 }

@@ -17,9 +17,9 @@
 //
 // # Spectra
 //
-// Eigenvalues are those of I - M, ascending from λ0 = 0. The gap is λ1. [Gap], [LogGap] and
-// [Eigen] find them to a relative error of 1e-10 or better, however small they are, and fail
-// rather than return less. [MinEigenvalue] gives the other end of the spectrum.
+// Eigenvalues are those of I - M, or of -Q for the rates Q of [FromRates], ascending from λ0 = 0.
+// The gap is λ1. [Gap], [LogGap] and [Eigen] find them to a relative error of 1e-10 or better, however
+// small they are, and fail rather than return less. [MinEigenvalue] gives the other end of the spectrum.
 //
 // Eigenfunctions φ are orthonormal in L²(π), and φ0 = 1. Their errors are small beside their
 // maxima at every state, also where π is tiny.

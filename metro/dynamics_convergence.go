@@ -67,10 +67,18 @@ func (c *Chain) converge(ctx context.Context, d Dynamics, times []float64) (*Con
 	if err := errors.Join(c.checkOneLimit(), d.Distance.check()); err != nil {
 		return nil, err
 	}
-	curve, periodic, err := c.curve(ctx, d, times)
+	steps, err := d.steps(c, times...)
 	if err != nil {
 		return nil, err
 	}
+	curve, periodic, err := c.curve(ctx, d, steps)
+	if err != nil {
+		return nil, d.explainSteps(c, err)
+	}
+	for k := range curve.Times {
+		curve.Times[k] /= d.clock(c)
+	}
+	copy(curve.Times, times) // any that were given, without the rounding of two conversions
 	d.Law = slices.Clone(d.Law)
 	return &Convergence{
 		Dynamics: d, Times: curve.Times, Values: curve.Values, Bound: curve.Bound,

@@ -22,9 +22,13 @@ func Evolve(ctx context.Context, c *Chain, t float64, d Dynamics) (*Profile, err
 	if d.worst() {
 		return nil, errors.New("metro: Evolve needs a start: give From, such as metro.Cell(x) or metro.States(0), or give Law")
 	}
-	law, err := c.evolve(ctx, t, d)
+	steps, err := d.steps(c, t)
 	if err != nil {
 		return nil, err
+	}
+	law, err := c.evolve(ctx, steps[0], d)
+	if err != nil {
+		return nil, d.explainSteps(c, err)
 	}
 	return c.lawProfile(t, law), nil
 }

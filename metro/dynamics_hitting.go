@@ -7,9 +7,9 @@ import (
 	"slices"
 )
 
-// HittingTime returns the mean time to reach a region from each state, which is the same in
-// discrete and continuous time. Every value has a small relative error, however long the time.
-// It is +Inf at a state from which the chain may never get there.
+// HittingTime returns the mean time to reach a region from each state, in continuous time.
+// That is also the mean number of steps, over [Chain.Clock]. Every value has a small relative error, however
+// long the time. It is +Inf at a state from which the chain may never get there.
 func HittingTime(ctx context.Context, c *Chain, to Region) (*Profile, error) {
 	if err := c.checkMade(); err != nil {
 		return nil, err
@@ -21,6 +21,9 @@ func HittingTime(ctx context.Context, c *Chain, to Region) (*Profile, error) {
 	times, unreachable, err := c.hittingTime(ctx, targets)
 	if err != nil {
 		return nil, err
+	}
+	for i, steps := range times {
+		times[i] = c.inUnits(steps)
 	}
 	p, err := c.profile(fmt.Sprintf("mean time to reach %v", to), times)
 	if err != nil {
@@ -80,7 +83,7 @@ func Kemeny(ctx context.Context, c *Chain) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if math.IsInf(sum.Float64(), 1) {
+	if sum = c.inUnits(sum); math.IsInf(sum.Float64(), 1) {
 		return 0, fmt.Errorf("metro: Kemeny's constant is %s, too large for a float64: see the LogValues of Eigen", formatLog(sum.Log()))
 	}
 	return sum.Float64(), nil

@@ -36,6 +36,14 @@ func MixingTimeOf(ctx context.Context, c *Chain, level float64, d Dynamics) (flo
 	if err := errors.Join(c.checkOneLimit(), d.checkLevel(level)); err != nil {
 		return 0, err
 	}
+	steps, err := c.mixingSteps(ctx, level, d)
+	if b := (*mixing.Bracket)(nil); errors.As(err, &b) {
+		return 0, &MixingBounds{Lower: b.Lower / d.clock(c), Upper: b.Upper / d.clock(c), states: c.core.Net.Len(), cause: b.Error()}
+	}
+	return steps / d.clock(c), d.explainSteps(c, err)
+}
+
+func (c *Chain) mixingSteps(ctx context.Context, level float64, d Dynamics) (float64, error) {
 	if c.directed != nil {
 		return c.directedMixingTime(ctx, level, d)
 	}
@@ -46,11 +54,7 @@ func MixingTimeOf(ctx context.Context, c *Chain, level float64, d Dynamics) (flo
 	if err != nil {
 		return 0, err
 	}
-	t, err := mixing.Time(ctx, &c.core, q, level)
-	if b := (*mixing.Bracket)(nil); errors.As(err, &b) {
-		return 0, &MixingBounds{Lower: b.Lower, Upper: b.Upper, states: c.core.Net.Len(), cause: b.Error()}
-	}
-	return t, err
+	return mixing.Time(ctx, &c.core, q, level)
 }
 
 // checkLevel checks the distance and the level of a mixing time.

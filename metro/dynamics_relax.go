@@ -32,12 +32,19 @@ func Relax(ctx context.Context, s *Spectrum, times []float64) (*Relaxation, erro
 	if err := (Dynamics{}).checkTimes("Relax", times); err != nil {
 		return nil, err
 	}
-	times = slices.Clone(times)
-	course, err := flow.NewRelaxation(ctx, s.Chain.core.Net, times, slices.Clone(s.LogValues))
+	steps, err := Dynamics{}.steps(s.Chain, times...)
+	if err != nil {
+		return nil, err
+	}
+	logValues := make([]float64, len(s.result.Values))
+	for j, perStep := range s.result.Values {
+		logValues[j] = perStep.Log()
+	}
+	course, err := flow.NewRelaxation(ctx, s.Chain.core.Net, steps, logValues)
 	if err != nil {
 		return nil, markov.SolverError(ctx, err)
 	}
-	return &Relaxation{chain: s.Chain, times: times, course: course}, nil
+	return &Relaxation{chain: s.Chain, times: slices.Clone(times), course: course}, nil
 }
 
 // LawAt returns the law at time number k, counted from 0, of the chain that starts in a state. It is

@@ -15,7 +15,7 @@ type Asymptotics struct {
 	// Discrete is the limit of n times the variance of the average over n steps. It is NaN, and so is
 	// Tau, if successive values so nearly cancel that rounding decides it: below 2e-11 of Continuous.
 	Discrete float64
-	// Continuous is the same in continuous time: Discrete + Variance.
+	// Continuous is the same in continuous time: Discrete + Variance, over [Chain.Clock].
 	Continuous float64
 	// Tau is the autocorrelation time Discrete/Variance, which is 1 + 2 Σ ρ(t).
 	Tau, LogTau float64
@@ -41,7 +41,7 @@ func AsymptoticVariance[F StateFunction](ctx context.Context, c *Chain, g F) (As
 		return Asymptotics{}, err
 	}
 	a := Asymptotics{
-		Mean: r.Mean.Float64(), Variance: inRange(r.Variance), Continuous: inRange(r.Continuous), Error: r.Error,
+		Mean: r.Mean.Float64(), Variance: inRange(r.Variance), Continuous: inRange(c.inUnits(r.Continuous)), Error: r.Error,
 		Discrete: math.NaN(), Tau: math.NaN(), LogTau: math.NaN(),
 	}
 	if r.DiscreteKnown {

@@ -65,7 +65,7 @@ func ExampleFromRates() {
 		log.Fatal(err)
 	}
 	gap, err := metro.Gap(ctx, c)
-	fmt.Printf("%.1f %v\n", gap*c.Clock(), err)
+	fmt.Printf("%.1f %v\n", gap, err)
 	// Output: 25.0 <nil>
 }
 

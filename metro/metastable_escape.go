@@ -14,8 +14,8 @@ type Escape struct {
 	// Chain is the chain that escapes.
 	Chain *Chain
 	// Rate is the least eigenvalue of I - M restricted to the region. From Law, the chain is still inside
-	// with probability exp(-Rate·t) at time t, or (1 - Rate)ᵗ after t steps. A rate too small for a
-	// float64 is NaN, and LogRate is right.
+	// with probability exp(-Rate·t) at time t, or (1 - Rate/Clock)ᵗ after t steps. A rate too small
+	// for a float64 is NaN, and LogRate is right.
 	Rate, LogRate float64
 	// Law is the quasi-stationary law: that of the chain's state, given that it has not yet left. It is
 	// 0 outside the region.
@@ -60,10 +60,14 @@ func QuasiStationary(ctx context.Context, c *Chain, inside Region) (*Escape, err
 		law.LogValues[state] = c.core.LogMass(i) + logDensity
 		law.Values[state] = math.Exp(law.LogValues[state])
 	}
-	return &Escape{
-		Chain: c, Rate: inRange(found.Rate), LogRate: found.Rate.Log(), Law: law,
-		region: inside.String(), states: len(nodes), slowest: found.Slowest, rate: found.Rate,
-	}, ctx.Err()
+	e := c.newEscape(inside, len(nodes), found.Rate, law)
+	e.slowest = found.Slowest
+	return e, ctx.Err()
+}
+
+func (c *Chain) newEscape(inside Region, states int, perStep wide.Float, law *Profile) *Escape {
+	rate := c.perUnit(perStep)
+	return &Escape{Chain: c, Rate: inRange(rate), LogRate: rate.Log(), Law: law, region: inside.String(), states: states, rate: rate}
 }
 
 // Warning is empty unless the law depends on the start, as it does if pieces of the region have equal rates.
@@ -82,7 +86,6 @@ func (e *Escape) Summary() Table {
 	t := Table{
 		Title:  fmt.Sprintf("Escape from %s (%d of %d states)", e.region, e.states, e.Chain.Len()),
 		Header: []string{"", "value"},
-		Notes:  e.Chain.core.ClockWarning(),
 		Rows: [][]string{
 			{"rate", formatWide(e.rate)},
 			{"mean time", formatWide(wide.From(1).Div(e.rate))},

@@ -51,6 +51,8 @@ func Reactive(ctx context.Context, c *Chain, from, to Region) (*Reaction, error)
 	if err != nil {
 		return nil, err
 	}
+	found.Capacity, found.Duration = c.perUnit(found.Capacity), c.inUnits(found.Duration)
+	found.Rate, found.ReverseRate = c.perUnit(found.Rate), c.perUnit(found.ReverseRate)
 	r := &Reaction{
 		Chain: c, From: c.core.Members(sources), To: c.core.Members(targets),
 		Capacity: inRange(found.Capacity), LogCapacity: found.Capacity.Log(),
@@ -107,7 +109,7 @@ func (r *Reaction) Summary() Table {
 	if r == nil || r.Chain == nil {
 		return Table{Title: "empty reaction"}
 	}
-	return Table{Title: r.title, Header: []string{"", "value"}, Notes: r.Chain.core.ClockWarning(), Rows: [][]string{
+	return Table{Title: r.title, Header: []string{"", "value"}, Rows: [][]string{
 		{"capacity", formatWide(r.capacity)},
 		{"rate", formatWide(r.rate)},
 		{"reverse rate", formatWide(r.reverseRate)},

@@ -48,7 +48,7 @@ func Metastable(ctx context.Context, c *Chain, k int) (*Partition, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Partition{Chain: c, Crispness: found.Crispness, logFastest: found.Fastest.Log()}
+	p := &Partition{Chain: c, Crispness: found.Crispness, logFastest: c.perUnit(found.Fastest).Log()}
 	for set, nodes := range found.Sets {
 		mass, chi, peak := found.Mass[set], found.Memberships[set], nodes[0]
 		if err := c.core.CheckWalls("probability of a set", mass.Log()); err != nil {

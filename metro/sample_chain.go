@@ -51,7 +51,7 @@ func walkChain(ctx context.Context, c *Chain, dt float64, w Walk) (*Run, error) 
 			return nil, err
 		}
 	}
-	draws, err := mcmc.Paths(ctx, c, start, dt, mcmc.Walk(w))
+	draws, err := mcmc.Paths(ctx, c, start, dt*c.Clock(), mcmc.Walk(w))
 	return Run{names: names, grid: c, interval: dt, unrated: dt > 0}.with(draws, err)
 }
 

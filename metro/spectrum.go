@@ -45,6 +45,7 @@ func Eigen(ctx context.Context, c *Chain, k int) (*Spectrum, error) {
 func newSpectrum(c *Chain, r *spectrum.Spectrum) *Spectrum {
 	s := &Spectrum{Chain: c, Errors: slices.Clone(r.Errors), result: r}
 	for _, v := range r.Values {
+		v = c.perUnit(v)
 		s.Values, s.LogValues = append(s.Values, inRange(v)), append(s.LogValues, v.Log())
 	}
 	return s
@@ -106,7 +107,7 @@ func (s *Spectrum) checkMode(j int) {
 // tiny. That happens when its eigenvalue is within rounding of one that belongs to those states,
 // as on a slope so steep that the chain all but never climbs it. √π·φ is accurate regardless.
 func (s *Spectrum) Warning() string {
-	warnings := append(s.Chain.core.Warnings(), s.Chain.core.ClockWarning()...)
+	warnings := s.Chain.core.Warnings()
 	if tail := s.tailWarning(); tail != "" {
 		warnings = append(warnings, tail)
 	}
@@ -134,7 +135,7 @@ func (s *Spectrum) String() string {
 			fmt.Fprintf(&b, "\n  and %d more", len(s.result.Values)-most)
 			break
 		}
-		fmt.Fprintf(&b, "\n  λ%-2d = %s", j, formatWide(v))
+		fmt.Fprintf(&b, "\n  λ%-2d = %s", j, formatWide(s.Chain.perUnit(v)))
 		if !v.IsZero() {
 			fmt.Fprintf(&b, "  (relative error %.0e)", s.Errors[j])
 		}

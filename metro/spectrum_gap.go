@@ -50,7 +50,8 @@ func accurateGap(ctx context.Context, c *Chain) (wide.Float, error) {
 	if err := c.check(); err != nil {
 		return wide.Float{}, err
 	}
-	return spectrum.AccurateGap(ctx, &c.core)
+	gap, err := spectrum.AccurateGap(ctx, &c.core)
+	return c.perUnit(gap), err
 }
 
 // MinEigenvalue returns the most negative eigenvalue β of M itself, or the least if none is

@@ -134,7 +134,7 @@ func newBranches(k int) *Branches {
 func (b *Branches) record(a float64, at *spectrum.Branches, warnings []string) {
 	b.Values = append(b.Values, a)
 	for j := range b.levels {
-		b.levels[j], b.ranks[j] = append(b.levels[j], at.Value(j)), append(b.ranks[j], at.Rank(j))
+		b.levels[j], b.ranks[j] = append(b.levels[j], at.Rate(j)), append(b.ranks[j], at.Rank(j))
 	}
 	if b.chain == "" && len(warnings) > 0 {
 		b.chain = fmt.Sprintf("at the value %.6g, %s", a, strings.Join(warnings, "; "))

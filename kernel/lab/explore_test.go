@@ -175,6 +175,13 @@ func TestRelaxationOfTwoStatesFallsAtTheGap(t *testing.T) {
 	}
 }
 
+func TestRelaxationRunsInTheUnitOfTheRates(t *testing.T) {
+	v := explore(t, Eigen(FromRates([][]float64{{0, 50}, {50, 0}}), 1), settings{"view": relaxationView})
+	for frame, time := range map[float64]float64{1: 0.02, relaxationFrames: 0.08} { // the gap is 100
+		v.set(settings{"time": frame}).shows(fmt.Sprintf("t = %g: total variation from π is %.3g", time, math.Exp(-100*time)/2))
+	}
+}
+
 // At the last time the law on a flat density is within 0.2% of π.
 func TestRelaxationSharesItsScaleWithPi(t *testing.T) {
 	for _, dim := range []int{1, 2, 3} {

@@ -19,7 +19,7 @@ const (
 	mostHeadroom = 4
 	// lawError bounds the error of a law, in total variation.
 	lawError = 1e-10
-	// longestTime is the most that Relax takes.
+	// longestTime is the most that Relax takes, in steps.
 	longestTime = 1e280
 )
 
@@ -90,7 +90,7 @@ func askFrame(c *Controls) int { return c.Play("time", 0, relaxationFrames) }
 // moment writes the time of a frame, and says if the frames end there before the chain has relaxed.
 func (e *explorer) moment(frame int) string {
 	text := "t = " + typeset(e.times[frame], 3)
-	if e.times[frame] == longestTime {
+	if e.times[frame] == longestTime/e.chain.Clock() {
 		text += ", the longest that can be followed"
 	}
 	return text
@@ -108,11 +108,11 @@ func typeset(v float64, digits int) string {
 	return mantissa + "×10" + superscripts.Replace(strconv.Itoa(exponent))
 }
 
-// frameTimes returns 0, and then times from 1 to eight relaxation times in geometric progression.
+// frameTimes returns 0, and then times from that of one step to eight relaxation times in geometric progression.
 func frameTimes(s *metro.Spectrum) []float64 {
 	logEnd := math.Log(float64(s.Chain.Len())) * 2 // for a spectrum of zeros alone
 	if i := slices.IndexFunc(s.LogValues, func(l float64) bool { return !math.IsInf(l, -1) }); i >= 0 {
-		logEnd = math.Log(8) - s.LogValues[i]
+		logEnd = math.Log(8) - s.LogValues[i] + math.Log(s.Chain.Clock())
 	}
 	times := make([]float64, 1+relaxationFrames)
 	for k := range relaxationFrames {
@@ -120,6 +120,9 @@ func frameTimes(s *metro.Spectrum) []float64 {
 	}
 	if math.Exp(logEnd) >= longestTime/2 { // so near that rounding could pass it
 		times[relaxationFrames] = longestTime
+	}
+	for k := range times { // which have been in steps so far
+		times[k] /= s.Chain.Clock()
 	}
 	return times
 }

@@ -28,10 +28,6 @@ func verb[T any](work func(context.Context) (T, error), subjects ...warner) T {
 	switch r := any(result).(type) {
 	case *metro.Spectrum, *metro.Branches, *metro.Family:
 		subjects = append(subjects, r.(warner))
-	case *metro.Chain:
-		if r.Clock() != 1 { // no later result says what its unit of time is
-			subjects = append(subjects, r)
-		}
 	}
 	warn(subjects...)
 	return result

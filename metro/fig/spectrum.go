@@ -24,7 +24,11 @@ func Spectrum(s *metro.Spectrum) *Figure {
 	f := New()
 	heights := f.eigenvalueAxis(s)
 	f.levels = spectrumReader{heights, slices.Clone(s.LogValues)}
-	return f.Scatter(nil, heights).XLabel("j").Title("Eigenvalues of I − M")
+	title := "Eigenvalues of I − M"
+	if s.Chain.Clock() > 1 {
+		title = "Eigenvalues of −Q"
+	}
+	return f.Scatter(nil, heights).XLabel("j").Title(title)
 }
 
 // eigenvalueAxis suits the vertical axis to a spectrum, and returns the height of each eigenvalue:

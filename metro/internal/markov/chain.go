@@ -26,7 +26,7 @@ type Chain struct {
 	LogPeak  float64          // the greatest log mass as it was given, which was taken off them all
 	Labels   *Labels          // nil unless the states have labels of their own
 	Rule     Rule             // by which it was made from proposals
-	Clock    float64          // the steps in a unit of time of the rates that it was made from, if more than 1
+	Clock    float64          // the steps in the user's unit of time; the engines count in steps
 
 	trueLogMass []float64 // set only if Net has lower walls
 	oneWay      string    // names the proposals that are never accepted for want of their reverses
@@ -34,7 +34,7 @@ type Chain struct {
 
 // newChain takes over the log masses of all the states. connect joins those that are not removed.
 func newChain(logMass []float64, connect func(logMass []float64, live network.Subset) *network.Network) *Chain {
-	c := &Chain{Size: len(logMass), LogPeak: floats.Max(logMass)}
+	c := &Chain{Size: len(logMass), LogPeak: floats.Max(logMass), Clock: 1}
 	c.Live, logMass = network.Support(logMass)
 	c.trueLogMass = network.LowerWalls(logMass)
 	c.Net = connect(logMass, c.Live)
@@ -85,14 +85,6 @@ func (c *Chain) Warnings() (warnings []string) {
 		warnings = append(warnings, c.oneWay)
 	}
 	return warnings
-}
-
-// ClockWarning gives the unit of time, if the chain was made from rates that had to be scaled.
-func (c *Chain) ClockWarning() []string {
-	if c.Clock <= 1 {
-		return nil
-	}
-	return []string{fmt.Sprintf("the rates were divided by Clock() = %.6g: multiply a gap or a rate by it, and divide a time by it", c.Clock)}
 }
 
 // Green returns the Green function of the chain stopped on some nodes, which every node must be able to reach.

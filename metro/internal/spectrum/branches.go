@@ -51,6 +51,9 @@ func (b *Branches) Rank(j int) int { return b.list[j].rank }
 // Value returns the eigenvalue of branch j.
 func (b *Branches) Value(j int) wide.Float { return b.Frame.Values[b.list[j].rank] }
 
+// Rate returns the eigenvalue of branch j in the user's unit of time, whereas Value is per step.
+func (b *Branches) Rate(j int) wide.Float { return b.Value(j).Scale(b.Frame.clock) }
+
 // Vector returns the unit eigenvector √π·φ of branch j by state, with its sign.
 func (b *Branches) Vector(j int) []float64 { return combine(b.Frame.psi, b.list[j].coef) }
 

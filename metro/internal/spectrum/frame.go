@@ -24,6 +24,7 @@ type Frame struct {
 	// Values holds the eigenvalues by rank, from λ0 = 0.
 	Values []wide.Float
 
+	clock  float64     // that of Chain, which an anchor may give up
 	psi    [][]float64 // the unit eigenvectors √π·φ by state, 0 at removed states
 	lo, hi []int       // rank j is in the eigenspace of ranks lo[j] up to hi[j]. Rank 0 is alone in its own.
 	asked  int         // the highest rank that was solved for
@@ -38,7 +39,7 @@ func NewFrame(ctx context.Context, c *markov.Chain, rank int) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Frame{Chain: c, Values: s.Values[:s.wholeEigenspaces(c)], asked: rank, seen: s.First[rank] + s.Copies[rank] - 1}
+	f := &Frame{Chain: c, Values: s.Values[:s.wholeEigenspaces(c)], clock: c.Clock, asked: rank, seen: s.First[rank] + s.Copies[rank] - 1}
 	for lo, hi := 0, 1; lo < len(f.Values); lo, hi = hi, eigenspaceEnd(f.Values, hi) {
 		for _, mode := range s.Modes[lo:hi] {
 			f.psi = append(f.psi, c.Field(0, func(i int) float64 { return mode.Psi[i].Float64() }))
@@ -81,7 +82,7 @@ func (f *Frame) Wider() (rank int, ok bool) {
 
 // answers reports whether the frame can stand for NewFrame(c, rank).
 func (f *Frame) answers(c *markov.Chain, rank int) bool {
-	if f == nil || f.asked < min(rank, c.Net.Len()-1) || !sameStates(f.Chain, c) {
+	if f == nil || f.asked < min(rank, c.Net.Len()-1) || f.clock != c.Clock || !sameStates(f.Chain, c) {
 		return false
 	}
 	a, b := f.Chain.Net, c.Net

@@ -59,7 +59,7 @@ func (t *Track) anchor() {
 	if bytes := f.bytes(); !shared && bytes <= t.room {
 		t.room -= bytes
 	} else if !shared {
-		b = b.in(&Frame{Values: f.Values, lo: f.lo, hi: f.hi, asked: f.asked})
+		b = b.in(&Frame{Values: f.Values, clock: f.clock, lo: f.lo, hi: f.hi, asked: f.asked})
 	}
 	t.Anchors = append(t.Anchors, &Anchor{t.value, b, f.Chain.Warnings()})
 }
