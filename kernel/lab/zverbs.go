@@ -200,11 +200,11 @@ func FromProposals(logTarget []float64, moves []metro.Move, rule ...metro.Rule) 
 	})
 }
 
-// FromRates returns the chain M = I + Q/Λ of a generator Q. Λ is [Chain.Clock]: 1, unless the total rate out of
-// some state is greater, and then the greatest such rate.
+// FromRates returns the chain in continuous time that has a generator Q. Its eigenvalues are those of -Q, and
+// its times and rates are in the unit of Q.
 //
-// In continuous time M is the process of Q with time counted in units of 1/Λ. So multiply a gap by Λ, and
-// divide a hitting time or a mixing time by it. [Chain.Warning] says so if Λ is not 1.
+// In discrete time it takes steps of M = I + Q/Λ. Λ is [Chain.Clock]: 1, unless the total rate out of some
+// state is greater, and then the greatest such rate.
 //
 // It is [metro.FromRates] for cells.
 func FromRates[R metro.Rates](rates R) *metro.Chain {
@@ -288,9 +288,9 @@ func Hastings(t metro.Target, p metro.Proposal, w metro.Walk) *metro.Run {
 	return verb(func(ctx context.Context) (*metro.Run, error) { return metro.Hastings(ctx, t, p, w) })
 }
 
-// HittingTime returns the mean time to reach a region from each state, which is the same in
-// discrete and continuous time. Every value has a small relative error, however long the time.
-// It is +Inf at a state from which the chain may never get there.
+// HittingTime returns the mean time to reach a region from each state, in continuous time.
+// That is also the mean number of steps, over [Chain.Clock]. Every value has a small relative error, however
+// long the time. It is +Inf at a state from which the chain may never get there.
 //
 // It is [metro.HittingTime] for cells.
 func HittingTime(c *metro.Chain, to metro.Region) *metro.Profile {
