@@ -16,8 +16,8 @@ const (
 	// A chain is cold if a cut between its wells bounds the gap by this. The bound is too high by about the width
 	// of the pass in steps, so a chain that is not cold has a gap above multigridFloor.
 	coldGap = 1e-6
-	// A pass is slow if its scale is within this factor of the bound. No other can decide the gap, since a scale is
-	// too high by at most about the length of the pass.
+	// A pass is slow if its scale is within this factor of the bound. A scale is too high by about the length
+	// of the pass, so it is rare for another to decide the gap.
 	slowMargin = 1e3
 	// An edge that is this many times as strong as the passes out of its basin is contracted, and states are left out
 	// that are reached only by edges that are, all together, this many times weaker. Each changes the gap by about the
@@ -54,27 +54,24 @@ func reduce(g *network.Network, l *network.Landscape) *reduction {
 	slow := slices.DeleteFunc(slices.Clone(l.Passes), func(p network.Pass) bool { return !isSlow(p) })
 	r := &reduction{logRate: logBound, slow: len(slow)}
 	r.LogUnit, r.LogLeast = slow[0].LogConductance, slow[len(slow)-1].LogConductance-math.Log(contrast*float64(len(g.To)))
-	// Diffusion across one well takes about the square of its width. If that could be slower than the passes are,
-	// the gap could belong to a wide plateau at any height.
-	if ascent := float64(l.Ascent + 1); logBound+math.Log(slowMargin*ascent*ascent) > 0 {
-		r.LogLeast, r.diffusive = -g.Span()-1, true
+	levels := strongLevels(l, isSlow, logBound)
+	// Unless every other eigenvalue is proved to be twice the bound, the gap could belong to a wide plateau or a long
+	// tunnel, at any height. Nothing may then be left out or contracted.
+	if r.diffusive = logBound+l.LogSettlingTime(g, isSlow) > -math.Ln2; r.diffusive {
+		r.LogUnit, r.LogLeast = 0, slices.Min(g.LogSpeeds)-g.Span()-1
+		levels = slices.Repeat([]float64{math.Inf(1)}, l.Wells)
 	}
 	if r.LogUnit-r.LogLeast > coldSpan {
 		return nil
 	}
-	r.group(g, l, strongLevels(l, isSlow, logBound))
+	r.group(g, l, levels)
 	return r
 }
 
 // strongLevels returns for each well the logarithm of the conductance from which its edges may be contracted.
 func strongLevels(l *network.Landscape, isSlow func(network.Pass) bool, logBound float64) []float64 {
 	// The slow passes part the wells into basins. A slow eigenfunction sends through a basin no more than its passes carry.
-	basins := network.NewForest(l.Wells)
-	for _, p := range l.Passes {
-		if !isSlow(p) {
-			basins.Join(basins.Find(p.A), basins.Find(p.B))
-		}
-	}
+	basins := l.Basins(isSlow)
 	ofBasin := slices.Repeat([]float64{math.Inf(-1)}, l.Wells)
 	for _, p := range l.Passes {
 		if isSlow(p) {

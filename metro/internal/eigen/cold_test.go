@@ -161,6 +161,24 @@ func TestReductionAgreesWithElimination(t *testing.T) {
 	}
 }
 
+// The strongest edge of a long tunnel overstates its conductance by its length. Here that hides the slowest mode
+// behind a faster one, in a part of the chain that would be left out or contracted.
+func TestReductionDoesNotMissALongTunnel(t *testing.T) {
+	tunnel := func(logMass float64) []float64 { return slices.Repeat([]float64{logMass}, 5000) }
+	for name, logMass := range map[string][]float64{
+		"in the heights": slices.Concat([]float64{0, -40, 0}, tunnel(-200), []float64{-168}),
+		"in a floor":     slices.Concat([]float64{0}, tunnel(-33), []float64{0, -150, -110}),
+	} {
+		g := network.FromLattice(logMass, &network.Lattice{Shape: []int{len(logMass)}, Periodic: []bool{false}})
+		s, want := newSolver(t, g, 1), lowest(t, g, 1).Values[1].Log()
+		if err := s.byReduction(); err != nil && !yields(err) {
+			t.Errorf("%s: %v", name, err)
+		} else if err == nil && !(math.Abs(s.known[0].value.Log()-want) <= 1e-11) {
+			t.Errorf("%s: the gap is exp(%v), want exp(%v)", name, s.known[0].value.Log(), want)
+		}
+	}
+}
+
 func TestAWarmChainIsNotReduced(t *testing.T) {
 	if err := newSolver(t, box(2, 30, 3, doubleWell), 1).byReduction(); !errors.Is(err, multigrid.ErrUnsuited) {
 		t.Errorf("got the error %v", err)

@@ -14,10 +14,11 @@ type Landscape struct {
 	// Well numbers for each state the local maximum of the mass to which steepest ascent leads.
 	Well  []int32
 	Wells int
-	// Ascent is the greatest number of steps that this takes.
-	Ascent int
 	// Passes are the edges of a maximum spanning tree of the wells, strongest first.
 	Passes []Pass
+
+	up      []int32   // the next state of the ascent, or the same at its end
+	logMass []float64 // of each well
 }
 
 // A Pass is the strongest edge between two clusters of wells, each held together by stronger passes.
@@ -28,6 +29,8 @@ type Pass struct {
 	LogConductance float64
 	// LogMass is that of 1/(1/m(a) + 1/m(b)), for the masses of the clusters.
 	LogMass float64
+
+	from, to int32 // the states at its ends
 }
 
 // LogScale estimates the logarithm of an eigenvalue, as [Network.LogScales] does.
@@ -47,12 +50,13 @@ func (g *Network) Landscape(ctx context.Context) (*Landscape, error) {
 	for w, sum := range logMass {
 		logMass[w] = top[w] + math.Log(sum)
 	}
+	l.logMass = slices.Clone(logMass)
 
 	var edges []Pass
 	for i, a := range l.Well {
 		for e := g.Start[i]; e < g.Start[i+1]; e++ {
 			if b := l.Well[g.To[e]]; a < b {
-				edges = append(edges, Pass{A: a, B: b, LogConductance: g.LogConductance(int32(i), e)})
+				edges = append(edges, Pass{A: a, B: b, LogConductance: g.LogConductance(int32(i), e), from: int32(i), to: g.To[e]})
 			}
 		}
 	}
@@ -90,8 +94,7 @@ func (g *Network) findWells() *Landscape {
 			up[i] = best
 		}
 	})
-	l := &Landscape{Well: slices.Repeat([]int32{-1}, g.Len())}
-	steps := make([]int32, g.Len())
+	l := &Landscape{Well: slices.Repeat([]int32{-1}, g.Len()), up: up}
 	var path []int32
 	for i := range int32(g.Len()) {
 		for path = path[:0]; l.Well[i] < 0 && up[i] != i; i = up[i] {
@@ -101,10 +104,9 @@ func (g *Network) findWells() *Landscape {
 			l.Well[i] = int32(l.Wells)
 			l.Wells++
 		}
-		for _, j := range slices.Backward(path) {
-			l.Well[j], steps[j] = l.Well[i], steps[up[j]]+1
+		for _, j := range path {
+			l.Well[j] = l.Well[i]
 		}
 	}
-	l.Ascent = int(slices.Max(steps))
 	return l
 }
