@@ -24,7 +24,8 @@ type Convergence struct {
 	// Times is ascending.
 	Times []float64
 	// Values is the distance that Dynamics names. Sup and Separation are also NaN where they may depend on
-	// probabilities below 1e-300, which needs a start at which π is about as small.
+	// probabilities below 1e-300, which needs a start at which π is about as small. So is Entropy, from a wall
+	// whose log density is below -1e280.
 	Values []float64
 	// Bound is the bound on Values that the gap gives. For Sup from the worst start it is exp(-gap·t)/π*, and
 	// from another L2Bound/√π*. For Separation it is that or 1, and for Entropy log(1 + L2Bound²).

@@ -31,7 +31,7 @@ func MixingTime(ctx context.Context, c *Chain, level float64) (float64, error) {
 //
 // It fails if the chain falls into pieces, with [ErrPeriodic], past a time of 1e280, or if the
 // distance lingers within rounding of the level, as it does at 1/2 between two equal deep wells. L2, Sup
-// and Separation may also fail if the chain can start where π is below 1e-260.
+// and Separation may also fail if the chain can start where π is below 1e-260, and Entropy where its logarithm is below -1e280.
 func MixingTimeOf(ctx context.Context, c *Chain, level float64, d Dynamics) (float64, error) {
 	if err := errors.Join(c.checkOneLimit(), d.checkLevel(level)); err != nil {
 		return 0, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -232,6 +233,18 @@ func TestEveryDistanceBetweenTwoDeepWells(t *testing.T) {
 				curve := markovtest.Must(Distances(t.Context(), c.Chain, q, []float64{1, math.Round(want)}))(t)
 				markovtest.Near(t, what+": the distance", curve.Values[1], levels[q.Distance], 1e-10)
 			}
+		}
+	}
+}
+
+// From inside a wall of height w the entropy is w·exp(-t/2), so the highest walls need probabilities that underflow.
+func TestEntropyFromInsideAWall(t *testing.T) {
+	for _, start := range [][]wide.Float{nil, markovtest.Wide(firstNode(3))} {
+		q := Question{Start: start, Distance: distance.Entropy}
+		time := markovtest.Must(Time(t.Context(), markovtest.Line(t, -1e279, 0, 0).Chain, q, 0.25))(t)
+		markovtest.Near(t, "the time", time, 2*math.Log(4e279), 1e-12)
+		if time, err := Time(t.Context(), markovtest.Line(t, -1e300, 0, 0).Chain, q, 0.25); err == nil || !strings.Contains(err.Error(), errUnderflow.Error()) {
+			t.Errorf("got the time %v and the error %v", time, err)
 		}
 	}
 }

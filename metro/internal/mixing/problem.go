@@ -118,12 +118,15 @@ func (p *problem) course(withL2 bool) flow.Course {
 //
 // Such a probability p adds p²/π to the square of the L² distance. That is negligible if no π is below
 // e^-1300, or if no p/π is above e^600. To a density it adds p/π, for each start and each unit of time.
+// To the entropy it adds at most p·log(1/π), which matters only from inside a hard wall.
 func (p *problem) underflows(k distance.Kind, t, fall float64) bool {
 	switch {
 	case p.byDensity():
 		return false
 	case k == distance.L2:
 		return p.depth > 1300 && min(p.logRatio, p.depth-fall) > 600
+	case k == distance.Entropy:
+		return p.logRatio > 1e280
 	case k.Pointwise():
 		return p.Start != nil || p.depth+math.Log(float64(p.size())*max(t, 1)) > flow.MaxLogDensity
 	}

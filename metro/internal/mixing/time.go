@@ -32,7 +32,7 @@ func Time(ctx context.Context, c *markov.Chain, q Question, level float64) (floa
 	case q.Start == nil && (errors.Is(err, errUnderflow) || errors.As(err, &tooLarge)):
 		err = p.bracket(ctx, level, known, err)
 	case errors.Is(err, errUnderflow):
-		err = fmt.Errorf("the %v from this start is out of reach: %w, since p/π is %s there; start where π is greater, or use total variation or entropy",
+		err = fmt.Errorf("the %v from this start is out of reach: %w, since p/π is %s there; start where π is greater, or use total variation",
 			q.Distance, err, numfmt.FromLog(p.logRatio, 'g', 3))
 	}
 	if err != nil {
