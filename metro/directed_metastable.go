@@ -15,7 +15,7 @@ func (c *Chain) reaction(ctx context.Context, sources, targets []int32) (*potent
 
 // directedEscape is [QuasiStationary] for a chain that is not reversible.
 func (c *Chain) directedEscape(ctx context.Context, inside Region, nodes []int32) (*Escape, error) {
-	rate, law, err := c.directed.QuasiStationary(ctx, nodes)
+	rate, law, doubt, err := c.directed.QuasiStationary(ctx, nodes)
 	if err != nil {
 		return nil, err
 	}
@@ -23,5 +23,5 @@ func (c *Chain) directedEscape(ctx context.Context, inside Region, nodes []int32
 	if err != nil {
 		return nil, err
 	}
-	return c.newEscape(inside, len(nodes), rate, profile), nil
+	return c.newEscape(inside, len(nodes), rate, profile, doubt)
 }

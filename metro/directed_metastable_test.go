@@ -65,6 +65,24 @@ func TestADirectedEscapeAgreesWithADenseSolver(t *testing.T) {
 	}
 }
 
+// With rates of every size the shifts come within 1e-24 of the rate, and that must not be taken for a tie.
+func TestADirectedEscapeIsNotDoubtedWithoutATie(t *testing.T) {
+	const n = 40
+	rng := rand.New(rand.NewPCG(15, 8))
+	for trial := range 100 {
+		var moves []metro.Move
+		for x := range n {
+			for _, step := range []int{1, n - 1, 2 + rng.IntN(2)} {
+				moves = append(moves, metro.Move{From: x, To: (x + step) % n, Prob: math.Exp(-200*rng.Float64()) / 3})
+			}
+		}
+		c := succeed(fromSteps(t.Context(), moves))(t)
+		if e := succeed(metro.QuasiStationary(t.Context(), c, metro.Where(func(x float64) bool { return x >= 4 })))(t); e.Warning() != "" {
+			t.Errorf("trial %d: %s", trial, e.Warning())
+		}
+	}
+}
+
 // A walk with a drift, absorbed at both ends, has the law (up/down)^(x/2)·sin(πx/n).
 func TestEscapeOfAnAbsorbedWalk(t *testing.T) {
 	const n, up, down = 400, 0.005, 0.5

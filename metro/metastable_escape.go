@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 
 	"metrolab/metro/internal/potential"
 	"metrolab/metro/internal/wide"
@@ -21,10 +22,11 @@ type Escape struct {
 	// 0 outside the region.
 	Law *Profile
 
-	region  string
-	states  int // in the region
-	slowest int // the pieces of the region that share the rate
-	rate    wide.Float
+	region   string
+	states   int // in the region
+	slowest  int // the pieces of the region that share the rate
+	rate     wide.Float
+	lawError float64 // an estimate, relative
 }
 
 // QuasiStationary returns the rate at which the chain escapes from a region, and the law that it keeps
@@ -34,6 +36,9 @@ type Escape struct {
 // If the region falls into pieces, the law lies on the one that is left most slowly. QuasiStationary
 // fails if there is some state from which the chain never leaves. If the chain is not reversible, the states
 // of the region must all reach each other within it.
+//
+// The law loses digits if two wells of one piece are left at almost the same rate, and the chain hardly moves between
+// them. [Escape.Warning] reports an error that may exceed 1e-8, and past 1e-4 QuasiStationary fails.
 func QuasiStationary(ctx context.Context, c *Chain, inside Region) (*Escape, error) {
 	if err := c.checkMade(); err != nil {
 		return nil, err
@@ -60,22 +65,37 @@ func QuasiStationary(ctx context.Context, c *Chain, inside Region) (*Escape, err
 		law.LogValues[state] = c.core.LogMass(i) + logDensity
 		law.Values[state] = math.Exp(law.LogValues[state])
 	}
-	e := c.newEscape(inside, len(nodes), found.Rate, law)
+	e, err := c.newEscape(inside, len(nodes), found.Rate, law, found.Doubt)
+	if err != nil {
+		return nil, err
+	}
 	e.slowest = found.Slowest
 	return e, ctx.Err()
 }
 
-func (c *Chain) newEscape(inside Region, states int, perStep wide.Float, law *Profile) *Escape {
+// newEscape fails if rounding decides the law.
+func (c *Chain) newEscape(inside Region, states int, perStep wide.Float, law *Profile, doubt potential.Doubt) (*Escape, error) {
+	const undetermined = 1e-4
 	rate := c.perUnit(perStep)
-	return &Escape{Chain: c, Rate: inRange(rate), LogRate: rate.Log(), Law: law, region: inside.String(), states: states, rate: rate}
+	if !(doubt.Error <= undetermined) {
+		return nil, fmt.Errorf("metro: the rate of escape is %s, but rounding would decide the quasi-stationary law: the chain leaves the parts of the region "+
+			"around %s and %s at almost the same rate, and hardly moves between them; choose a region that holds only one",
+			formatWide(rate), c.core.Name(c.core.Live.Member(doubt.Centre)), c.core.Name(c.core.Live.Member(doubt.Far)))
+	}
+	return &Escape{Chain: c, Rate: inRange(rate), LogRate: rate.Log(), Law: law, region: inside.String(), states: states, rate: rate, lawError: doubt.Error}, nil
 }
 
-// Warning is empty unless the law depends on the start, as it does if pieces of the region have equal rates.
+// Warning is empty unless the law depends on the start, as it does if pieces of the region have equal rates,
+// or has lost digits, as it does if wells of one piece have almost equal rates.
 func (e *Escape) Warning() string {
-	if e.slowest < 2 {
-		return ""
+	var warnings []string
+	if e.slowest > 1 {
+		warnings = append(warnings, fmt.Sprintf("%d pieces of the region are left at the same rate, so the law is not unique: this one is the limit from π", e.slowest))
 	}
-	return fmt.Sprintf("%d pieces of the region are left at the same rate, so the law is not unique: this one is the limit from π", e.slowest)
+	if e.lawError > potential.DoubtfulLaw {
+		warnings = append(warnings, fmt.Sprintf("parts of the region are left at almost the same rate, so the law may have a relative error of %.0e", e.lawError))
+	}
+	return strings.Join(warnings, "; ")
 }
 
 // Summary gives the rate, the mean time and the peak of the law. A notebook shows it for the escape itself.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -93,6 +94,45 @@ func TestEscapeBesideWallsAndRemovedStates(t *testing.T) {
 	markovtest.Near(t, "the log rate", e.LogRate, -1400-math.Ln2, 1e-14)
 	if law := e.Law; !math.IsNaN(e.Rate) || !math.IsNaN(law.Values[0]) || law.LogValues[1] != -1e300 || law.Values[2] != 1 || law.Values[4] != 0 {
 		t.Errorf("the rate is %v, and the law has the logarithms %v", e.Rate, law.LogValues)
+	}
+}
+
+// Two wells are left at the rates a and a·exp(-tilt), and exchange at the rate b. Their shares of the law are then
+// in the ratio r + √(1 + r²), for r = a·(1 - exp(-tilt))/2b. The whirls make a chain that is not reversible, with the same ratio.
+func TestEscapeFromTwoWellsThatAlmostTie(t *testing.T) {
+	const exit = 64
+	for _, test := range []struct {
+		barrier, tilt float64
+		want          string
+	}{
+		{exit + 2, 0, ""}, {exit + 8, 0x1p-10, ""}, {exit + 200, 0x1p-10, ""},
+		{exit + 19, 0x1p-27, "may have a relative error"},
+		{exit + 200, 0, "rounding would decide"}, {exit + 200, 0x1p-40, "rounding would decide"}, {exit + 32, 0x1p-44, "rounding would decide"},
+	} {
+		a, b := math.Exp(-exit)/2, math.Exp(-test.barrier)/4
+		moves := []metro.Move{{From: 1, To: 4, Prob: b}, {From: 4, To: 1, Prob: b}, {From: 0, To: 6, Prob: a}, {From: 3, To: 6, Prob: a * math.Exp(-test.tilt)}}
+		for x := range 6 {
+			moves = append(moves, metro.Move{From: x, To: x/3*3 + (x+1)%3, Prob: 0.5})
+		}
+		for c, inside := range map[*metro.Chain]metro.Region{
+			lineOf(t, -exit, 0, -test.barrier, 0, -exit-test.tilt): metro.States(1, 2, 3),
+			markovtest.Must(fromSteps(t.Context(), moves))(t):      metro.States(0, 1, 2, 3, 4, 5),
+		} {
+			e, err := metro.QuasiStationary(t.Context(), c, inside)
+			if err != nil {
+				if test.want == "" || !strings.Contains(err.Error(), test.want) {
+					t.Errorf("%v, %v: %v", c, test, err)
+				}
+				continue
+			}
+			tolerance := 1e-10
+			if warning := e.Warning(); !strings.Contains(warning, test.want) || test.want == "" && warning != "" {
+				t.Errorf("%v, %v: the warning is %q", c, test, warning)
+			} else if _, size, ok := strings.Cut(warning, "error of "); ok {
+				tolerance = markovtest.Must(strconv.ParseFloat(size, 64))(t)
+			}
+			markovtest.Near(t, "the error of the log ratio", e.Law.LogValues[3]-e.Law.LogValues[1]-math.Asinh(-a*math.Expm1(-test.tilt)/(2*b)), 0, tolerance)
+		}
 	}
 }
 

@@ -39,6 +39,8 @@ type Escape struct {
 	Density []wide.Float
 	// Slowest counts those pieces. Where it exceeds 1 they are weighted as in the limit from π.
 	Slowest int
+	// Doubt estimates the error that a near tie between parts of one piece leaves in Density, and names their nodes.
+	Doubt Doubt
 }
 
 // QuasiStationary finds the escape from a set of nodes.
@@ -63,7 +65,15 @@ func QuasiStationary(ctx context.Context, c *markov.Chain, inside []int32) (Esca
 		return Escape{}, markov.SolverError(ctx, err)
 	}
 	escape := it.result(c.Net, inside)
-	return escape, c.CheckEigenvalue(escape.Rate)
+	if err := c.CheckEigenvalue(escape.Rate); err != nil {
+		return Escape{}, err
+	}
+	doubt, err := it.eigenpair(ctx).Doubt()
+	if err != nil {
+		return Escape{}, markov.SolverError(ctx, err)
+	}
+	escape.Doubt = Doubt{doubt.Error, inside[doubt.Far], inside[doubt.Centre]}
+	return escape, nil
 }
 
 // logExitRates returns for each node of a set the logarithm of its rate of moves out of the set.
@@ -224,6 +234,34 @@ func (it *nodaIteration) result(whole *network.Network, inside []int32) Escape {
 		escape.Density[i] = escape.Density[i].Mul(scale[p]).Div(total)
 	}
 	return escape
+}
+
+// eigenpair centres each of the slowest pieces where Doob's transform has the greatest mass.
+func (it *nodaIteration) eigenpair(ctx context.Context) Eigenpair {
+	e := Eigenpair{U: it.u, Shifted: it.least, Rate: it.shift.Add(it.least), Centre: make([]int32, len(it.u))}
+	e.Solve = func(f []wide.Float) ([]wide.Float, error) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		return it.op.ApplyLocal(ctx, f)
+	}
+	centres, peaks := make([]int32, it.g.Pieces), make([]wide.Float, it.g.Pieces)
+	for i, p := range it.g.Piece {
+		if mass := it.mass[i].Mul(it.u[i]).Mul(it.u[i]); peaks[p].Less(mass) {
+			centres[p], peaks[p] = int32(i), mass
+		}
+	}
+	for p, b := range it.pieces {
+		if it.mayBeSlowest(b.lower) {
+			e.Spread = wide.Max(e.Spread, b.upper.Sub(b.lower))
+		} else {
+			centres[p] = -1
+		}
+	}
+	for i, p := range it.g.Piece {
+		e.Centre[i] = centres[p]
+	}
+	return e
 }
 
 func ones(n int) []wide.Float { return slices.Repeat([]wide.Float{wide.From(1)}, n) }

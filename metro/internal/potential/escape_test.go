@@ -29,6 +29,9 @@ func TestEscapesAgreeWithHighPrecision(t *testing.T) {
 				logRate, logLaw := o.escape(inside)
 				got := markovtest.Must(QuasiStationary(t.Context(), o.Chain, inside))(t)
 				sameLog(t, "the rate", got.Rate.Log(), logRate)
+				if got.Doubt.Error > DoubtfulLaw {
+					t.Errorf("the law is in doubt: %v", got.Doubt)
+				}
 				for k, x := range inside {
 					sameLog(t, "the law", got.Density[k].Log()+o.Net.LogMass[x], logLaw[k])
 				}
@@ -87,6 +90,9 @@ func TestEscapeFromASlope(t *testing.T) {
 		floats.AddConst(-floats.LogSumExp(logLaw), logLaw)
 		got := markovtest.Must(QuasiStationary(t.Context(), markovtest.Line(t, logMass...).Chain, inside))(t)
 		sameLog(t, "the rate", got.Rate.Log(), math.Log((1-r)*(1-r)/2+2*r*math.Pow(math.Sin(theta/2), 2)))
+		if got.Doubt.Error > DoubtfulLaw {
+			t.Errorf("on a slope of %v the law is in doubt: %v", a, got.Doubt)
+		}
 		worst := 0.0
 		for k, x := range inside {
 			worst = max(worst, math.Abs(got.Density[k].Log()+logMass[x]-logLaw[k]))
