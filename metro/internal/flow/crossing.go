@@ -12,6 +12,11 @@ const Resolution = 1e-10
 // ErrLingers is wrapped by the error of a crossing that is not determined.
 var ErrLingers = errors.New("the distance lingers within rounding")
 
+// Lingering returns that error for a time and a level.
+func Lingering(t, level float64) error {
+	return fmt.Errorf("near the time %.3g %w of %.6g, so the time at which it crosses is not determined: choose another level", t, ErrLingers, level)
+}
+
 const (
 	// timeTolerance is the relative width, 6e-14, at which bisection ends. It is an empirical choice,
 	// well below what an error of Resolution in the distance can do to the time.
@@ -50,7 +55,7 @@ func Crossing(level, guess float64, discrete bool, distance func(t float64) (flo
 		done := width <= timeTolerance*lo.t || discrete && width <= 1
 		if !steep && (done || width <= steepWidth*lo.t) {
 			if steep = lo.d-hi.d > Resolution*max(1, level); !steep {
-				return hi.t, fmt.Errorf("near the time %.3g %w of %.6g, so the time at which it crosses is not determined: choose another level", hi.t, ErrLingers, level)
+				return hi.t, Lingering(hi.t, level)
 			}
 		}
 		if done {

@@ -248,3 +248,13 @@ func TestEntropyFromInsideAWall(t *testing.T) {
 		}
 	}
 }
+
+// In one of three equal wells the density is 3.
+func TestALingeringSupDistanceNamesItsOwnLevel(t *testing.T) {
+	logs := make([]float64, 32)
+	logs[10], logs[21] = -100, -100
+	_, err := Time(t.Context(), markovtest.Line(t, logs...).Chain, Question{Distance: distance.Sup}, 2)
+	if err == nil || !strings.Contains(err.Error(), "within rounding of 2,") {
+		t.Errorf("got the error %v", err)
+	}
+}

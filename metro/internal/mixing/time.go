@@ -52,7 +52,9 @@ func (p *problem) time(ctx context.Context, level float64) (t float64, known *sp
 		// The worst sup distance at 2t is the square of the worst L² distance at t, which needs half the range.
 		half := *p
 		half.Distance = distance.L2
-		t, known, err = half.time(ctx, math.Sqrt(level))
+		if t, known, err = half.time(ctx, math.Sqrt(level)); errors.Is(err, flow.ErrLingers) {
+			err = flow.Lingering(2*t, level)
+		}
 		return 2 * t, known, err
 	}
 	large := p.Start == nil && p.size() > smallStates
