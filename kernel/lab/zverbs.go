@@ -442,7 +442,7 @@ func MixingTime(c *metro.Chain, level float64) float64 {
 //
 // It fails if the chain falls into pieces, with [ErrPeriodic], past a time of 1e280, or if the
 // distance lingers within rounding of the level, as it does at 1/2 between two equal deep wells. L2, Sup
-// and Separation may also fail if the chain can start where π is below 1e-260.
+// and Separation may also fail if the chain can start where π is below 1e-260, and Entropy where its logarithm is below -1e280.
 //
 // It is [metro.MixingTimeOf] for cells.
 func MixingTimeOf(c *metro.Chain, level float64, d metro.Dynamics) float64 {
@@ -487,6 +487,9 @@ func PathBound(c *metro.Chain, p metro.Paths) *metro.Congestion {
 // If the region falls into pieces, the law lies on the one that is left most slowly. QuasiStationary
 // fails if there is some state from which the chain never leaves. If the chain is not reversible, the states
 // of the region must all reach each other within it.
+//
+// The law loses digits if two wells of one piece are left at almost the same rate, and the chain hardly moves between
+// them. [Escape.Warning] reports an error that may exceed 1e-8, and past 1e-4 QuasiStationary fails.
 //
 // It is [metro.QuasiStationary] for cells.
 func QuasiStationary(c *metro.Chain, inside metro.Region) *metro.Escape {
