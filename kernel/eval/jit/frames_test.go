@@ -44,8 +44,11 @@ func TestFramesSurviveACollectionAndAMoveOfTheStack(t *testing.T) {
 			return object
 		}
 		disturb := func() {
-			moveStack()
+			var local byte
+			was := uintptr(unsafe.Pointer(&local))
+			outgrow(&local, was)
 			runtime.GC()
+			outgrow(&local, was) // The collection may have shrunk the stack back to where it was.
 			if slices.ContainsFunc(objects, func(p weak.Pointer[word]) bool { return p.Value() == nil }) {
 				t.Error("an object was collected while the frame pointed to it")
 			}

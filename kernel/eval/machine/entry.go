@@ -166,6 +166,7 @@ func (e *entry) enter(scalars, pointers unsafe.Pointer) bool {
 		if !done { // Compiled code may recover the panic, and would leave the frames on the thread.
 			p := t.traced(recover())
 			t.top, t.depth = top, depth
+			t.setPanicking(true) // before a deferred wg.Done of the caller runs
 			panic(p)
 		}
 	}()
