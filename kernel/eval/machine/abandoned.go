@@ -20,8 +20,8 @@ type CompiledCall struct {
 	Harmless bool
 }
 
-// unknownCall stands for a func value, or a function that is called without the bridge.
-var unknownCall = &CompiledCall{Name: "compiled code"}
+// UnknownCall stands for a func value, or a function that is called without the bridge.
+var UnknownCall = &CompiledCall{Name: "compiled code"}
 
 // numbered holds the calls that have a Number, from 1 on.
 var numbered = struct {
@@ -73,7 +73,7 @@ func (m *Machine) abandonedCall() (found *CompiledCall) {
 			}
 		}
 		if !known {
-			found = unknownCall
+			found = UnknownCall
 		}
 	}
 	return found

@@ -128,7 +128,7 @@ func (f *Func) Call(t *Thread, args []reflect.Value) []reflect.Value {
 // body runs the function in the back end that suits it now.
 func (c *Code) body(fr *Frame, args []reflect.Value) []reflect.Value {
 	// A deferred wrapper hands on the right to recover, which a call that is inlined in it would not take.
-	if r := c.Routine; r != nil && (c.Body == nil || r.isHot() && (!c.Wrapper || fr.deferrer == nil)) {
+	if r := c.Routine; r != nil && (c.Body == nil || r.countCall() && (!c.Wrapper || fr.deferrer == nil)) {
 		return r.call(fr, args)
 	}
 	return c.Body(fr, args)

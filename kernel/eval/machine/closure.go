@@ -17,14 +17,14 @@ type Closure struct {
 
 // NewClosure returns the function as a real Go function of the given type.
 func (f *Func) NewClosure(typ reflect.Type, bound []reflect.Value) reflect.Value {
-	return f.newClosure(typ, bound).as(typ)
+	return funcOf(f.newClosure(typ, bound).value, typ)
 }
 
 // NewClosure is [Func.NewClosure] for one that the thread is likely to call.
 func (t *Thread) NewClosure(f *Func, typ reflect.Type, bound []reflect.Value) reflect.Value {
 	c := f.newClosure(typ, bound)
 	t.recent[recentIndex(c.value)] = c
-	return c.as(typ)
+	return funcOf(c.value, typ)
 }
 
 func (f *Func) newClosure(typ reflect.Type, bound []reflect.Value) *Closure {
@@ -36,8 +36,6 @@ func (f *Func) newClosure(typ reflect.Type, bound []reflect.Value) *Closure {
 	}
 	return c
 }
-
-func (c *Closure) as(typ reflect.Type) reflect.Value { return funcOf(c.value, typ) }
 
 // funcOf returns the func value with this word.
 func funcOf(word unsafe.Pointer, typ reflect.Type) reflect.Value {

@@ -35,8 +35,8 @@ type Routine struct {
 	misses   int // the versions that were given up because a func variable had changed
 }
 
-// isHot counts a call, and reports whether it should run as machine code.
-func (r *Routine) isHot() bool { return r.IsHot() || r.calls.Add(1) > HotCalls }
+// countCall counts a call, and reports whether it should run as machine code.
+func (r *Routine) countCall() bool { return r.IsHot() || r.calls.Add(1) > HotCalls }
 
 // IsHot reports whether the function has moved to machine code.
 func (r *Routine) IsHot() bool { return r.Eager || r.calls.Load() > HotCalls }

@@ -13,11 +13,12 @@ const pollBudget = 1 << 18
 // maxUnpolled is the number of rounds up to which an innermost loop needs no poll of its own.
 const maxUnpolled = 64
 
-var pollCall = func() *lir.Callee {
+// CallPoll emits a call of an [Options.Poll].
+func CallPoll(b *lir.Builder, poll *lir.Value) {
 	c := lir.InRegisters(lir.Reads, []lir.Type{lir.Ptr}, nil)
 	c.Traced = true
-	return c
-}()
+	b.Call(c, poll, b.Arg(lir.ArgFrame))
+}
 
 // addPolls makes every cycle count down a budget, and call poll when that is spent.
 func addPolls(f *lir.Func, poll *lir.Value) {
@@ -38,7 +39,7 @@ func addPolls(f *lir.Func, poll *lir.Value) {
 			before := b.Emit(lir.Value{Op: lir.Param, Type: lir.Int})
 			left := b.Op(lir.Sub, before, b.Int(int64(roundCost(from, to))))
 			left = b.Unless([]lir.Test{{Cond: lir.Le, X: b.Int(0), Y: left}}, []*lir.Value{left}, func() []*lir.Value {
-				b.Call(pollCall, poll, b.Arg(lir.ArgFrame))
+				CallPoll(b, poll)
 				return []*lir.Value{b.Int(pollBudget)}
 			})[0]
 			b.Jump(rest)

@@ -134,9 +134,6 @@ func (c *cellCall) enter(fr *machine.Frame, scalars, pointers unsafe.Pointer) un
 	return nil
 }
 
-// unnamedCall stands for a compiled function that is reached through a func value or an interface.
-var unnamedCall = &machine.CompiledCall{Name: "compiled code"}
-
 // finishCalls lets each call of a func value or of an interface's method call the function that it returns.
 func finishCalls(f *lir.Func) {
 	replacements := map[*lir.Value]words{}
@@ -154,7 +151,7 @@ func finishCalls(f *lir.Func) {
 		results, compiled := b.Call(&c, v.Args[0], v.Args[1:]...), b.NewBlock()
 		b.Require(b.NonZero(results[n]).Not(), compiled)
 		replacements[v] = b.Merge(results[:n], compiled, func() words { // Neither the func value nor the type word is an argument.
-			return site.direct.callNamed(b, unnamedCall, lir.Callee{}, results[n], v.Args[exchangeArgs+1:])
+			return site.direct.callNamed(b, machine.UnknownCall, lir.Callee{}, results[n], v.Args[exchangeArgs+1:])
 		})
 		return true
 	})

@@ -7,6 +7,7 @@ import (
 	"metrolab/kernel/eval/jit"
 	"metrolab/kernel/eval/jit/exec"
 	"metrolab/kernel/eval/jit/lir"
+	"metrolab/kernel/eval/jit/opt"
 	"metrolab/kernel/eval/machine"
 )
 
@@ -120,9 +121,8 @@ func threadOf(b *lir.Builder) *lir.Value { return fieldOf(b, b.Arg(lir.ArgFrame)
 func pollIfStopped(b *lir.Builder) {
 	stopped := b.Load(lir.Int, lir.Addr{Base: fieldOf(b, threadOf(b), machine.ThreadRun), Offset: int64(machine.RunStopped)}, lir.U32, lir.Volatile)
 	b.Unless([]lir.Test{b.NonZero(stopped).Not()}, nil, func() words {
-		callee := lir.InRegisters(lir.Reads, []lir.Type{lir.Ptr}, nil)
-		callee.Traced = true
-		return b.Call(callee, lir.FuncValue(b.Func, poll), b.Arg(lir.ArgFrame))
+		opt.CallPoll(b, lir.FuncValue(b.Func, poll))
+		return nil
 	})
 }
 
